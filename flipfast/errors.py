@@ -1,0 +1,71 @@
+"""The errors, and the way they quote what a user wrote."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+    from typing import Self
+
+
+class FlipfastError(Exception):
+    """Anything that flipfast refuses. `source`, `line` and `column` say where, as far as they are known."""
+
+    def __init__(
+        self, cause: str, source: str | None = None, line: int | None = None, column: int | None = None
+    ) -> None:
+        super().__init__(cause)
+        self.cause, self.source, self.line, self.column = cause, source, line, column
+
+    def at(self, source: str | None, line: int | None = None) -> Self:
+        """Fill in the place, unless it is known already."""
+        if self.source is None:
+            self.source = source
+        if self.line is None:
+            self.line = line
+        return self
+
+    def __str__(self) -> str:
+        if self.source is None and self.line is None:
+            return f"column {self.column}: {self.cause}" if self.column else self.cause
+        place = [str(part) for part in (self.source, self.line, self.line and self.column) if part]
+        return f"{':'.join(place)}: {self.cause}"
+
+
+class BoardError(FlipfastError, ValueError):
+    """Input that is not a valid board, or not one of this game."""
+
+
+class LimitError(FlipfastError):
+    """Input that is valid, but beyond one of the documented limits."""
+
+
+class OptionError(FlipfastError, ValueError):
+    """An option that is wrong, or that cannot be met."""
+
+
+def quote(text: object, limit: int = 40) -> str:
+    """A user's value, short and with nothing unprintable, for a message."""
+    if isinstance(text, str):
+        return repr(text[:limit]) + "..." * (len(text) > limit)
+    if isinstance(text, int) and text.bit_length() > 3 * limit:
+        return f"a number of {text.bit_length()} bits"
+    shown = repr(text)
+    return shown[:limit] + "..." * (len(shown) > limit)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" + "s" * (count != 1)
+
+
+def one_of(option: str, value: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise OptionError(f"{option} must be one of {', '.join(choices)}; found {quote(value)}")
+    return value
+
+
+def whole_number(option: str, value: object, least: int) -> int:
+    number = None if isinstance(value, bool) or not hasattr(value, "__index__") else int(value.__index__())
+    if number is None or number < least:
+        raise OptionError(f"{option} must be a whole number, {least} or more; found {quote(value)}")
+    return number

@@ -1,0 +1,51 @@
+/* Which instruction sets this build has, and which of them this processor runs. */
+#ifndef FLIPFAST_CPU_H
+#define FLIPFAST_CPU_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { PORTABLE, AVX2, NEON };
+
+#if defined(__GNUC__)
+#define INLINE static inline __attribute__((always_inline))
+#define THREAD_LOCAL __thread
+#define count_bits(word) ((uint32_t)__builtin_popcountll(word))
+#else
+#define INLINE static __forceinline
+#define THREAD_LOCAL __declspec(thread)
+INLINE uint32_t count_bits(uint64_t word) {
+    word -= word >> 1 & 0x5555555555555555;
+    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+    return (uint32_t)((word + (word >> 4) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+}
+#endif
+
+/* A function marked TARGET_AVX2 may be called only once cpu_runs(AVX2) has said so. */
+#if defined(__x86_64__) && defined(__GNUC__)
+#define HAVE_AVX2
+#define TARGET_AVX2 __attribute__((target("avx2,popcnt")))
+#define cpu_has_avx2() __builtin_cpu_supports("avx2")
+#elif defined(_M_X64) && !defined(_M_ARM64EC)
+#include <windows.h>
+#define HAVE_AVX2
+#define TARGET_AVX2
+#define cpu_has_avx2() IsProcessorFeaturePresent(PF_AVX2_INSTRUCTIONS_AVAILABLE)
+#else
+#define TARGET_AVX2
+#define cpu_has_avx2() 0
+#endif
+
+#if defined(__aarch64__) && !defined(__AARCH64EB__)
+#define HAVE_NEON /* part of the base architecture, so plain loops are vectorised with it too */
+#endif
+
+static int cpu_runs(int isa) {
+#ifdef HAVE_NEON
+    if (isa == NEON) return 1;
+#endif
+    return isa == PORTABLE || (isa == AVX2 && cpu_has_avx2());
+}
+
+#endif

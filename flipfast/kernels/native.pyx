@@ -11,42 +11,57 @@ include "headers.pxi"
 cdef extern from *:
     """
     /* Each thread has its own copy of the search's statics, so there is no lock to wait for or to lose in a fork. */
-    static THREAD_LOCAL uint16_t bfs_queue[65536 + 1], bfs_paths[65536 + 1];
-    static THREAD_LOCAL uint8_t bfs_visited[65536];
+    static THREAD_LOCAL uint16_t static_queue[65536];
+    static THREAD_LOCAL uint8_t static_visited[65536];
+    /* Hides where a pointer came from, or GCC looks this thread's copy up again at every step of the search. */
+    static void *opaque(void *volatile pointer) { return pointer; }
+    #define bfs_queue ((uint16_t *)opaque(static_queue))
+    #define bfs_visited ((uint8_t *)opaque(static_visited))
     """
-    uint16_t bfs_queue[]
-    uint16_t bfs_paths[]
-    uint8_t bfs_visited[]
+    uint16_t* bfs_queue
+    uint8_t* bfs_visited
 
 
 cdef size_t bfs(uint16_t start, const uint16_t* masks, int cells, int goal, int other_goal) noexcept nogil:
-    """Queue the boards that `start` leads to, nearest first, until a goal is taken. Returns the queue's length then.
+    """Queue the boards that `start` leads to, nearest first, until a goal is among them. Returns how many there are.
 
-    A move tries only the cells after the last one pressed, last cell first. That keeps the queue in tie-break order.
+    Each level tries the last cell first, on the boards that were reached by later cells alone. That keeps the queue
+    in tie-break order. A board's `visited` is 1 + the cell that led to it.
     """
     cdef uint16_t* queue = bfs_queue
-    cdef uint16_t* paths = bfs_paths
     cdef uint8_t* visited = bfs_visited
-    cdef size_t head = 0, tail = 1
-    cdef uint32_t board, path, after, press
-    cdef const uint16_t* mask
+    cdef size_t ends[16]  # where, in this level, the boards reached by later cells end
+    cdef size_t head = 0, tail = 1, level_end, stop, at, after, mask
+    cdef int cell
 
     memset(visited, 0, 1 << cells)
-    queue[0], paths[0], visited[start] = start, 0, 1
+    queue[0], visited[start] = start, cells + 1
+    for cell in range(cells):
+        ends[cell] = 1
     while head < tail:
-        board, path = queue[head], paths[head]
-        head += 1
-        if <int>board == goal or <int>board == other_goal:
-            break
-        mask, press = masks + cells, 1 << cells >> 1
-        while press > path:
-            mask -= 1
-            after = board ^ mask[0]
-            queue[tail], paths[tail] = after, path | press  # kept only if new: no branch to mispredict
-            tail += 1 - visited[after]
-            visited[after] = 1
-            press >>= 1
-    return head
+        level_end = tail
+        for cell in reversed(range(cells)):
+            if goal >= 0 and (visited[goal] or visited[other_goal]):
+                return tail
+            stop, ends[cell], mask = ends[cell], tail, masks[cell]
+            for at in range(head, stop):
+                after = queue[at] ^ mask
+                if not visited[after]:
+                    visited[after], queue[tail] = cell + 1, after
+                    tail += 1
+        head = level_end
+    return tail
+
+
+cdef uint16_t presses_to(uint16_t board, const uint16_t* masks, int cells) noexcept nogil:
+    """Walk back from a board that `bfs` has visited."""
+    cdef uint16_t presses = 0
+    cdef int cell = bfs_visited[board] - 1
+    while cell < cells:
+        presses |= 1 << cell
+        board ^= masks[cell]
+        cell = bfs_visited[board] - 1
+    return presses
 
 
 cdef bytearray blank(size_t size):
@@ -109,30 +124,33 @@ cdef class Kernel:
     def search(self, const uint64_t[::1] boards, masks, goals):
         cdef uint16_t moves[16]
         cdef int cells = len(masks), goal = goals[0], other_goal = goals[len(goals) - 1]
-        cdef size_t n, last
+        cdef size_t n, at
         cdef bint found
         cdef Output out = Output(boards.shape[0], True)
         moves = [*masks, *[0] * (16 - cells)]
         with nogil:
             for n in range(<size_t>boards.shape[0]):
-                last = bfs(<uint16_t>boards[n], moves, cells, goal, other_goal) - 1
-                found = bfs_queue[last] == goal or bfs_queue[last] == other_goal
-                out.presses[n] = bfs_paths[last] if found else 0
+                bfs(<uint16_t>boards[n], moves, cells, goal, other_goal)
+                found, at = bfs_visited[goal] or bfs_visited[other_goal], 0
+                while found and bfs_queue[at] != goal and bfs_queue[at] != other_goal:  # the first goal queued wins
+                    at += 1
+                out.presses[n] = presses_to(bfs_queue[at], moves, cells) if found else 0
                 out.distances[n] = <int>count_bits(out.presses[n]) if found else -1
         return out.views()
 
     def build_table(self, masks, goals):
         cdef uint16_t moves[16]
         cdef int cells = len(masks)
-        cdef uint16_t goal = goals[0], other_goal = goals[len(goals) - 1], board
+        cdef uint16_t goal = goals[0], other_goal = goals[len(goals) - 1], board, presses
         cdef size_t n
         cdef Output out = Output(1 << cells, True)
         moves = [*masks, *[0] * (16 - cells)]
         memset(out.distances, -1, 1 << cells)
         memset(out.presses, 0, 8 << cells)
         for n in reversed(range(bfs(0, moves, cells, -1, -1))):
+            presses = presses_to(bfs_queue[n], moves, cells)
             for board in (bfs_queue[n] ^ goal, bfs_queue[n] ^ other_goal):
-                out.distances[board], out.presses[board] = count_bits(bfs_paths[n]), bfs_paths[n]
+                out.distances[board], out.presses[board] = count_bits(presses), presses
         return out.views()
 
     def look_up(self, const uint64_t[::1] boards, const int8_t[::1] distances, const uint64_t[::1] presses):

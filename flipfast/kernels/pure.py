@@ -15,32 +15,42 @@ from .contract import BLOCK_BITS, BOARD, DISTANCE, INDEX, lightest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Iterable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
 
     Found = tuple[Sequence[int], Sequence[int]]  # distances, presses
     Piece = tuple[int, int, Sequence[bytes]]  # source, shift, texts: see render.h
     Render = Callable[[Sequence[int], Sequence[int], Sequence[int], int], bytes | bytearray]
 
 
-def bfs(start: int, masks: Sequence[int], goals: Container[int]) -> list[tuple[int, int]]:
-    """List the boards that `start` leads to, each with its presses, nearest first, up to the first goal.
+def bfs(start: int, masks: Sequence[int], goals: Sequence[int]) -> tuple[list[int], bytearray]:
+    """Queue the boards that `start` leads to, nearest first, until a goal is among them.
 
-    A move tries only the cells after the last one pressed, last cell first. That keeps the queue in tie-break order.
+    Each level tries the last cell first, on the boards that were reached by later cells alone. That keeps the queue
+    in tie-break order. A board's `visited` is 1 + the cell that led to it.
     """
-    moves = [(mask, 1 << cell) for cell, mask in enumerate(masks)]
-    moves_from = [moves[cell:][::-1] for cell in range(len(masks) + 1)]
-    visited = bytearray(1 << len(masks))
-    visited[start] = 1
-    queue = [(start, 0)]
-    for head, (board, path) in enumerate(queue):
-        if board in goals:
-            return queue[: head + 1]
-        for mask, press in moves_from[path.bit_length()]:
-            after = board ^ mask
-            if not visited[after]:
-                visited[after] = 1
-                queue.append((after, path | press))
-    return queue
+    queue, visited = [start], bytearray(1 << len(masks))
+    visited[start] = len(masks) + 1
+    head, ends = 0, [1] * len(masks)  # where, in this level, the boards reached by later cells end
+    while head < (level_end := len(queue)):
+        for cell in reversed(range(len(masks))):
+            if goals and (visited[goals[0]] or visited[goals[-1]]):
+                return queue, visited
+            stop, ends[cell], mask = ends[cell], len(queue), masks[cell]
+            for board in queue[head:stop]:
+                after = board ^ mask
+                if not visited[after]:
+                    visited[after] = cell + 1
+                    queue.append(after)
+        head = level_end
+    return queue, visited
+
+
+def _presses_to(board: int, masks: Sequence[int], visited: bytearray) -> int:
+    """Walk back from a board that `bfs` has visited."""
+    presses = 0
+    while (cell := visited[board] - 1) < len(masks):
+        presses, board = presses | 1 << cell, board ^ masks[cell]
+    return presses
 
 
 def _found(presses: Sequence[int | None]) -> Found:
@@ -68,13 +78,19 @@ class Kernel:
 
     def search(self, boards: Sequence[int], masks: Sequence[int], goals: Sequence[int]) -> Found:
         """Solve boards of up to 16 cells, with one search each."""
-        ends = (bfs(board, masks, goals)[-1] for board in boards)
-        return _found([path if end in goals else None for end, path in ends])
+        presses = []
+        for board in boards:
+            queue, visited = bfs(board, masks, goals)
+            reached = sorted((goal for goal in goals if visited[goal]), key=queue.index)  # the first one queued wins
+            presses.append(_presses_to(reached[0], masks, visited) if reached else None)
+        return _found(presses)
 
     def build_table(self, masks: Sequence[int], goals: Sequence[int]) -> Found:
         """Solve every board with one search: moves undo themselves, so what makes a difference also clears it."""
         distances, presses = array("b", [-1]) * (1 << len(masks)), array("Q", [0]) * (1 << len(masks))
-        for difference, path in reversed(bfs(0, masks, ())):
+        queue, visited = bfs(0, masks, ())
+        for difference in reversed(queue):
+            path = _presses_to(difference, masks, visited)
             for goal in goals:
                 distances[difference ^ goal], presses[difference ^ goal] = path.bit_count(), path
         return distances, presses

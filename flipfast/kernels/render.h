@@ -19,19 +19,23 @@ typedef struct {
     uint32_t lengths[512];
 } piece;
 
-/* A line that depends on the distance alone, in one step. */
+/* Several lines are loaded before any is stored: on many machines a load waits for the addresses of earlier stores. */
+INLINE char *copy_lines(const piece *line, const int8_t *distances, size_t count, char *out) {
+    struct { char bytes[STEP]; } texts[8];
+    size_t lengths[8];
+    for (size_t n = 0; n < count; n++) {
+        memcpy(&texts[n], line->texts + (uint8_t)distances[n] * (size_t)STEP, STEP);
+        lengths[n] = line->lengths[(uint8_t)distances[n]];
+    }
+    for (size_t n = 0; n < count; out += lengths[n++]) memcpy(out, &texts[n], STEP);
+    return out;
+}
+
+/* A line that depends on the distance alone, and takes one step. */
 static char *render_distances(const piece *__restrict line, const int8_t *distances, size_t count,
                               char *__restrict out) {
-    const char *texts = line->texts;
-#ifdef __GNUC__
-#pragma GCC unroll 4
-#endif
-    for (size_t n = 0; n < count; n++) {
-        size_t entry = (uint8_t)distances[n];
-        memcpy(out, texts + entry * STEP, STEP);
-        out += line->lengths[entry];
-    }
-    return out;
+    for (; count >= 8; count -= 8, distances += 8) out = copy_lines(line, distances, 8, out);
+    return copy_lines(line, distances, count, out);
 }
 
 /* The line of a solvable board is pieces[0:split], and of an impossible one pieces[split:total]. */

@@ -28,7 +28,10 @@ static size_t scan_portable(const layout *self, const uint8_t *record, size_t co
 #ifdef TARGET_VECTOR
 TARGET_VECTOR INLINE size_t scan_windows(const layout *__restrict self, const uint8_t *record, size_t count,
                                          uint64_t *__restrict boards, size_t windows) {
-    for (size_t n = 0; n < count; n++, record += self->length) {
+#ifdef __GNUC__
+#pragma GCC unroll 4
+#endif
+    for (size_t n = 0, length = self->length; n < count; n++, record += length) {
         uint32_t cells;
         int good = match_window(self, record, 0, &cells);
         uint64_t board = cells >> self->drop[0];

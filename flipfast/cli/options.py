@@ -47,7 +47,6 @@ class Options:
     """Every flag, with its default."""
 
     files: Sequence[str] = ()
-    version = False
     # rules
     game: str | None = None
     goal: str | None = None

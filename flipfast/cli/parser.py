@@ -48,7 +48,8 @@ def parse(command: ModuleType, name: str, arguments: list[str], options: Options
     parser.add_argument("--version", action="store_true", help="show the version, backend and kernel, and exit")
     output = parser.add_argument_group("output")
     output.add_argument("-o", "--output", metavar="FILE", help="write here, safely; .gz, .bz2, .xz and .zst compress")
-    command.add_arguments(parser, output)
+    if "--version" not in arguments:  # which needs no other argument
+        command.add_arguments(parser, output)
     output.add_argument("--time", action="store_true", help="report boards, method, backend, threads and seconds")
     output.add_argument("--quiet", action="store_true", help="hide the progress bar and notes")
 
@@ -66,12 +67,12 @@ def parse(command: ModuleType, name: str, arguments: list[str], options: Options
     add("--max-nullity", type=int, metavar="K", help="compare up to 2^K solutions (default: 32; pure Python: 20)")
     add("--any", action="store_true", help="accept solutions that are not proven to be the shortest")
 
-    # The parser that takes files between flags loses a `--` on Python 3.11.
-    (parser.parse_args if "--" in arguments else parser.parse_intermixed_args)(_join_texts(arguments), options)
-    if options.version:
-        kernel = choose(options.backend)
+    if "--version" in arguments:
+        kernel = choose(parser.parse_known_args(arguments, options)[0].backend)
         print(f"flipfast {__version__} (backend {kernel.backend}, kernel {kernel.name})")
         sys.exit(0)
+    # The parser that takes files between flags loses a `--` on Python 3.11.
+    (parser.parse_args if "--" in arguments else parser.parse_intermixed_args)(_join_texts(arguments), options)
 
 
 def _formatter(prog: str) -> argparse.HelpFormatter:

@@ -60,6 +60,4 @@ def _with_bars(rows: list[tuple[str, int]]) -> list[str]:
     most = max([count for label, count in rows if label.isdigit()], default=1)
     left, right = max(len(label) for label, _ in rows), max(len(str(count)) for _, count in rows)
     bars = ["█" * round(BAR * count / most) or "▏" if label.isdigit() else "" for label, count in rows]
-    return [
-        f"{label:>{left}}  {n:>{right}}  {bar}".rstrip() for (label, n), bar in zip(rows, bars, strict=True)
-    ]
+    return [f"{label:>{left}}  {n:>{right}}  {bar}".rstrip() for (label, n), bar in zip(rows, bars, strict=True)]

@@ -19,7 +19,7 @@ def open_archive(file: Any, mode: str, kind: str) -> BinaryIO:
 
 
 class _Pieces(io.RawIOBase):
-    """Pieces of bytes as a file, which knows whether it was read to the end."""
+    """Pieces of bytes as a file, which knows whether its reader has met the end."""
 
     def __init__(self, pieces: Iterator[bytes]) -> None:
         self._pieces, self._rest, self.exhausted = pieces, memoryview(b""), False
@@ -28,17 +28,19 @@ class _Pieces(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self._rest = self._rest or memoryview(next(self._pieces, b""))
-        count = min(len(buffer), len(self._rest))
-        buffer[:count], self._rest, self.exhausted = self._rest[:count], self._rest[count:], not count
-        return count
+        done = 0
+        while done < len(buffer) and (rest := self._rest or memoryview(next(self._pieces, b""))):
+            count = min(len(buffer) - done, len(rest))
+            buffer[done : done + count], self._rest, done = rest[:count], rest[count:], done + count
+        self.exhausted = not done
+        return done
 
 
 def unpack(pieces: Iterator[bytes], kind: str, size: int) -> Iterator[bytes]:
     """The contents of an archive. One that is cut off or corrupt is an error, never a short result."""
     packed = _Pieces(pieces)
     try:
-        with open_archive(io.BufferedReader(packed, 1 << 17), "rb", kind) as file:
+        with open_archive(packed, "rb", kind) as file:
             while data := file.read(size):
                 yield data
     except (FlipfastError, MemoryError):

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from ..errors import BoardError, FlipfastError, plural
 from ..game import check_size
-from ..notation import MARKS, PADDING, RUN, alphabet, size_text, spell, to_bits
+from ..notation import PADDING, RUN, alphabet, size_text, spell, to_bits
+from . import recovery
+from .lines import BLANK
 from .model import check_name
 from .shapes import SIZE_FLAG, Shapes, is_whole
 
@@ -35,23 +37,23 @@ class Grammar:
     def __init__(self, lines: Lines, reading: Reading) -> None:
         self.lines, self.reading, self.shapes = lines, reading, Shapes(reading.game, reading.pairs)
         self.left_over_hint = ""
-        self._one_line = False  # whether the last board stood on one line
+        self.one_line = False  # whether the last board stood on one line
 
     @property
     def state(self) -> tuple[Any, ...]:
         """All that the reading of the next board depends on, apart from the bytes."""
         shapes, lines = self.shapes, self.lines
-        return shapes.pairs, shapes.stated, shapes.first, self._one_line, lines.after_blank, lines.ahead[:]
+        return shapes.pairs, shapes.stated, shapes.first, self.one_line, lines.after_blank, lines.ahead[:]
 
     @state.setter
     def state(self, state: tuple[Any, ...]) -> None:
         shapes, lines = self.shapes, self.lines
-        shapes.pairs, shapes.stated, shapes.first, self._one_line, lines.after_blank, lines.ahead = state
+        shapes.pairs, shapes.stated, shapes.first, self.one_line, lines.after_blank, lines.ahead = state
 
     def next_entry(self) -> Entry | None:
         """Read a board. Damage raises, or with --keep-going is stored in the entry."""
         line = self.lines.take()
-        if line is None or (self.reading.names and self._is_last_word(line)):
+        if line is None or (self.reading.names and self.is_last_word(line)):
             return None
         entry = Entry(line)
         try:
@@ -68,17 +70,15 @@ class Grammar:
         """Whether a line is a valid row, or a whole board."""
         if line is None or (spelling := line.spelled(self.shapes.pairs)) is None:
             return False
-        if self.shapes.stated or self.shapes.first or spelling.form != RUN:
-            return self._size_of(spelling) is not None
+        if self.shapes.size or spelling.form != RUN:
+            return self.shapes.try_size(spelling) is not None
         return True
 
     def plain_names(self, names: list[str]) -> int:
         """How many of these lines, from the first, are names beyond doubt. The fast lane leaves the rest to us."""
-        cells = alphabet(self.shapes.pairs[0])[0] + "\f\x1a"
+        cells = alphabet(self.shapes.pairs[0])[0] + BLANK
         for at, name in enumerate(names):
-            if not name.strip(cells) or (name[0] in _DOUBTFUL_STARTS and name.lstrip(PADDING + "\f\x1a")[0] == "#"):
-                return at
-            if not name.isascii() and not name.isprintable():
+            if not name.strip(cells) or not name.isprintable() or ("#" in name and name.lstrip(BLANK)[0] == "#"):
                 return at
         return len(names)
 
@@ -88,13 +88,7 @@ class Grammar:
             raise error
         entry.error = entry.error or error
 
-    def _size_of(self, spelling: Spelling) -> Size | None:
-        try:
-            return self.shapes.size_of(spelling)
-        except BoardError:
-            return None
-
-    def _is_last_word(self, line: Line) -> bool:
+    def is_last_word(self, line: Line) -> bool:
         return line.text.strip(PADDING).lower() == "end" and self.lines.peek() is None
 
     def _past_size_line(self, line: Line, entry: Entry, before_name: bool) -> Line | None:
@@ -125,7 +119,7 @@ class Grammar:
 
     def _past_name(self, line: Line, entry: Entry) -> Line | None:
         is_row = self.is_row(line)
-        if is_row and not (self.shapes.stated or self.shapes.first):  # with no size, `1` may yet be a name
+        if is_row and not self.shapes.size:  # with no size, `1` may yet be a name
             spelling = spell(line.text, self.shapes.pairs)
             is_row = spelling.form != RUN or self._fits(self.lines.peek(), spelling.size)
         if is_row:
@@ -151,30 +145,17 @@ class Grammar:
             if SIZE_FLAG in error.cause and not shapes.first:  # no board can be read until that is settled
                 raise
             self._damage(entry, error, line)
-            if size := self._size_after_damage(line):
+            if size := recovery.size_begun_by(line, self):
                 entry.size = size
                 self._read_rows([line], [""], entry)
             return
         shapes.pairs, rows = spelling.pairs, spelling.rows
-        self._one_line = is_whole(spelling, entry.size)
-        if not self._one_line:
+        self.one_line = is_whole(spelling, entry.size)
+        if not self.one_line:
             self._read_rows([line], rows, entry)
         if not entry.error:
             shapes.accept(entry.size)
             entry.bits = to_bits(rows)
-
-    def _size_after_damage(self, line: Line) -> Size | None:
-        """The size of the board that a damaged line begins, or None if the line stands for a whole board."""
-        size, shapes = self.shapes.stated or self.shapes.first, self.shapes
-        below = self.lines.peek()
-        spelling = below and below.spelled(shapes.pairs)
-        size = size or (spelling and self._size_of(spelling)) or None
-        if size is None or size[0] == 1 or (spelling and is_whole(spelling, size) and not shapes.first):
-            return None
-        text = line.text[: 4 * size[0] * size[1]].translate(_NO_PADDING)
-        cells = max(sum(map(alphabet(pair)[0].__contains__, text)) for pair in shapes.pairs)
-        like_a_row = len(text) == size[1] or (2 * cells >= len(text) and 2 * len(text) < size[1] * (size[0] + 1))
-        return size if like_a_row and not self._one_line else None
 
     def _read_rows(self, lines: list[Line], rows: list[str], entry: Entry) -> None:
         """Add the rest of a board's rows to its first."""
@@ -186,14 +167,14 @@ class Grammar:
                 spelling = line and spell(line.text, shapes.pairs)
                 if spelling and (spelling.form != RUN or len(spelling.rows[0]) != width):
                     found = spelling.size[1] if spelling.form == RUN else f"{size_text(spelling.size)} cells"
-                    raise BoardError(f"expected {shapes.row_text(width)}, found {found}")
+                    raise BoardError(f"expected a row of {plural(width, 'cell')}, found {found}")
             except BoardError as damage:
                 error = damage
             if line and error:
                 self._damage(entry, error, line)
-                if not (shapes.stated or shapes.first) and not error.column:
+                if not shapes.size and not error.column:
                     raise error  # with no size to go by, either width could be the right one
-                if self._begins_a_board(line, entry.size):
+                if recovery.begins_a_board(line, entry.size, self):
                     self.lines.put_back([line])
                     return
             elif line and spelling:
@@ -205,14 +186,8 @@ class Grammar:
             lines.append(line)
         self._check_blank_lines(lines, entry)
 
-    def _begins_a_board(self, line: Line, size: Size) -> bool:
-        """After damage: whether a line that is no row is the next board's start, rather than a damaged row."""
-        spelling = line.spelled(self.shapes.pairs)
-        if (spelling and is_whole(spelling, size)) or (line.size() and not spelling):
-            return True
-        return self.reading.names and (self._is_last_word(line) or self._rows_ahead(size[0], True) == size[0])
-
-    def _rows_ahead(self, most: int, past_blanks: bool) -> int:
+    def rows_ahead(self, most: int, past_blanks: bool) -> int:
+        """How many valid rows come next, up to `most`."""
         taken: list[Line] = []
         while len(taken) < most and self.is_row(self.lines.peek(past_blanks)) and (line := self.lines.take()):
             taken.append(line)
@@ -223,26 +198,15 @@ class Grammar:
         """Blank lines mean nothing, except that they show a lost or doubled row."""
         height = len(lines)
         resumed = [at for at in range(1, height) if lines[at].after_blank]
-        if resumed and len(resumed) < height - 1 and not (self.shapes.stated or self.shapes.first):
+        if resumed and len(resumed) < height - 1 and not self.shapes.size:
             raise BoardError(f"a blank line stands inside the first board: {SIZE_FLAG}", line=lines[resumed[0]].number)
-        if resumed and self._rows_ahead(1, False):
+        if resumed and self.rows_ahead(1, False):
             at = resumed[-1]
             self._damage(entry, self._cut_short(at, entry.size, "a blank line comes"), lines[at - 1])
             self.lines.put_back(lines[at:])
-        elif self.reading.keep_going and (lines[0].after_blank or self.reading.names or not self.shapes.first):
-            # Spare rows before the next blank line or name belong to this board: they must not shift later answers.
-            extra = self._rows_ahead(height, False)
-            if 0 < extra < height and (self.shapes.first or self._closed_after(extra)):
-                self._damage(entry, BoardError(f"this board has {height + extra} rows, not {height}"), lines[0])
-                del self.lines.ahead[-extra:]
-
-    def _closed_after(self, rows: int) -> bool:
-        return self.reading.names or (self.lines.after_blank and len(self.lines.ahead) == rows)
+        elif self.reading.keep_going and (spare := recovery.take_spare_rows(lines[0], height, self)):
+            self._damage(entry, BoardError(f"this board has {height + spare} rows, not {height}"), lines[0])
 
     def _cut_short(self, rows: int, size: Size, what: str) -> BoardError:
         hint = self.left_over_hint + ("" if self.shapes.stated else f"; if the boards are not square, {SIZE_FLAG}")
         return BoardError(f"{what} after {plural(rows, 'row')} of a {size_text(size)} board; {SHIFTED}{hint}")
-
-
-_NO_PADDING = dict.fromkeys(map(ord, PADDING))
-_DOUBTFUL_STARTS = frozenset(MARKS + "#\f\x1a")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..errors import BoardError
+from ..errors import BoardError, LimitError
 from ..notation import PADDING, PAIRS, spell
 
 TYPE_CHECKING = False
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from ..notation import Pairs, Spelling
     from .stream import Stream
 
-_BLANK = PADDING + "\f\x1a"  # with a page break, and the end-of-file mark of DOS editors
+BLANK = PADDING + "\f\x1a"  # with a page break, and the end-of-file mark of DOS editors
 _TO_SPACES = dict.fromkeys(map(ord, PADDING), " ")
 
 
@@ -27,6 +27,8 @@ class Line:
             return spell(self.text, pairs)
         except BoardError:
             return None
+        except LimitError as error:
+            raise error.at(None, self.number) from None
 
     def words(self) -> list[str]:
         """The first two words, and the rest as a third."""
@@ -60,7 +62,7 @@ class Lines:
             if (text := stream.line(limit)) is None:
                 break
             line = Line(text, stream.lines, offset, self.after_blank)
-            if not (body := text.lstrip(_BLANK)):
+            if not (body := text.lstrip(BLANK)):
                 self.after_blank = True
             elif body[0] != "#" or not self._is_comment(line, body):
                 self.after_blank = False

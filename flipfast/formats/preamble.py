@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MAX_JSON = 256 << 20
 MAX_COUNT_DIGITS = 18
+MAX_TITLE = 1 << 20  # characters, in a header too
 TEXT, CSV, JSON = range(3)
 
 
@@ -78,7 +79,7 @@ class Preamble:
 
     def _header_delimiter(self, text: str) -> str:
         column = (self._reading.column or "board").strip().casefold()
-        if len(text) > 1 << 20 or column not in text.casefold():
+        if len(text) > MAX_TITLE or column not in text.casefold():
             return ""
         if self._reading.names and text.casefold() == column and not self._reading.column:
             return ""
@@ -112,6 +113,8 @@ class Preamble:
         return True
 
     def _is_title(self, line: Line) -> bool:
+        if len(line.text) > MAX_TITLE:
+            return False
         if line.text.strip(PADDING).lower() == "sep=":  # Excel's hint, `sep=;`
             return True
         if line.spelled(self._reading.pairs) or line.size() or line.number_words(1):

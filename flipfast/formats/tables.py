@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from ..errors import BoardError, FlipfastError, LimitError
-from ..notation import PADDING
+from ..errors import BoardError, FlipfastError, LimitError, plural
+from ..notation import MARKS, PADDING
 from .fields import Fields, field_indices
 from .model import Batch, Reading
 from .stream import MAX_LINE
@@ -31,6 +31,11 @@ def _reader(lines: Any, delimiter: str) -> Any:
 def _header(text: str, delimiter: str) -> list[str]:
     fields: list[str] = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
     return fields
+
+
+def _alike(one: str, other: str) -> bool:
+    """Whether two fields could be boards of one size."""
+    return len(one) == len(other) and len({*(one + other).lower()} - {*MARKS}) <= 2
 
 
 def header_delimiter(text: str, column: str) -> str:
@@ -107,8 +112,10 @@ class CsvTable:
         if len(row) == width and row[main].strip(PADDING) == self.header[main].strip(PADDING):
             return []
         error = None
-        if used > width or len(row) <= main:
-            error = BoardError(f"this row has {max(used, len(row))} fields, but the header has {width}")
+        # Empty fields may be left off the end, but a field lost on the left would bring in the board to the right.
+        shifted = 0 < main < len(row) < width and _alike(row[main - 1], row[main])
+        if used > width or len(row) <= main or shifted:
+            error = BoardError(f"this row has {plural(len(row), 'field')}, but the header has {width}")
         row = [*row[:width], *[""] * (width - len(row))]
         row[main] = error or row[main]
         return row

@@ -50,7 +50,7 @@ class Writer:
         if not named:
             return text
         between = bytes(text).split(NAME_MARK)
-        uses = len(between) // len(batch)
+        uses = (len(between) - 1) // len(batch)
         parts = [b""] * (2 * len(between) - 1)
         parts[::2] = between
         names = [template.name(name).encode() for name in batch.names]

@@ -1,0 +1,35 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from flipfast import kernels
+
+try:
+    from flipfast.kernels.native import available
+except ImportError as error:
+    raise pytest.UsageError(f"the extension is not built ({error}): pip install -e '.[test]'") from None
+
+COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", derandomize=True, max_examples=80, **COMMON)
+settings.register_profile("deep", max_examples=3000, **COMMON)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+def use(name, monkeypatch):
+    monkeypatch.setenv("FLIPFAST_BACKEND", "python" if name == "python" else "native")
+    monkeypatch.setenv("FLIPFAST_KERNEL", "" if name == "python" else name)
+    chosen = kernels.choose()
+    assert chosen.name == name
+    return chosen
+
+
+@pytest.fixture(params=[*available(), "python"])
+def kernel(request, monkeypatch):
+    """Runs a test on every kernel of both backends."""
+    return use(request.param, monkeypatch)
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

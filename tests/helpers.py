@@ -1,0 +1,62 @@
+"""Ways to call flipfast."""
+
+import contextlib
+import io
+import os
+import subprocess
+import sys
+from unittest import mock
+
+import flipfast
+from flipfast.formats import source
+
+COMMAND = [sys.executable, "-P", "-m", "flipfast"]
+
+
+def run(*arguments, stdin=b"", env=None, **options):
+    """The command's exit status, standard output and standard error."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        capture_output=True,
+        timeout=120,
+        env={**os.environ, **(env or {})},
+        **options,
+    )
+    assert b"Traceback" not in done.stderr, done.stderr.decode()
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+def as_file(data):
+    return io.BytesIO(data.encode() if isinstance(data, str) else data)
+
+
+def answers(data, **options):
+    out = io.BytesIO()
+    flipfast.solve_file(as_file(data), out, **options)
+    return out.getvalue().decode()
+
+
+def outcome(file, **options):
+    """Everything that reading gives: the records, and the error that ended it."""
+    records = []
+    try:
+        for record in flipfast.read_boards(file, **options):
+            records.append((record.board, record.name, record.line, record.error and record.error.cause))
+    except flipfast.FlipfastError as error:
+        return records, (type(error), error.line, error.column, error.cause)
+    return records, None
+
+
+@contextlib.contextmanager
+def chunks_of(size, overlap=4096):
+    with mock.patch.object(source, "CHUNK", size), mock.patch.object(source, "OVERLAP", overlap):
+        yield
+
+
+def grammar_only():
+    """Turn the fast lane off."""
+    stack = contextlib.ExitStack()
+    for module in ("lane", "fields"):
+        stack.enter_context(mock.patch(f"flipfast.formats.{module}.learn", return_value=None))
+    return stack

@@ -1,0 +1,92 @@
+"""Random games, and random files with the boards that they hold."""
+
+import json
+import random
+
+from hypothesis import strategies as st
+from oracles import rows_of
+
+from flipfast import Board, Game
+
+seeds = st.integers(0, 2**32)
+
+
+@st.composite
+def rules(draw, sizes):
+    """(size, goal, pattern, wrap), as the oracles take them."""
+    size = draw(sizes)
+    shape = draw(st.sampled_from([(1, 1), (1, 3), (3, 1), (3, 3), (3, 5), (5, 5)]))
+    grid = "/".join(rows_of(draw(st.integers(0, 2 ** (shape[0] * shape[1]) - 1)), shape)) + "/"
+    goal = draw(st.sampled_from(["either", "off", "on"]) | st.integers(0, 2 ** (size[0] * size[1]) - 1))
+    return size, goal, draw(st.sampled_from(["plus", "plus", "square", "row-column", grid])), draw(st.booleans())
+
+
+def sizes(least, most, side=16):
+    return st.sampled_from([(r, c) for r in range(1, side + 1) for c in range(1, side + 1) if least <= r * c <= most])
+
+
+def game_of(size, goal, pattern, wrap):
+    return Game(
+        size=size, goal=goal if isinstance(goal, str) else Board.from_bits(goal, size), pattern=pattern, wrap=wrap
+    )
+
+
+FORMS = {
+    "rows": lambda rows: rows,
+    "spaced": lambda rows: [" ".join(row) for row in rows],
+    "commas": lambda rows: [", ".join(row) + "," for row in rows],
+    "quoted": lambda rows: [";".join(f'"{cell}"' for cell in row) for row in rows],
+    "padded": lambda rows: [f"  {row}\t" for row in rows],
+    "blank after": lambda rows: [*rows, ""],
+    "double spaced": lambda rows: [line for row in rows for line in (row, "")],
+    "comment": lambda rows: ["# next box", *rows],
+    "size line": lambda rows: [f"{len(rows)} {len(rows[0])}", *rows],
+    "slashes": lambda rows: ["/".join(rows) + "/"],
+    "pipes": lambda rows: ["|".join(rows)],
+    "flat": lambda rows: ["".join(rows)],
+    "one line": lambda rows: [" ".join(rows)],
+    "strings": lambda rows: [json.dumps(rows)],
+    "lists": lambda rows: [str([list(row) for row in rows])],
+}
+
+
+def random_text(seed, size, count, names=False):
+    """A file whose spelling changes now and then, and its boards."""
+    rng = random.Random(seed)
+    pair, boards, parts = rng.choice(["wb", "wb", "01", "01", ".x", "-x", ".*", ".o", "-+"]), [], []
+    for number in range(count):
+        if number == 0 or rng.random() < 0.08:
+            form, end = FORMS[rng.choice(list(FORMS))], rng.choice(["\n", "\n", "\r\n", "\r"])
+            case = rng.choice([str.lower, str.upper, lambda row: "".join(rng.choice([c, c.upper()]) for c in row)])
+        boards.append(rng.getrandbits(size[0] * size[1]))
+        lines = form([case(row) for row in rows_of(boards[-1], size, pair)])
+        name = [rng.choice([f"level {number}", f"niveau é{number}", "#7", "end", f"{number}9"])] * names
+        parts += [line + end for line in name + lines]
+    return "".join(parts), boards
+
+
+def scramble(data, seed):
+    """A few random edits."""
+    rng, data = random.Random(seed), bytearray(data)
+    for _ in range(rng.choice([0, 1, 1, 2, 5])):
+        at = rng.randrange(len(data) + 1)
+        data[at : at + rng.choice([0, 1, 1, 5])] = rng.choice(
+            [
+                b"",
+                b"\n",
+                b"\r",
+                b" ",
+                b"q",
+                b"*",
+                b"\x0e",
+                b"0",
+                b"1",
+                b"b",
+                b"# ",
+                b"/",
+                b"\xff",
+                b"2 2\n",
+                b"\xef\xbb\xbf",
+            ]
+        )
+    return bytes(data)

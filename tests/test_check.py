@@ -1,0 +1,79 @@
+from pathlib import Path
+
+import pytest
+from helpers import answers, run
+from oracles import FOUR, NONE, PAIR, flip_text
+
+ONE = "bbww\nbwww\nwwww\nwwww\n"
+
+
+def check(boards, claims, *flags):
+    Path("boards.txt").write_text(boards)
+    return run("check", "boards.txt", "-", *flags, stdin=claims)
+
+
+def test_every_verdict():
+    status, out, err = check(FOUR * 5 + NONE * 2 + ONE, "4\n6\n3\n-1\nfour\n2\nIMPOSSIBLE\n")
+    assert (status, err) == (1, "8 checked, 6 wrong\n")
+    assert out.splitlines() == [
+        "boards.txt: board 2: not-optimal: claimed 6, optimal 4",
+        "boards.txt: board 3: too-low: claimed 3, optimal 4",
+        "boards.txt: board 4: solvable: claimed impossible, optimal 4",
+        "boards.txt: board 5: malformed: expected a whole number, in 'four'",
+        "boards.txt: board 6: unsolvable: claimed 2, but the board is impossible",
+        "boards.txt: board 8: missing: no answer",
+    ]
+    assert check(FOUR, "\ufeff4 \r\n\r\n7\r\n")[:2] == (1, "boards.txt: board 2: extra: no board for the answer '7'\n")
+
+
+@pytest.mark.parametrize(
+    ("format", "claim", "verdict"),
+    [
+        ("moves", "1 r1c1", None),
+        ("moves", "R1C1", None),
+        ("moves", "[[0, 0]]", None),
+        ("moves", "r1c1, r2c2, r2c2", "not-optimal"),
+        ("moves", "1 r1c2", "does-not-solve"),
+        ("moves", "0", "does-not-solve"),
+        ("moves", "2 r1c1", "malformed"),
+        ("moves", "r5c1", "malformed"),
+        ("moves", "r0c1", "malformed"),
+        ("cells", "0", None),
+        ("cells", "[5, 0, 5]", "not-optimal"),
+        ("cells", "16", "malformed"),
+        ("presses", "1000/0000/0000/0000", None),
+        ("presses", "0100/0000/0000/0000", "does-not-solve"),
+        ("presses", "10/00", "malformed"),
+    ],
+)
+def test_moves_are_replayed(format, claim, verdict):
+    status, out, _ = check(ONE, claim, "--format", format)
+    assert (status, out.split(": ")[2:3]) == ((1, [verdict]) if verdict else (0, []))
+    if verdict == "not-optimal":
+        assert check(ONE, claim, "--format", format, "--any")[:2] == (0, "")
+
+
+@pytest.mark.parametrize("format", ["distance", "moves", "presses"])
+def test_its_own_answers_pass(format):
+    boards = flip_text(range(3000))
+    assert check(boards, answers(boards, format=format), "--format", format) == (0, "", "3000 checked, 0 wrong\n")
+    for table in ("csv", "jsonl") if format != "moves" else ("jsonl",):
+        written, flags = answers(boards, format=table), ("--format", format, "--answer-column", format)
+        assert check(boards, written, *flags)[0] == run("check", "-", *flags, stdin=written)[0] == 0
+
+
+def test_pars_in_a_column():
+    boards = [text.replace("\n", "/") for text in (FOUR, NONE, ONE, "wwww\n" * 4)]
+    Path("levels.csv").write_text("Par;board\n4.0;{}\n;{}\n2;{}\n;{}\n".format(*boards))
+    status, out, _ = run("check", "levels.csv", "--answer-column", "par")
+    assert status == 1 and [line.split(": ")[1:3] for line in out.splitlines()] == [
+        ["board 3", "not-optimal"],
+        ["board 4", "solvable"],
+    ]
+
+
+def test_bad_boards_exit_2():
+    assert check("", "4\n")[0] == check(FOUR + "oops\n", "4\n4\n")[0] == run("check", "boards.txt")[0] == 2
+    assert check(FOUR + "N/A\n" + NONE, "4\n9\n-1\n", "--keep-going")[:2] == (2, "")
+    status, _, err = run("check", "-", "--answer-column", "par", stdin=answers(PAIR, format="csv"))
+    assert status == 2 and "no field is named 'par'" in err

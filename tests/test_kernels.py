@@ -1,0 +1,82 @@
+import random
+import threading
+from array import array
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from oracles import brute_force
+from strategies import seeds
+
+import flipfast
+from flipfast import kernels
+from flipfast.game import move_masks
+from flipfast.kernels.contract import BLOCK_BITS, MAX_RECORD
+
+
+@given(
+    seeds, st.sampled_from([1, 5, 17, 20, 32, 33, 64, 65, 200, MAX_RECORD]), st.sampled_from([b"wb", b".x", b"\0\1"])
+)
+def test_scan_stops_at_the_first_record_that_differs(kernel, seed, length, pair):
+    rng = random.Random(seed)
+    places = sorted(rng.sample(range(length), rng.randint(1, min(length, 64))))
+    record, boards = rng.randbytes(length), [rng.getrandbits(len(places)) for _ in range(rng.randrange(90))]
+    data = bytearray(record * len(boards))
+    for n, board in enumerate(boards):
+        for cell, place in enumerate(places):
+            data[n * length + place] = rng.choice([pair, pair.upper()])[board >> cell & 1]
+    if data and rng.random() < 0.7:
+        at = rng.randrange(len(data))
+        wrong = data[at] ^ rng.choice([0x20, 0x80, 0x04])
+        if at % length not in places or wrong not in pair + pair.upper():
+            data[at], boards = wrong, boards[: at // length]
+    data += record[: rng.randrange(length)]
+    assert list(kernel.scanner(record, places, *pair, True)(memoryview(bytes(data)))) == boards
+
+
+@pytest.mark.parametrize("scale", [1, 3000], ids=["16-bit scores", "32-bit scores"])
+@pytest.mark.parametrize("seed", range(3))
+def test_peak_is_the_first_greatest_score(kernel, seed, scale):
+    rng = random.Random(seed)
+    terms = [(rng.getrandbits(40), scale * rng.choice([-3, -1, 1, 2])) for _ in range(rng.randint(8, 20))]
+    first = rng.getrandbits(25)
+    counters = range(first << BLOCK_BITS, first + 2 << BLOCK_BITS)
+    scores = [sum(-w if (s & counter).bit_count() % 2 else w for s, w in terms) for counter in counters]
+    found = kernel.peak(array("Q", [s for s, _ in terms]), array("i", [w for _, w in terms]), first, first + 2)
+    assert found == (max(scores), counters[scores.index(max(scores))])
+
+
+@given(st.lists(st.integers(-1, 2), max_size=40), st.integers(0, 30))
+def test_count(kernel, values, times):
+    assert kernel.count(array("b", values * times), -1) == values.count(-1) * times
+
+
+@given(st.integers(0, 2**64 - 1), st.integers(1, 64), st.data())
+def test_draw_is_the_same_everywhere(kernel, seed, cells, data):
+    weight = data.draw(st.integers(-1, cells))
+    grids = list(kernel.draw(seed, 5, 9, cells, weight))
+    assert grids == list(kernels.choose("python").draw(seed, 0, 14, cells, weight))[5:]
+    assert all(grid < 2**cells and weight in (-1, grid.bit_count()) for grid in grids)
+
+
+def test_many_threads_search_at_once():
+    kernel, masks, best = kernels.choose("native"), move_masks(flipfast.FLIP, (4, 4)), brute_force()
+    solvable, results, start = sorted(best), {}, threading.Barrier(16)
+
+    def search(n):
+        start.wait()
+        results[n] = list(kernel.search(array("Q", solvable[n::16] * 4), masks, [0, 0xFFFF])[1])
+
+    threads = [threading.Thread(target=search, args=[n]) for n in range(16)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert results == {n: [best[board] for board in solvable[n::16] * 4] for n in range(16)}
+
+
+@pytest.mark.parametrize("variable", ["FLIPFAST_KERNEL", "FLIPFAST_BACKEND"])
+def test_asking_for_what_is_not_there(variable, monkeypatch):
+    monkeypatch.setenv(variable, "abacus")
+    with pytest.raises(flipfast.FlipfastError, match=f"{variable} must be one of .*'abacus'"):
+        flipfast.Solver()

@@ -58,5 +58,5 @@ def grammar_only():
     """Turn the fast lane off."""
     stack = contextlib.ExitStack()
     for module in ("lane", "fields"):
-        stack.enter_context(mock.patch(f"flipfast.formats.{module}.learn", return_value=None))
+        stack.enter_context(mock.patch(f"flipfast.formats.{module}.learn", lambda *_: None))
     return stack

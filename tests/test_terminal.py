@@ -15,7 +15,7 @@ pty = pytest.importorskip("pty")
 
 
 def on_terminal(stream, *arguments, stdin=PAIR, wait_for=None):
-    """What the terminal receives. The input stays open until it has shown `wait_for`, or for 2 seconds if that is ""."""
+    """What the terminal receives. The input stays open until `wait_for` shows, or for 2 seconds if it is empty."""
     ours, theirs = pty.openpty()
     streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, stream: theirs}
     env = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"TERM": "xterm-256color"}

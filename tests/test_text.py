@@ -125,6 +125,7 @@ def test_names(text, names, game):
         ("1,,0,1,1\n", {}, ":1: found an empty field"),
         ("bw wb\n" * 4, {}, ":1: "),
         ("bwwb/bbw/bwwb/bwww\n", {}, ":1: row 2 has 3 cells, but row 1 has 4"),
+        ("[11[]\n", LO, ":1: expected a list of rows"),
         ("[[1, 0], [0, 1]\n", LO, ":1: expected a list of rows"),
         (f"L2: {ONE_LINE}\n{NONE}", {}, ":1:1: "),
         (f"Level 7,{DIGITS[:20].replace(chr(10), ',')}\n{DIGITS}", {}, ":1:"),
@@ -199,5 +200,7 @@ def test_damage_never_passes_for_other_boards(seed, form, side, flags):
         others = [true[:n] for n in range(len(true))] if kind == "cut" else []
         if len(records[0]) == 1:
             others += [true[:n] + true[n + step :] for n in range(len(true) + 1) for step in (-1, 1)]
+        elif names and len(records[0]) == 2:
+            others.append(true[1:])  # the first name is left as a title, which the command notes
         is_tiny = kind == "cut" and len(lines) == 1 and len(lines[0].strip()) < 4  # all that is left is a cell or a 0
         assert read == true or (read in others and not counted) or is_tiny, lines

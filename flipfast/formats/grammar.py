@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..notation import Size, Spelling
+    from ..notation import Size
     from .lines import Line, Lines
     from .model import Reading
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     Kernel = native.Kernel | pure.Kernel
 
 BACKENDS = ("auto", "native", "python")
+_threshold_raised = False
 
 
 def settings() -> tuple[str, str]:
@@ -48,4 +49,6 @@ def _keep_freed_buffers() -> None:
 
     Freeing one larger block raises its threshold for that (mallopt(3), M_MMAP_THRESHOLD). The block is never touched.
     """
-    bytes(24 << 20)
+    global _threshold_raised
+    if not _threshold_raised:
+        _threshold_raised = bool(bytes(24 << 20))

@@ -177,12 +177,8 @@ def _listed(body: str) -> tuple[list[str], int]:
     else:
         parts = inner.split('"', 2 * MAX_SIDE + 1)
         rows, between = parts[1::2], "".join(parts[::2]) + '"' * (len(parts) % 2 == 0)
-    if (
-        body[0] + body[-1] != "[]"
-        or "/" in body
-        or ((rows or nested) and between.strip(" ,"))
-        or any("[" in row for row in rows)
-    ):
+    stray = "/" in body or ((rows or nested) and between.strip(" ,")) or any("[" in row for row in rows)
+    if body[0] + body[-1] != "[]" or stray:
         raise BoardError("expected a list of rows, as in [[1, 0], [0, 1]]")
     rows = [_one_row(row) for row in rows] or _groups(inner.strip(" ,"))
     if not nested and all(len(row) == 1 for row in rows):  # a list of cells

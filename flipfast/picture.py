@@ -20,9 +20,10 @@ MAX_STEPS, MAX_STEP_SIDE = 40, 12  # beyond either, one picture shows all the pr
 MAX_PAINTED = 128 * 128  # cells; a larger board is drawn in letters even where there is colour
 GAP = "   "
 
-# Off, then on, each in two shades so that cells of one colour stay apart.
-_PIECES = ("#f4f4f0", "#dcdcd6"), ("#15151a", "#2e2e36")
-_LIGHTS = ("#3a4356", "#4a5468"), ("#ffd54a", "#f0be28")
+# The colours of a cell that is off and of one that is on, and two shades for the board, which show on any theme.
+_PIECES = ("#ffffff", "#000000"), ("#3a9a62", "#328a57")
+_LIGHTS = ("#232a38", "#ffd54a"), ("#4d586e", "#444e62")
+_PRESSED = "#e5432e"
 _SVG = """<svg class="rich-terminal" viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
 <style>.{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, monospace; font-size: {char_height}px; }}
 {styles}</style>
@@ -45,7 +46,7 @@ class Picture:
 
     def __init__(self, game: Game, board: Board, solution: Solution | None, name: str | None) -> None:
         self._size, self._name = board.size, name
-        self._letters, self._shades = ("wb", _PIECES) if game == FLIP else ("01", _LIGHTS)
+        self._letters, self._colours = ("wb", _PIECES) if game == FLIP else ("01", _LIGHTS)
         self._frames: list[Frame] = [("Start", board.bits, 0)]
         self._verdict = "Impossible"
         if solution is None:
@@ -78,7 +79,7 @@ class Picture:
         width = max(sum(part.cell_length for part in row) for row in self._rows(84, True))
         console = Console(file=io.StringIO(), record=True, width=width, color_system="truecolor", no_color=False)
         self._print(console, 84)
-        return console.export_svg(title="flipfast", code_format=_SVG, unique_id="flipfast")
+        return console.export_svg(title="", code_format=_SVG, unique_id="flipfast")
 
     def _print(self, console: Console, width: int) -> None:
         rows = self._rows(width, True)
@@ -102,16 +103,15 @@ class Picture:
         yield [Segment(self._verdict, bold)]
 
     def _draw(self, frame: Frame, colour: bool, width: int) -> Iterator[Row]:
-        _, bits, marks = frame
+        (_, bits, marks), (discs, shades) = frame, self._colours
         for y, rows in enumerate(zip(to_rows(bits, self._size), to_rows(marks, self._size), strict=True)):
             cells = [(digit == "1", mark == "1") for digit, mark in zip(*rows, strict=True)]
             if not colour:
                 yield [Segment("".join(("[%s]" if marked else " %s ") % self._letters[on] for on, marked in cells))]
                 continue
-            yield [
-                Segment(
-                    "●".center(width) if marked else " " * width,
-                    Style(color="#f0322d", bgcolor=self._shades[on][(x + y) % 2], bold=True),
-                )
-                for x, (on, marked) in enumerate(cells)
-            ]
+            row = []
+            for x, (on, marked) in enumerate(cells):
+                ground = Style(bgcolor=_PRESSED if marked else shades[(x + y) % 2])
+                disc = Segment("●", ground + Style(color=discs[on]))
+                row += [Segment(" " * (width - 2), ground), disc, Segment(" ", ground)]
+            yield row

@@ -49,7 +49,7 @@ def one_input(data):
 def write_seeds(folder):
     line = "bwwb/bbwb/bwwb/bwww"
     texts = [
-        *(random_text(seed, [(4, 4), (3, 3), (2, 3)][seed % 3], 12, seed % 4 == 0)[0] for seed in range(48)),
+        *(random_text(seed, [(4, 4), (3, 3), (2, 3)][seed % 3], 5, seed % 4 == 0)[0] for seed in range(48)),
         f"Some title\n4\n{PAIR * 2}",
         "name;board\n" + f'"a b";{line}\n' * 9,
         f'{{"name": "a", "board": "{line}"}}\n{{"board": [[1, 0], [0, 1]]}}\n' * 3,

@@ -9,7 +9,7 @@ from helpers import run
 from oracles import PAIR
 
 resource = pytest.importorskip("resource")
-pytestmark = [pytest.mark.capped, pytest.mark.skipif(sys.platform != "linux", reason="needs RLIMIT_DATA")]
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs RLIMIT_DATA")
 
 
 def refusal(*arguments, megabytes=400, **options):

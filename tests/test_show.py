@@ -38,5 +38,6 @@ def test_svg_keeps_a_name_as_text():
     assert run("show", "-", "-o", "x.svg", stdin=json.dumps({"name": name, "board": FOUR}))[:2] == (0, "")
     picture = ElementTree.parse("x.svg").getroot()
     text = "".join(picture.itertext()).replace("\xa0", " ")
-    assert "<script>[bold]&\\x1b é" in text and "Solved in 4 moves" in text and text.count("●") == 4
-    assert "http" not in Path("x.svg").read_text().replace("http://www.w3.org/2000/svg", "")
+    assert "<script>[bold]&\\x1b é" in text and "Solved in 4 moves" in text and text.count("●") == 5 * 16
+    assert Path("x.svg").read_text("utf-8").count('fill="#e5432e"') == 4 * 3  # three characters of each pressed cell
+    assert "http" not in Path("x.svg").read_text("utf-8").replace("http://www.w3.org/2000/svg", "")

@@ -91,26 +91,28 @@ class Preamble:
         reading, words = self._reading, line.number_words(1)
         if not words or reading.count_line == "no":
             return False
-        own = line.spelled(reading.pairs) if reading.count_line == "auto" else None
-        if reading.names and reading.count_line == "auto" and self._names_a_board():
-            return False
-        if own and (below := self._lines.peek()):
-            other = below.spelled(reading.pairs)
-            width = other.size[1] if other and other.form == RUN else len(below.text.strip(PADDING))
-            fits = self._grammar.is_row(line) if reading.game.size else width == len(words[0])
-            self.doubtful = fits and not reading.names and (not other or bool({*own.pairs} & {*other.pairs}))
-        elif own:
-            self.doubtful = bool(reading.game.size) and self._grammar.is_row(line)
-        if len(words[0]) > MAX_COUNT_DIGITS:
-            if self.doubtful:
-                self.doubtful = False
+        if reading.count_line == "auto":
+            if reading.names and self._names_a_board():
                 return False
-            raise LimitError(
-                f"these {len(words[0])} digits are too many for a count, and are no row or board"
-                + size_hint(reading.game),
-                line=line.number,
-            )
-        return True
+            self.doubtful = not reading.names and self._could_be_cells(line, len(words[0]))
+        if len(words[0]) <= MAX_COUNT_DIGITS:
+            return True
+        if self.doubtful:
+            return False
+        cause = f"these {len(words[0])} digits are too many for a count, and are no row or board"
+        raise LimitError(cause + size_hint(reading.game), line=line.number)
+
+    def _could_be_cells(self, line: Line, digits: int) -> bool:
+        pairs, sized = self._reading.pairs, bool(self._reading.game.size)
+        own = line.spelled(pairs)
+        if own is None or (sized and not self._grammar.is_row(line)):
+            return False
+        if (below := self._lines.peek()) is None:
+            return sized or digits > 1
+        other = below.spelled(pairs)
+        if other and not {*own.pairs} & {*other.pairs}:
+            return False
+        return sized or digits == (other.size[1] if other and other.form == RUN else len(below.text.strip(PADDING)))
 
     def _is_title(self, line: Line) -> bool:
         if len(line.text) > MAX_TITLE:

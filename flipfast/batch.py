@@ -68,7 +68,8 @@ class Job:
         def prepare(batch: Batch) -> T | None:
             try:
                 engine = self.engines.for_size(batch.size)
-                return work(batch, engine) if len(batch) <= engine.stride else None
+                # On a copy: a result that holds its batch would otherwise make a cycle, and outstay its use.
+                return work(batch.part(0, len(batch)), engine) if len(batch) <= engine.stride else None
             except FlipfastError:  # it will come up again, in its turn
                 return None
 

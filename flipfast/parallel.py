@@ -22,7 +22,7 @@ def ordered_map(function: Callable[[int], T], tasks: range, threads: int) -> Gen
     """Yield `function(task)` for each task; an exception is raised in its task's turn.
 
     The caller is one of the threads: while its next result is not ready it takes a task too, so nobody sleeps while
-    there is work. At most two results a thread wait to be taken. The threads end with the generator, and nothing
+    there is work. At most `threads` + 2 tasks run ahead of it. The threads end with the generator, and nothing
     outlives a call that a fork could break. A task should be short, as Ctrl-C waits for those that have begun.
     """
     threads = len(tasks[:threads])
@@ -60,9 +60,9 @@ def ordered_map(function: Callable[[int], T], tasks: range, threads: int) -> Gen
         finally:
             stopped.put(None)
 
-    started, ready, later = 0, {}, iter(tasks[2 * threads :])
+    started, ready, later = 0, {}, iter(tasks[threads + 2 :])
     try:
-        for task in tasks[: 2 * threads]:
+        for task in tasks[: threads + 2]:
             waiting.put(task)
         for _ in range(threads - 1):
             try:

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     PathOrFile = str | os.PathLike[str] | BinaryIO
     Chunk = tuple[int, bytes, Any]  # the offset of the data, the data, and what `Source.look_ahead` made of it
 
-CHUNK = 1 << 20
+CHUNK = 2 << 20  # a chunk costs some 40 microseconds of Python and of handing the GIL over; larger ones miss the cache
 OVERLAP = 4096  # a chunk of a file repeats this much of the one before, so a record cut in two needs no copying
-MAX_READERS = 8  # more would add memory, but no bandwidth
+MAX_READERS = 6  # each holds a few megabytes, and the whole process is to stay under 64
 MAGIC = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ\0": "xz", b"\x28\xb5\x2f\xfd": "zst", b"P*M\x18": "zst"}
 UTF16 = (b"\xff\xfe", b"\xfe\xff")
 FOREIGN = {

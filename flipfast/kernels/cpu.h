@@ -11,10 +11,12 @@ enum { PORTABLE, AVX2, NEON };
 #if defined(__GNUC__)
 #define INLINE static inline __attribute__((always_inline))
 #define THREAD_LOCAL __thread
+#define prefetch(address) __builtin_prefetch((const void *)(address))
 #define count_bits(word) ((uint32_t)__builtin_popcountll(word))
 #else
 #define INLINE static __forceinline
 #define THREAD_LOCAL __declspec(thread)
+#define prefetch(address)
 INLINE uint32_t count_bits(uint64_t word) {
     word -= word >> 1 & 0x5555555555555555;
     word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
@@ -25,8 +27,8 @@ INLINE uint32_t count_bits(uint64_t word) {
 /* A function marked TARGET_AVX2 may be called only once cpu_runs(AVX2) has said so. */
 #if defined(__x86_64__) && defined(__GNUC__)
 #define HAVE_AVX2
-#define TARGET_AVX2 __attribute__((target("avx2,popcnt")))
-#define cpu_has_avx2() __builtin_cpu_supports("avx2")
+#define TARGET_AVX2 __attribute__((target("avx2,bmi2,popcnt")))
+#define cpu_has_avx2() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
 #elif defined(_M_X64) && !defined(_M_ARM64EC)
 #include <windows.h>
 #define HAVE_AVX2

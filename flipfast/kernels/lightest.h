@@ -12,16 +12,16 @@ typedef struct {
 } cosets;
 
 /* No branch depends on the board unless it saves real work: whether a random board is solvable is a coin toss. */
-INLINE void lightest_loop(cosets of, size_t goals, size_t quiet, const uint64_t *__restrict starts, size_t count,
+INLINE void lightest_loop(cosets of, const uint64_t *__restrict starts, size_t count,
                           int8_t *__restrict distances, uint64_t *__restrict presses) {
     for (size_t n = 0; n < count; n++) {
         uint32_t best = 0xff;
         uint64_t winner = 0;
-        for (size_t g = 0; g < goals; g++) {
+        for (size_t g = 0; g < of.goal_count; g++) {
             uint64_t start = starts[n] ^ of.goals[g];
-            if (quiet > 8 && start & of.unmet) continue;
+            if (of.quiet_count > 8 && start & of.unmet) continue;
             uint32_t least = UINT32_MAX;
-            for (size_t i = 0; i < quiet; i++) {
+            for (size_t i = 0; i < of.quiet_count; i++) {
                 uint32_t weight = count_bits(start ^ of.quiet[i]), key = presses ? weight << 24 | (uint32_t)i : weight;
                 least = key < least ? key : least;
             }
@@ -37,17 +37,24 @@ INLINE void lightest_loop(cosets of, size_t goals, size_t quiet, const uint64_t 
     }
 }
 
-/* Constant bounds unroll the commonest games: one goal, and one solution or (as on 5x5) four. */
 INLINE void lightest_plain(cosets of, const uint64_t *starts, size_t count, int8_t *distances, uint64_t *presses) {
-    if (presses) lightest_loop(of, of.goal_count, of.quiet_count, starts, count, distances, presses);
-    else if (of.goal_count == 1 && of.quiet_count == 1) lightest_loop(of, 1, 1, starts, count, distances, NULL);
-    else if (of.goal_count == 1 && of.quiet_count == 4) lightest_loop(of, 1, 4, starts, count, distances, NULL);
-    else lightest_loop(of, of.goal_count, of.quiet_count, starts, count, distances, NULL);
+    if (presses) lightest_loop(of, starts, count, distances, presses);
+    else lightest_loop(of, starts, count, distances, NULL); /* compiled without the tie-break */
 }
 
+#ifdef HAVE_AVX2
+#include "lightest_avx2.h"
+#else
+#define distances_avx2(...) 0
+#endif
+
+/* Vectors serve the commonest games: one goal, and one solution or (as on 5x5) four. */
 TARGET_AVX2 static void lightest_avx2(cosets of, const uint64_t *starts, size_t count, int8_t *distances,
                                       uint64_t *presses) {
-    lightest_plain(of, starts, count, distances, presses);
+    size_t done = 0;
+    if (!presses && of.goal_count == 1 && of.quiet_count == 1) done = distances_avx2(of, 1, starts, count, distances);
+    if (!presses && of.goal_count == 1 && of.quiet_count == 4) done = distances_avx2(of, 4, starts, count, distances);
+    lightest_plain(of, starts + done, count - done, distances + done, presses);
 }
 
 /* An impossible board gets distance -1 and no presses. `presses` may be NULL. */

@@ -26,23 +26,24 @@ static size_t scan_portable(const layout *self, const uint8_t *record, size_t co
 #endif
 
 #ifdef TARGET_VECTOR
+#define GROUP 8
+
+/* Takes whole groups of records, with one test for each. The portable kernel then finds which record differs. */
 TARGET_VECTOR INLINE size_t scan_windows(const layout *__restrict self, const uint8_t *record, size_t count,
                                          uint64_t *__restrict boards, size_t windows) {
-#ifdef __GNUC__
-#pragma GCC unroll 4
-#endif
-    for (size_t n = 0, length = self->length; n < count; n++, record += length) {
-        uint32_t cells;
-        int good = match_window(self, record, 0, &cells);
-        uint64_t board = cells >> self->drop[0];
-        for (size_t w = 1; w < windows; w++) {
-            good &= match_window(self, record, w * WINDOW, &cells);
-            board |= (uint64_t)(cells >> self->drop[w]) << self->first_cell[w];
+    size_t done = 0, length = self->length;
+    for (; done + GROUP <= count; done += GROUP) {
+        matches good = all_match();
+        for (size_t n = done; n < done + GROUP; n++, record += length) {
+            prefetch((uintptr_t)record + 2048);
+            uint64_t board = match_window(self, record, 0, &good) >> self->drop[0];
+            for (size_t w = 1; w < windows; w++)
+                board |= (uint64_t)(match_window(self, record, w * WINDOW, &good) >> self->drop[w]) << self->first_cell[w];
+            boards[n] = board;
         }
-        if (!good) return n;
-        boards[n] = board;
+        if (!is_match(good)) break;
     }
-    return count;
+    return done;
 }
 
 /* With a constant number of windows the layout stays in registers. */

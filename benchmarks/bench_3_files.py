@@ -20,15 +20,11 @@ FORMS = {  # a record, the text above the first, the boards in the smaller file,
     "regular text": (ROWS, "", 5e6, ()),
     "gzip": (ROWS, "", 2e6, ()),
     "UTF-16": (ROWS, "", 1e6, ()),
-    "text of no one layout": (
-        "# board @@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@\n" + ROWS,
-        "",
-        1e5,
-        (),
-    ),
-    "named boards": (NAMED, "", 5e5, ("--names",)),
-    "CSV": (*TABLE, 5e5, ()),
-    "JSON Lines": ('{"name": "level @@@@@@@", "board": "????/????/????/????"}\n', "", 2e5, ()),
+    "numbered comments": ("# board @@@@@@@\n" + ROWS, "", 3e5, ()),
+    "text with no fixed layout": (ROWS.replace("\n", " " * 70 + "\n# @@@@\n"), "", 2e4, ()),
+    "named boards": (NAMED, "", 3e5, ("--names",)),
+    "CSV": (*TABLE, 3e5, ()),
+    "JSON Lines": ('{"name": "level @@@@@@@", "board": "????/????/????/????"}\n', "", 1e5, ()),
 }
 
 

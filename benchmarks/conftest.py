@@ -42,7 +42,7 @@ class Figures:
 
     def growth(self, label: str, large: Process, small: Process) -> None:
         """For ten times the work. The same memory means within 4 MB: a few of the reader's chunks."""
-        times, peaks = self.compare(large, small, rounds=3), (large.peak_megabytes(), small.peak_megabytes())
+        times, peaks = self.compare(large, small, rounds=5), (large.peak_megabytes(), small.peak_megabytes())
         figure = f"{times[0] / times[1]:.1f}x the time; {peaks[0]:.0f} MB against {peaks[1]:.0f} MB"
         met = times[0] <= 12 * times[1] and peaks[0] <= peaks[1] + 4
         self._add(label, figure, times, ("at most 12x; same memory", met), "")

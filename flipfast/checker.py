@@ -58,6 +58,8 @@ class Checker:
     ) -> list[str]:
         # Most answers are right, and written the usual way.
         usual = {-1: "Impossible"} | {d: str(d) for d in set(distances) if d >= 0 and self._format == "distance"}
+        if list(map(usual.get, distances)) == claims and None not in claims:
+            return []
         return [
             f"board {batch.index + n + 1}: {verdict}"
             for n, (distance, claim) in enumerate(zip(distances, claims, strict=True))

@@ -40,6 +40,7 @@ FORMS = {
     "blank after": lambda rows: [*rows, ""],
     "double spaced": lambda rows: [line for row in rows for line in (row, "")],
     "comment": lambda rows: ["# next box", *rows],
+    "own comment": lambda rows: [f"# box {'o' * rows[0].count(rows[0][0])} {rows[-1]}", *rows],
     "size line": lambda rows: [f"{len(rows)} {len(rows[0])}", *rows],
     "slashes": lambda rows: ["/".join(rows) + "/"],
     "pipes": lambda rows: ["|".join(rows)],

@@ -67,7 +67,7 @@ def test_a_regular_file_hardly_meets_the_grammar(kernel, form, options):
     text = "".join(line + "\r\n" for board in lines for line in board)
     with mock.patch.object(Grammar, "next_entry", autospec=True, side_effect=Grammar.next_entry) as grammar:
         assert [record.board.bits for record in read_boards(as_file(text), **options)] == list(boards)
-    assert grammar.call_count < 10 or ("names" in options and form == "size line")
+    assert grammar.call_count < 10 or ("names" in options and form in ("size line", "own comment"))
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from ..errors import FlipfastError
@@ -39,6 +40,14 @@ def main(arguments: list[str] | None = None) -> int:
     except ModuleNotFoundError as error:
         return _fail(f"flipfast: this needs a package that is not installed ({error}): install flipfast with pip")
     return status
+
+
+def script() -> None:
+    """The installed command. All output is written by now, so it skips the interpreter's slow tearing down."""
+    status = main()
+    if sys.stdout:
+        sys.stdout.flush()
+    os._exit(status)
 
 
 def _fail(message: str) -> int:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     Rows = list[tuple[int, Any]]  # a line number, and an Object or the BoardError that stands for one
 
+ROWS = 1024  # passed on at a time; more would only keep the garbage collector busy
 # The next bracket outside a string. Possessive, so that it takes linear time and no stack on any input.
 _BRACKET = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+([\[\]{}])', re.DOTALL)
 
@@ -94,8 +95,8 @@ class JsonTable:
             yield from self._line_rows()
             return
         rows = self._document_rows()
-        for start in range(0, len(rows), 8192):
-            yield rows[start : start + 8192]
+        for start in range(0, len(rows), ROWS):
+            yield rows[start : start + ROWS]
 
     def _is_document(self) -> bool:
         text = self._first.text.strip()
@@ -125,7 +126,7 @@ class JsonTable:
                     rows.append((line.number, _as_row(_parse(line.text, line.number))))
                 except BoardError as error:
                     rows.append((line.number, error))
-                if len(rows) < 8192:
+                if len(rows) < ROWS:
                     continue
             except WouldWait:
                 pass

@@ -58,8 +58,9 @@ class Lane:
             if backoff.due():
                 before = self._index
                 yield from self._follow(gathered)
-                if self._index == before and self._learn(entry, offset + at, lines, state):
-                    yield from self._follow(gathered)
+                for label in self._labels(entry, lines):
+                    if self._index == before and self._learn(entry, label, offset + at, lines, state):
+                        yield from self._follow(gathered)
                 backoff.note(self._index - before)
             if gathered.batches:
                 yield from gathered.take()
@@ -79,7 +80,14 @@ class Lane:
             batch.prepared = self._prepare(batch)
         return (layout, start, lines, index), batch
 
-    def _learn(self, entry: Entry, start: int, lines: int, state: tuple[object, ...]) -> bool:
+    def _labels(self, entry: Entry, lines: int) -> list[int]:
+        """The line that may differ from record to record: the name; else none (-1) or, failing that, a comment."""
+        if entry.name_line:
+            return [entry.name_line - lines - 1]
+        comment = self._grammar.lines.last_comment
+        return [-1, comment - lines - 1] if lines < comment < entry.first_row.number else [-1]
+
+    def _learn(self, entry: Entry, label: int, start: int, lines: int, state: tuple[object, ...]) -> bool:
         """Adopt the layout of the record that began at offset `start`, if the next such record would be read alike."""
         stream, grammar, pairs = self._stream, self._grammar, self._grammar.shapes.pairs
         if entry.error or not entry.repeatable or len(pairs) > 1 or grammar.lines.ahead or grammar.state != state:
@@ -87,16 +95,15 @@ class Lane:
         if start < stream.offset:
             return False
         record, board_start = stream.data[start - stream.offset : stream.at], entry.first_row.offset - start
-        name_line = entry.name_line - lines - 1 if entry.name_line else -1
-        if entry.name_line:
+        if label >= 0:
             parts = record.splitlines(keepends=True)
-            board_start -= len(parts.pop(name_line))
+            board_start -= len(parts.pop(label))
             record = b"".join(parts)
         layout = learn(record, board_start, pairs[0], entry.size, self._kernel)
-        if layout is None or layout.lines + (name_line >= 0) != stream.lines - lines:
+        if layout is None or layout.lines + (label >= 0) != stream.lines - lines:
             return False
         layout.lines, layout.board_line = stream.lines - lines, entry.first_row.number - lines - 1
-        layout.name_line, layout.state = name_line, state
+        layout.label_line, layout.state = label, state
         self._layout = layout
         return True
 
@@ -106,7 +113,7 @@ class Lane:
         if layout is None or layout.state != self._grammar.state:
             return
         stream.settle()
-        for batch in (self._named_records if layout.name_line >= 0 else self._records)(layout):
+        for batch in (self._labelled_records if layout.label_line >= 0 else self._records)(layout):
             yield from gathered.take()
             stream.lines += len(batch) * layout.lines
             self._index += len(batch)
@@ -131,22 +138,24 @@ class Lane:
                 return
             stream.fill()
 
-    def _named_records(self, layout: Layout) -> Iterator[Batch]:
-        """Lift the names out of a stretch of lines, and scan the rest."""
-        stream, stretch = self._stream, 4096
+    def _labelled_records(self, layout: Layout) -> Iterator[Batch]:
+        """Lift the names or comments out of a stretch of lines, and scan the rest."""
+        grammar, stream, stretch = self._grammar, self._stream, 4096
         while True:
             lines = stream.data[stream.at : stream.at + stretch].splitlines(keepends=True)[:-1]
             del lines[len(lines) - len(lines) % layout.lines :]
-            raw_names = lines[layout.name_line :: layout.lines]
-            del lines[layout.name_line :: layout.lines]
+            labels = lines[layout.label_line :: layout.lines]
+            del lines[layout.label_line :: layout.lines]
             batch = layout.read(memoryview(b"".join(lines)), stream.lines)
-            names = [name.decode("utf-8", "surrogateescape").strip() for name in raw_names[: len(batch)]]
-            batch.names = names
-            batch = batch.part(0, self._grammar.plain_names(names))
-            stream.at += len(batch) * layout.length + sum(map(len, raw_names[: len(batch)]))
+            if grammar.reading.names:
+                batch.names = names = [name.decode("utf-8", "surrogateescape").strip() for name in labels[: len(batch)]]
+                batch = batch.part(0, grammar.plain_names(names))
+            else:
+                batch = batch.part(0, grammar.lines.plain_comments(labels))
+            stream.at += len(batch) * layout.length + sum(map(len, labels[: len(batch)]))
             if not batch:
                 return
             yield batch
-            if len(batch) < len(raw_names):
+            if len(batch) < len(labels):
                 return
             stretch = min(4 * stretch, 1 << 16)

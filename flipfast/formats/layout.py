@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 class Layout:
     """`record` has `lines` lines, and its board starts on the one at `board_line`.
 
-    In a file with names, the line at `name_line` is the name, and `record` is the rest.
+    If records have a name or a comment of their own, that is the line at `label_line`, and `record` is the rest.
     """
 
     def __init__(self, record: bytes, places: list[int], pair: str, size: Size, kernel: Kernel) -> None:
         self.length, self.size = len(record), size
-        self.lines, self.board_line, self.name_line = len(record.splitlines()), 0, -1
+        self.lines, self.board_line, self.label_line = len(record.splitlines()), 0, -1
         self.state: object = None  # of the grammar, before and after such a record
         self.scan = kernel.scanner(record, places, ord(pair[0]), ord(pair[1]), any_case(pair))
 

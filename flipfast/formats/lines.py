@@ -51,6 +51,7 @@ class Lines:
         self.stream, self._pairs = stream, pairs
         self.ahead: list[Line] = []  # read and put back, the next one last
         self.after_blank = False
+        self.last_comment = 0  # its line number
 
     def take(self, past_blanks: bool = True, limit: int = 0) -> Line | None:
         """The next line, or None at the end; without `past_blanks`, also None once a blank line is read."""
@@ -67,6 +68,8 @@ class Lines:
             elif body[0] != "#" or not self._is_comment(line, body):
                 self.after_blank = False
                 return line
+            else:
+                self.last_comment = line.number
         return None
 
     def peek(self, past_blanks: bool = True) -> Line | None:
@@ -81,6 +84,11 @@ class Lines:
         """Give up the lines that were read ahead, from number `first` on, to a parser that reads the stream itself."""
         texts, self.ahead = {line.number: line.text for line in self.ahead}, []
         return "".join(texts.get(number, "") + "\n" for number in range(first, self.stream.lines + 1))
+
+    def plain_comments(self, lines: list[bytes]) -> int:
+        """How many of these lines, from the first, are comments beyond doubt."""
+        mark = b"# " if "#" not in self._pairs[0] else b"\n\n"  # no line starts with that
+        return next((at for at, line in enumerate(lines) if not line.startswith(mark)), len(lines))
 
     def _is_comment(self, line: Line, body: str) -> bool:
         marked = body.startswith(("# ", "#\t")) or not body[1:].strip(PADDING)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 CHUNK = 2 << 20  # a chunk costs some 40 microseconds of Python and of handing the GIL over; larger ones miss the cache
 OVERLAP = 4096  # a chunk of a file repeats this much of the one before, so a record cut in two needs no copying
-MAX_READERS = 6  # each holds a few megabytes, and the whole process is to stay under 64
+MAX_READERS = 4  # more would only queue for the GIL
 MAGIC = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ\0": "xz", b"\x28\xb5\x2f\xfd": "zst", b"P*M\x18": "zst"}
 UTF16 = (b"\xff\xfe", b"\xfe\xff")
 FOREIGN = {
@@ -72,7 +72,9 @@ class Source:
         if head.startswith(UTF16):
             pieces = _from_utf16(pieces)
         elif kind is None and self.total and self.total > CHUNK and hasattr(os, "pread"):
-            for chunk in ordered_map(self._read_at, range(0, self.total, CHUNK), min(threads, MAX_READERS)):
+            step = CHUNK if threads <= 2 else max(CHUNK // 2, 1)  # memory stays about the same
+            starts = range(0, self.total, step)
+            for chunk in ordered_map(lambda at: self._read_at(at, step), starts, min(threads, MAX_READERS)):
                 self.done = offset = chunk[0] + len(chunk[1])
                 yield chunk
             self._file.seek(self._start + offset)
@@ -90,8 +92,8 @@ class Source:
         if self.total and self.done < self.total:
             raise _shrunk()
 
-    def _read_at(self, fresh: int) -> Chunk:
-        offset, end = max(fresh - OVERLAP, 0), min(fresh + CHUNK, self.total or 0)
+    def _read_at(self, fresh: int, size: int) -> Chunk:
+        offset, end = max(fresh - OVERLAP, 0), min(fresh + size, self.total or 0)
         data = b""
         while (at := offset + len(data)) < end:
             data += self._guarded(os.pread, self._file.fileno(), end - at, self._start + at)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
@@ -53,7 +53,11 @@ class Grids:
         part = self.array[start : start + count]
         if part.ndim == 1:
             return self._check_packed(part, start)
-        if part.dtype.itemsize > 1 or part.dtype.kind == "O":
+        cells: NDArray[Any]
+        if part.dtype.kind == "O":  # pandas' NA cannot even be compared
+            known: dict[object, int] = {0: 0, 1: 1}
+            cells = np.array([known.get(v, 2) if isinstance(v, Hashable) else 2 for v in part.flat], np.uint8)
+        elif part.dtype.itemsize > 1:
             cells = (part == 1).view(np.uint8) | ((part != 0) & (part != 1)).view(np.uint8) << 1
         else:
             cells = part.view(np.uint8)
@@ -75,7 +79,12 @@ class Grids:
         limit = 1 << (min(self.cells, np.finfo(part.dtype).nmant + 1) if kind == "f" else self.cells)
         values = part.tolist()
         for at, value in enumerate(values):
-            if kind == "b" or not isinstance(value, int | float | np.integer) or not 0 <= value < limit or value % 1:
+            if (
+                isinstance(value, bool)
+                or not isinstance(value, int | float | np.integer)
+                or not 0 <= value < limit
+                or value % 1
+            ):
                 cause = f"a packed board is an integer from 0 to 2**{limit.bit_length() - 1} - 1, not {quote(value)}"
                 raise BoardError(cause, f"{self._label}[{start + at}]")
         return pack(map(int, values), self.cells)
@@ -104,7 +113,8 @@ def _numeric(boards: Any, label: str) -> NDArray[Any] | None:
     """The boards as a numeric array, or None if they are a file, or a column of strings or other objects."""
     if isinstance(boards, os.PathLike):
         return None
-    if isinstance(boards, str | bytes) or not hasattr(boards, "__len__"):
+    is_sequence = isinstance(boards, Sequence) or hasattr(boards, "__array__") or hasattr(boards, "__array_interface__")
+    if isinstance(boards, str | bytes | bytearray) or not is_sequence or getattr(boards, "ndim", 1) == 0:
         raise BoardError(f"expected {label} as an array, a column of strings or a pathlib.Path; found {quote(boards)}")
     if np.ma.is_masked(boards):
         raise BoardError("a masked value is neither 0 nor 1", f"{label}[{np.argwhere(boards.mask)[0][0]}]")
@@ -125,6 +135,8 @@ def _batches(boards: Any, engines: Engines, label: str) -> Iterator[Batch]:
         yield from Reader(Reading(engines.game), engines.kernel, engines.threads).read(boards)
         return
     column = boards if isinstance(boards, list | tuple) else np.asarray(boards)
+    if hasattr(boards, "columns") and np.ndim(column) == 2 and np.shape(column)[1] == 1:  # a frame of one column
+        column = np.ravel(column)
     fields = Fields(Reading(engines.game), engines.kernel)
     for start in range(0, len(column), 1 << 16):
         part = column[start : start + (1 << 16)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .errors import BoardError, OptionError, quote, whole_number
+from .errors import BoardError, OptionError, as_integer, quote, whole_number
 from .frozen import Frozen
 from .notation import PAIRS, RUN, one_line, size_text, spell, spell_rows, to_bits, to_rows
 
@@ -30,9 +30,9 @@ class Board(Frozen):
     @classmethod
     def from_bits(cls, bits: int, size: int | tuple[int, int]) -> Board:
         rows, cols = size = as_size(size)
-        if not hasattr(bits, "__index__") or bits < 0 or (bits := bits.__index__()) >> rows * cols:
+        if (number := as_integer(bits)) is None or number >> rows * cols:
             raise BoardError(f"the bits of a {size_text(size)} board are 0 to 2**{rows * cols} - 1, not {quote(bits)}")
-        return trusted(bits, size)
+        return trusted(number, size)
 
     def __str__(self) -> str:
         return "\n".join(to_rows(self.bits, self.size)).replace("0", "w").replace("1", "b")
@@ -72,13 +72,17 @@ def as_board(cells: Any, size: Size | None = None, pairs: Pairs = PAIRS) -> Boar
     """A single board in any form and of any size. Flat text takes `size` if it has that many cells."""
     if isinstance(cells, Board):
         return cells
-    if isinstance(cells, bytes):
+    if isinstance(cells, bytes | bytearray):
         cells = cells.decode(errors="surrogateescape")
     if isinstance(cells, str):
         lines = [line for line in cells.replace("\r", "\n").split("\n") if line.strip()]
         is_list = cells.lstrip().startswith("[") and cells.count("[") != len(lines)
         spelling = spell(" ".join(lines), pairs) if len(lines) < 2 or is_list else spell_rows(lines, pairs)
-    elif hasattr(cells, "__iter__") and getattr(cells, "ndim", None) != 0 and not isinstance(cells, set | dict):
+    elif (
+        hasattr(cells, "__iter__")
+        and getattr(cells, "ndim", None) != 0
+        and not isinstance(cells, set | frozenset | dict)
+    ):
         spelling = spell_rows(
             cells.__array__() if hasattr(cells, "__array__") and not hasattr(cells, "tolist") else cells, pairs
         )

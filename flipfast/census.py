@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .batch import count_distance
 from .errors import LimitError
-from .game import goal_bits, move_masks, sized
+from .game import move_masks, sized
 from .kernels.contract import WORD_CELLS, pack
 from .parallel import ordered_map
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
     from .batch import Job
     from .engines import Engine, Engines
-    from .notation import Size
 
     Histogram = dict[int, int]  # boards by distance, with -1 for impossible
 
@@ -43,19 +42,9 @@ def file_census(job: Job) -> Histogram:
     return _total(job.run(lambda batch, engine: _histogram(engine, batch.boards)))
 
 
-def _solvable_basis(engines: Engines, size: Size) -> list[int]:
-    """The solvable boards are the first goal, XOR any sum of these."""
-    first, *others = goal_bits(engines.game, size)
-    basis: list[int] = []
-    for vector in move_masks(engines.game, size) + [first ^ other for other in others]:
-        for known in basis:
-            vector = min(vector, vector ^ known)
-        basis += [vector] if vector else []
-    return basis
-
-
 def game_census(engines: Engines) -> Histogram:
     """Solves every solvable board; the rest are only counted."""
+    from .engines.chase import system_of
     from .engines.gf2 import LinearMap, pick
 
     size = sized(engines.game, "--all")
@@ -65,7 +54,10 @@ def game_census(engines: Engines) -> Histogram:
             f"--all counts games of up to {CENSUS_CELLS} cells, not {cells}: "
             "sample a larger one with `flipfast generate --distance any --repeats`"
         )
-    engine, basis = engines.for_size(size), _solvable_basis(engines, size)
+    # The solvable boards are the first goal, XOR any sum of the independent moves and of the way to the other goal.
+    engine, system = engines.for_size(size), system_of(engines.game, size)
+    basis = [mask for cell, mask in enumerate(move_masks(engines.game, size)) if not system.free >> cell & 1]
+    basis += [] if system.can_meet(between := engine.goals[0] ^ engine.goals[-1]) else [between]
     low = min(len(basis), engine.stride.bit_length() - 1, 16)
     spread, counters = LinearMap([*basis[:low], *[0] * (cells - low)], engines.kernel), pack(range(1 << low), cells)
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
-    from typing import Self
+    from typing import Any, Self, TypeVar
+
+    T = TypeVar("T")
 
 
 class FlipfastError(Exception):
@@ -64,8 +66,21 @@ def one_of(option: str, value: str, choices: Collection[str]) -> str:
     return value
 
 
+def of_type(option: str, value: T, kind: type) -> T:
+    if not isinstance(value, kind):
+        raise OptionError(f"{option} must be a {kind.__name__}; found {quote(value)}")
+    return value
+
+
+def as_integer(value: Any) -> int | None:
+    """Any kind of integer but a bool, as an int."""
+    try:
+        return None if isinstance(value, bool) else int(value.__index__())
+    except (AttributeError, TypeError):
+        return None
+
+
 def whole_number(option: str, value: object, least: int) -> int:
-    number = None if isinstance(value, bool) or not hasattr(value, "__index__") else int(value.__index__())
-    if number is None or number < least:
+    if (number := as_integer(value)) is None or number < least:
         raise OptionError(f"{option} must be a whole number, {least} or more; found {quote(value)}")
     return number

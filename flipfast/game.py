@@ -53,6 +53,8 @@ class Game(Frozen):
                 raise OptionError(f"a pattern needs odd sides, to have a centre; found {size_text(grid.size)}")
             text = one_line(grid.bits, grid.size)
             pattern = next((name for name in _GRIDS if _GRIDS[name] == text), text)
+        if isinstance(wrap, str):  # "no" would be true
+            raise OptionError(f"wrap must be True or False; found {quote(wrap)}")
         super().__init__(goal, size, pattern, bool(wrap))
         if size:
             check_size(self, size)
@@ -104,10 +106,10 @@ def move_masks(game: Game, size: Size) -> list[int]:
     """For each cell, the cells that pressing it flips. A cell that a move reaches twice flips once."""
     rows, cols = size
     if game.pattern == "row-column":
-        steps = [(y, 0) for y in range(-rows, rows)] + [(0, x) for x in range(-cols, cols)]
-    else:
-        grid = as_board(_GRIDS.get(game.pattern, game.pattern))
-        steps = [(y - grid.size[0] // 2, x - grid.size[1] // 2) for y, x in cells_on(grid.bits, grid.size)]
+        column = sum(1 << row * cols for row in range(rows))
+        return [(1 << cols) - 1 << row * cols | column << col for row in range(rows) for col in range(cols)]
+    grid = as_board(_GRIDS.get(game.pattern, game.pattern))
+    steps = [(y - grid.size[0] // 2, x - grid.size[1] // 2) for y, x in cells_on(grid.bits, grid.size)]
     masks = [0] * (rows * cols)
     for col in range(cols):
         stripes: dict[int, int] = {}  # what a press in this column flips in the row `y` below it

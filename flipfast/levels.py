@@ -13,7 +13,7 @@ from .engines import Engines
 from .engines.chase import system_of
 from .engines.moves import effects
 from .engines.search import SEARCH_CELLS
-from .errors import LimitError, OptionError, plural, quote, whole_number
+from .errors import LimitError, OptionError, as_integer, plural, quote, whole_number
 from .game import FLIP, Game, goal_bits, sized
 from .kernels.contract import WORD_CELLS, pack
 
@@ -21,6 +21,7 @@ from .kernels.contract import WORD_CELLS, pack
 IMPOSSIBLE, ANY, UNSOLVED = -1, -2, -3
 Distance = int | str | tuple[int, int] | range | None
 
+MAX_DISTINCT = 10**8
 PATIENCE = 1 << 17  # fruitless draws, after which a game is counted exactly if it is small enough
 
 
@@ -62,7 +63,7 @@ class Levels:
         self.size = size = sized(engines.game, "generate")
         self._cells, self._goals = size[0] * size[1], goal_bits(engines.game, size)
         self._seed = int.from_bytes(os.urandom(8)) if seed is None else seed
-        if isinstance(seed, bool) or not hasattr(self._seed, "__index__"):
+        if as_integer(self._seed) is None:
             raise OptionError(f"a seed is a whole number; found {quote(seed)}")
         self._system = system_of(engines.game, size)
         self._play: Callable[[Sequence[int]], Sequence[int]] | None = None
@@ -75,7 +76,7 @@ class Levels:
         kinds = _kinds(distance)
         if kinds[-1] > self._cells - self._system.nullity:
             raise _too_few(0, kinds[-1])
-        if count == "all":
+        if isinstance(count, str) and count == "all":
             return self._every(kinds)
         count = whole_number("the count", count, 0)
         streams = []
@@ -110,18 +111,20 @@ class Levels:
             # Choosing more than 64 cells gives more grids than could ever be asked for, and takes long to work out.
             supply, exact = comb(self._cells, min(kind, self._cells - kind, 64)) * len(self._goals), False
         elif kind != ANY:
-            apart = len(self._goals) > 1 and self._system.solve(self._goals[0] ^ self._goals[1]) & self._system.free
-            solvable = 1 << self._cells - self._system.nullity + bool(apart)
+            apart = not self._system.can_meet(self._goals[0] ^ self._goals[-1])
+            solvable = 1 << self._cells - self._system.nullity + apart
             supply = supply - solvable if kind == IMPOSSIBLE else solvable - len(self._goals)
         if supply < wanted:
             raise _too_few(supply, kind, exact)
 
     def _distinct(self, kind: int, wanted: int) -> Sequence[int]:
         """Draws until there are enough, or until it is clear or likely that there never will be."""
+        if wanted > MAX_DISTINCT:
+            raise LimitError(f"distinct boards are held in memory, up to {MAX_DISTINCT} of them: allow --repeats")
         found: dict[int, None] = {}
         draws, sure, wasted, in_a_row = self._draws(kind), kind < 0 or self._cells <= SEARCH_CELLS, 0, 0
         budget = 1 << 22 if self._cells <= WORD_CELLS else (1 << 24) // self._cells
-        budget = max(budget >> max(self._system.nullity - 6, 0), 30)  # a few seconds' worth of draws
+        budget = max(budget >> max(self._system.nullity - 6, 0), 8)  # a few seconds' worth of draws
         while len(found) < wanted:
             if not sure and self._cells <= CENSUS_CELLS and wasted > min(PATIENCE, budget):
                 self._check_supply(kind, wanted, count_exactly=True)

@@ -20,9 +20,9 @@ MAX_STEPS, MAX_STEP_SIDE = 40, 12  # beyond either, one picture shows all the pr
 MAX_PAINTED = 128 * 128  # cells; a larger board is drawn in letters even where there is colour
 GAP = "   "
 
-# The colours of a cell that is off and of one that is on, and two shades for the board, which show on any theme.
-_PIECES = ("#ffffff", "#000000"), ("#3a9a62", "#328a57")
-_LIGHTS = ("#232a38", "#ffd54a"), ("#4d586e", "#444e62")
+# The sign and colour of a cell that is off and of one that is on, and two shades for the board under them.
+_PIECES = (("●", "#ffffff"), ("●", "#000000")), ("#3a9a62", "#328a57")
+_LIGHTS = (("·", "#aab2c2"), ("●", "#ffd54a")), ("#4d586e", "#444e62")
 _PRESSED = "#e5432e"
 _SVG = """<svg class="rich-terminal" viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
 <style>.{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, monospace; font-size: {char_height}px; }}
@@ -112,6 +112,6 @@ class Picture:
             row = []
             for x, (on, marked) in enumerate(cells):
                 ground = Style(bgcolor=_PRESSED if marked else shades[(x + y) % 2])
-                disc = Segment("●", ground + Style(color=discs[on]))
+                disc = Segment(discs[on][0], ground + Style(color=discs[on][1]))
                 row += [Segment(" " * (width - 2), ground), disc, Segment(" ", ground)]
             yield row

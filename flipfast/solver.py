@@ -5,7 +5,7 @@ from __future__ import annotations
 from .batch import Job, write_answers
 from .board import Board, as_board, trusted
 from .engines import Engines
-from .errors import BoardError, OptionError, quote
+from .errors import BoardError, of_type
 from .formats.model import Reading
 from .formats.output import Output
 from .formats.templates import make_template
@@ -13,7 +13,7 @@ from .game import FLIP, Game, sized
 from .kernels import settings
 from .kernels.contract import pack
 from .notation import size_text
-from .results import Solution
+from .results import Solution, Solutions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from .formats.source import PathOrFile
-    from .results import Solutions, Summary
+    from .results import Summary
 
     BoardLike = Board | str | Iterable[Any]
 
@@ -44,8 +44,6 @@ class Solver:
         max_nullity: int | None = None,
         optimal: bool = True,
     ) -> None:
-        if not isinstance(game, Game):
-            raise OptionError(f"expected a Game, such as flipfast.LIGHTS_OUT; found {quote(game)}")
         self.__setstate__((game, backend, method, threads, max_nullity, optimal))
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -140,7 +138,7 @@ _solvers: dict[object, Solver] = {}
 
 def _solver(game: Game) -> Solver:
     """The shortcuts keep their last few solvers, as `re` keeps its patterns."""
-    key = game, settings()
+    key = of_type("the game", game, Game), settings()
     if (solver := _solvers.get(key)) is None:
         if len(_solvers) >= 16:
             _solvers.clear()
@@ -178,7 +176,7 @@ def apply(boards: Any, presses: Any, *, game: Game = FLIP) -> Any:
     from .engines.moves import effect
 
     engines = _solver(game)._engines
-    if _is_many(boards, game):
+    if isinstance(presses, Solutions) or getattr(presses, "ndim", 0) > 2 or _is_many(boards, game):
         from .arrays import apply_array
 
         return apply_array(boards, presses, engines)

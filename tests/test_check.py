@@ -72,6 +72,10 @@ def test_pars_in_a_column():
     ]
 
 
+def test_an_empty_field_in_a_table_of_one_column():
+    assert check(PAIR + ONE, 'par\n4\n""\n1\n\n', "--answer-column", "par") == (0, "", "3 checked, 0 wrong\n")
+
+
 def test_bad_boards_exit_2():
     assert check("", "4\n")[0] == check(FOUR + "oops\n", "4\n4\n")[0] == run("check", "boards.txt")[0] == 2
     assert check(FOUR + "N/A\n" + NONE, "4\n9\n-1\n", "--keep-going")[:2] == (2, "")

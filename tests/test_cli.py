@@ -94,6 +94,10 @@ def test_notes_time_and_version(kernel):
         assert run(*command, "--version")[1] == f"flipfast {flipfast.__version__} ({names})\n"
 
 
+def test_an_extension_that_promises_more_gets_a_note():
+    assert "plain text" in run("-o", "out.json", stdin=PAIR)[2] and Path("out.json").read_text() == ANSWERS
+
+
 def test_a_file_name_cannot_reach_the_terminal_raw():
     assert run("no\x1b[2Jwhere")[2].startswith("no\\x1b[2Jwhere: ")
 

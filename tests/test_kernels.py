@@ -59,6 +59,11 @@ def test_draw_is_the_same_everywhere(kernel, seed, cells, data):
     assert all(grid < 2**cells and weight in (-1, grid.bit_count()) for grid in grids)
 
 
+def test_a_look_up_stays_inside_its_table():
+    kernel, table = kernels.choose("native"), array("b", range(4))
+    assert list(kernel.look_up(array("Q", [2**45 + 1] * 5), table, None)[0]) == [1] * 5
+
+
 def test_many_threads_search_at_once():
     kernel, masks, best = kernels.choose("native"), move_masks(flipfast.FLIP, (4, 4)), brute_force()
     solvable, results, start = sorted(best), {}, threading.Barrier(16)

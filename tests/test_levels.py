@@ -75,6 +75,7 @@ def test_solvable_boards_need_no_search():
         (8000, {"game": FIVE, "distance": 15}, "only 7350 boards need 15 moves"),
         (26, {"game": FIVE, "distance": 1}, "25 boards need 1 move"),
         (1, {"game": Game(goal="off", size=9), "distance": 60}, "gave up"),
+        (10**9, {"game": Game(goal="off", size=7)}, "--repeats"),
         ("all", {"game": FIVE}, "16 cells"),
     ],
 )

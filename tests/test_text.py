@@ -24,6 +24,7 @@ SAME = {
     "count in a sheet": f"2,,,\n{PAIR},,,\n",
     "count under titles": f"Practice set\n# first\nRound two\n\n2\n4 4\n{PAIR}",
     "title not in UTF-8": "Übungsblatt\n# café\n".encode("cp1252") + PAIR.encode(),
+    "title in a wide sheet": f"My level pack{',' * 80}\n{PAIR}",
     "title with a rule": f"---------------- Practice set ----------------\n{PAIR}",
     "comment inside a board": PAIR.replace("bbwb\n", "bbwb\n# hm\n#\n"),
     "blank lines between groups": f"bwwb\nbbwb\n\nbwwb\nbwww\n\n{NONE}",
@@ -130,6 +131,10 @@ def test_names(text, names, game):
         (f"L2: {ONE_LINE}\n{NONE}", {}, ":1:1: "),
         (f"Level 7,{DIGITS[:20].replace(chr(10), ',')}\n{DIGITS}", {}, ":1:"),
         (f"{FOUR}Second round\n{NONE}", {}, ":5:1: "),
+        ("1O0/1l0/000\n111/111/111\n", LO, ":1:2: "),
+        (f"Alpha\n{ONE_LINE[:-2]}xy\nBeta\n{ONE_LINE}\n", {"names": True}, ":2:18: "),
+        (f"{ONE_LINE}\nbbww\n{ONE_LINE}\n", {}, ":2: another board starts after 1 row"),
+        (f"Level 1\n{FOUR}Level 2\n{NONE}", {}, ":6:1: .*--names"),
         ("Nothing to see here\n", {}, ":1: found text, but no board"),
         (f"one\n{FOUR}{NONE}", {"names": True}, ":6: expected a name"),
         (f"one\n{FOUR}two\n", {"names": True}, ":6: no board follows this name"),
@@ -158,11 +163,13 @@ def test_errors_name_the_place_and_the_cause(text, options, message):
         (NONE + "bwwb\n", {"gap": "\n"}),
         ("bwqw\nwwww\nbbwb\nbwwb\n", {"names": True}),
         (NONE[5:], {"names": True}),
+        ("\n", {"names": True, "after a board": True}),
         (NONE + "bwwb\n", {"names": True}),
     ],
 )
 @pytest.mark.parametrize("before", [0, 1, 30])
 def test_keep_going_answers_invalid_in_its_place(damaged, options, before):
+    before += "after a board" in options  # above the first board, a name without one is a title
     name, gap = "some name\n" * ("names" in options), options.get("gap", "")
     text = gap.join(name + board for board in [*[FOUR] * before, damaged, FOUR, NONE])
     assert answers(text, keep_going=True, names=bool(name)) == "4\n" * before + "Invalid\n" + ANSWERS

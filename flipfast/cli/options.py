@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
     from ..formats.source import PathOrFile
 
+MISLEADING = ("json", "tsv", "xlsx", "zip", "png", "jpg", "pdf")
+
 
 def say(message: str) -> None:
     """Tell the user something on standard error."""
@@ -121,7 +123,10 @@ class Options:
         if self.output is None or self.output == "-":
             return Output(open(1, "wb", buffering=0, closefd=False), files)
         _exit_on_signals()
-        return Output(self.output, files)
+        output = Output(self.output, files)
+        if output.extension in MISLEADING and not (self.format or self.template):
+            self.note(f"{output.name} will hold plain text: flipfast writes no .{output.extension} files")
+        return output
 
     def note(self, message: str) -> None:
         if not self.quiet:

@@ -34,7 +34,7 @@ def run(options: Options) -> int:
     board, name = _from_file(job, index) if is_file else (_from_text(job, options.board, index), None)
     with options.open_output(job.sources) as output:
         picture = Picture(job.engines.game, board, solution_of(board, job.engines), name and printable(name))
-        if (options.output or "").lower().endswith(".svg"):
+        if output.extension == "svg":
             output.write(picture.svg().encode())
         else:
             output.write(

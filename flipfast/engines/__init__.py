@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from .. import kernels
-from ..errors import LimitError, one_of, whole_number
-from ..game import check_size
+from ..errors import LimitError, of_type, one_of, whole_number
+from ..game import Game, check_size
 from ..notation import size_text
 from ..parallel import usable_cores
 from .base import Engine
@@ -12,7 +12,6 @@ from .search import SEARCH_CELLS, Bfs, Table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..game import Game
     from ..notation import Size
 
 METHODS = ("auto", "bfs", "table", "linear")
@@ -31,7 +30,7 @@ class Engines:
         max_nullity: int | None = None,
         optimal: bool = True,
     ) -> None:
-        self.game, self.optimal = game, optimal
+        self.game, self.optimal = of_type("the game", game, Game), optimal
         self.kernel = kernels.choose(backend)
         self.method = one_of("--method", method, METHODS)
         if threads is None:  # pure Python holds the GIL, so more threads would only get in each other's way

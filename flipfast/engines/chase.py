@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from ..game import is_plain, move_masks
 from .gf2 import System
 
@@ -50,6 +52,7 @@ class Chase(System):
         return rows
 
 
+@lru_cache(maxsize=4)
 def system_of(game: Game, size: Size) -> System:
     return Chase(size) if is_plain(game) else System(move_masks(game, size))
 

@@ -52,6 +52,9 @@ class System:
             vector ^= pivot
         return vector
 
+    def can_meet(self, target: int) -> bool:
+        return not self.solve(target) & self.free
+
     def quiet(self) -> list[int]:
         """A basis of the null space, the last free unknown first: counting through its span is tie-break order."""
         return self._quiet

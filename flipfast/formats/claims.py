@@ -52,6 +52,7 @@ def _column(stream: Stream, column: str) -> Iterator[list[object]]:
         raise BoardError(f"found no table with the field {quote(column)}")
     if preamble.kind == CSV:
         table = CsvTable(lines, preamble.first, preamble.delimiter)
+        table.keeps_empty_fields = True
         for numbers, (values, _, _) in table.columns(field_index(table.header, column) or 0):
             for number, value in zip(numbers, values, strict=True):
                 if isinstance(value, BoardError):

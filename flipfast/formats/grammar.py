@@ -144,8 +144,12 @@ class Grammar:
         except BoardError as error:
             if SIZE_FLAG in error.cause and not shapes.first:  # no board can be read until that is settled
                 raise
+            if error.column and line.is_prose() and not self.reading.names:
+                error.cause += "; if this is a board's name, use --names"
             self._damage(entry, error, line)
-            if size := recovery.size_begun_by(line, self):
+            if self.reading.names and shapes.size and recovery.is_a_name(line, shapes.size, self):
+                self.lines.put_back([line])
+            elif size := recovery.size_begun_by(line, self):
                 entry.size = size
                 self._read_rows([line], [""], entry)
             return
@@ -159,32 +163,35 @@ class Grammar:
 
     def _read_rows(self, lines: list[Line], rows: list[str], entry: Entry) -> None:
         """Add the rest of a board's rows to its first."""
-        shapes, (height, width) = self.shapes, entry.size
-        while len(lines) < height:
+        while len(lines) < entry.size[0]:
             line = self.lines.take()
-            error = None
             try:
-                spelling = line and spell(line.text, shapes.pairs)
-                if spelling and (spelling.form != RUN or len(spelling.rows[0]) != width):
-                    found = spelling.size[1] if spelling.form == RUN else f"{size_text(spelling.size)} cells"
-                    raise BoardError(f"expected a row of {plural(width, 'cell')}, found {found}")
-            except BoardError as damage:
-                error = damage
-            if line and error:
+                row = self._row(line, entry.size) if line else None
+            except BoardError as error:
+                assert line
                 self._damage(entry, error, line)
-                if not shapes.size and not error.column:
-                    raise error  # with no size to go by, either width could be the right one
-                if recovery.begins_a_board(line, entry.size, self):
-                    self.lines.put_back([line])
-                    return
-            elif line and spelling:
-                shapes.pairs = spelling.pairs
-                rows.append(spelling.rows[0])
-            else:
-                self._damage(entry, self._cut_short(len(lines), entry.size, "the file ends"), lines[-1])
+                if not (self.shapes.size or error.column):
+                    raise  # with no size to go by, either width could be the right one
+                row = None if recovery.begins_a_board(line, entry.size, self) else ""
+            if line is None or row is None:
+                what = "another board starts" if line else "the file ends"
+                self._damage(entry, self._cut_short(len(lines), entry.size, what), lines[-1])
+                self.lines.put_back([line] if line else [])
                 return
             lines.append(line)
+            rows.append(row)
         self._check_blank_lines(lines, entry)
+
+    def _row(self, line: Line, size: Size) -> str | None:
+        """The digits of a board's next row, or None if the line is a whole board instead."""
+        spelling = spell(line.text, self.shapes.pairs)
+        if spelling.form == RUN and len(spelling.rows[0]) == size[1]:
+            self.shapes.pairs = spelling.pairs
+            return spelling.rows[0]
+        if is_whole(spelling, size):
+            return None
+        found = spelling.size[1] if spelling.form == RUN else f"{size_text(spelling.size)} cells"
+        raise BoardError(f"expected a row of {plural(size[1], 'cell')}, found {found}")
 
     def rows_ahead(self, most: int, past_blanks: bool) -> int:
         """How many valid rows come next, up to `most`."""

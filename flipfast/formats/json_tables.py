@@ -108,7 +108,8 @@ class JsonTable:
             below = self._lines.peek()
             starts_an_object = below is not None and below.text.lstrip().startswith("{")
             return not (starts_an_object and (text.endswith("}") or "[" not in text))
-        return not self._has_key(first) and any(isinstance(value, list) for value in first.values)
+        holds_an_array = not self._has_key(first) and any(isinstance(value, list) for value in first.values)
+        return holds_an_array and self._lines.peek() is None
 
     def _has_key(self, item: Object) -> bool:
         return any(key.strip().casefold() == self._key for key in item.keys)
@@ -151,7 +152,8 @@ class JsonTable:
             if self._has_key(items):
                 return [(first.number, items)]
             arrays = [value for value in items.values if isinstance(value, list)]
-            if len(arrays) != 1 or not all(isinstance(item, Object) for item in arrays[0][:1]):
+            # Beside other fields, an empty array may be just one field of a record.
+            if len(arrays) != 1 or not (isinstance(arrays[0][0], Object) if arrays[0] else len(items.keys) == 1):
                 raise BoardError(
                     f"expected the field {quote(self._key)} (see --column) or one array of objects; found the fields "
                     + ", ".join(map(quote, items.keys[:20])),

@@ -34,6 +34,10 @@ class Line:
         """The first two words, and the rest as a third."""
         return self.text.translate(_TO_SPACES).split(None, 2)
 
+    def is_prose(self) -> bool:
+        """Four different letters or digits: more than a row with a typo has."""
+        return sum(map(str.isalnum, set(self.text.lower()))) >= 4
+
     def number_words(self, count: int) -> list[str]:
         """The line's words, if it is `count` integers without a leading zero."""
         words = self.words()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..errors import BoardError, one_of
+from ..errors import BoardError, of_type, one_of
+from ..game import Game
 from ..kernels.contract import pack
 from ..notation import symbol_pairs
 
@@ -10,7 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..game import Game
     from ..notation import Size
 
 COUNT_LINES = ("auto", "yes", "no")
@@ -32,8 +32,15 @@ class Reading:
     ) -> None:
         if isinstance(count_line, bool):
             count_line = "yes" if count_line else "no"
-        self.game, self.pairs, self.names, self.keep_going = game, symbol_pairs(symbols), names, keep_going
+        self.game, self.pairs, self.names, self.keep_going = (
+            of_type("the game", game, Game),
+            symbol_pairs(symbols),
+            names,
+            keep_going,
+        )
         self.count_line = one_of("--count-line", count_line, COUNT_LINES)
+        for field in (column, name_column):
+            of_type("a column", field or "", str)
         self.column, self.name_column, self.answer_column = column, name_column, answer_column
 
 

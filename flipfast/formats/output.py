@@ -20,24 +20,29 @@ EXTENSIONS = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
 
 
 class Output:
-    """A context manager that writes to a path or a binary file. `format` is what the path's extension asks for."""
+    """A context manager that writes to a path or a binary file."""
 
     def __init__(self, dest: PathOrFile, inputs: Iterable[PathOrFile] = ()) -> None:
         self._dest, self._inputs = dest, inputs
         self._opened: list[BinaryIO] = []
         self._path = self._temporary = self._target = self._archive = ""
-        self.format = None
+        self.extension = ""  # the one before any that compresses
         if isinstance(dest, str | bytes | os.PathLike):
             self._path = self.name = os.fsdecode(dest)
             extensions = ["", *os.path.basename(self._path).lower().split(".")[1:]]
             self._archive = extensions.pop() if extensions[-1] in ARCHIVES else ""
             if extensions[-1] in ("npy", "parquet"):
                 raise OptionError(f"cannot write .{extensions[-1]} files: use .csv or .jsonl", self.name)
-            self.format = EXTENSIONS.get(extensions[-1])
+            self.extension = extensions[-1]
         elif isinstance(dest, io.TextIOBase) or not hasattr(dest, "write"):
             raise OptionError(f"a destination is a path or a binary file, not {type(dest).__name__}")
         else:
             self._file, self.name = dest, "<stdout>" if getattr(dest, "name", None) == 1 else "<output>"
+
+    @property
+    def format(self) -> str | None:
+        """The answer format that the extension asks for."""
+        return EXTENSIONS.get(self.extension)
 
     @property
     def is_terminal(self) -> bool:

@@ -52,7 +52,7 @@ class Preamble:
         """For an error in the first board: a title that has fields may have been meant as a header."""
         text = self.title.text if self.title else ""
         delimiter = max(",;\t", key=text.count)
-        if self.title is None or not (delimiter in text or len(text.split()) == 1):
+        if self.title is None or not (delimiter in text or (len(text.split()) == 1 and not self._reading.names)):
             return ""
         fields = ", ".join(quote(field.strip(PADDING)) for field in text.split(delimiter, 20)[:20])
         return (
@@ -121,7 +121,7 @@ class Preamble:
             return True
         if line.spelled(self._reading.pairs) or line.size() or line.number_words(1):
             return False
-        if len({character for character in set(line.text.lower()) if character.isalnum()}) < 4:
+        if not line.is_prose() or self._mostly_cells(line):
             return False
         return not (self._reading.names and self._names_a_board()) and not self._holds_a_board(line.text)
 
@@ -135,12 +135,14 @@ class Preamble:
         is_row, size = self._grammar.is_row, self._reading.game.size
         if is_row(below) and below.number_words(1) and not size:  # a row, or a number that is a count or a name?
             return second is not None and len(second.words()[0]) == len(below.words()[0]) and is_row(second)
-        return is_row(below) or (is_row(second) and (bool(below.size()) or self._mostly_cells(below)))
+        return is_row(below) or (is_row(second) and bool(below.size())) or self._mostly_cells(below)
 
     def _mostly_cells(self, line: Line) -> bool:
-        text = line.text.strip(PADDING).lower()
-        cells = max(sum(map(text.count, (pair + PADDING).lower())) for pair in self._reading.pairs)
-        return cells >= max(len(text) - 1, 3)
+        """Whether a line looks like a row or a board with typos. A rule of dashes, dots or stars does not."""
+        text = "".join(line.words()).replace(" ", "").lower()
+        pairs = [pair for pair in self._reading.pairs if pair.isalnum() or "/" in text or not line.is_prose()]
+        cells = max((sum(map(text.count, {*pair.lower(), *"/|[]"})) for pair in pairs), default=0)
+        return cells >= max(3 * len(text) / 4, 3)
 
     def _holds_a_board(self, text: str) -> bool:
         """Whether a run of cells and separators, not touching other letters or digits, is as long as a board."""

@@ -102,7 +102,7 @@ class Reader:
                 if batch.error and self.boards == before:
                     batch.error.cause += preamble.hint()
                 yield batch
-        except BoardError as error:
+        except FlipfastError as error:
             error.cause += preamble.hint() * (self.boards == before)
             raise
 

@@ -29,10 +29,18 @@ def size_begun_by(line: Line, grammar: Grammar) -> Size | None:
 
 def begins_a_board(line: Line, size: Size, grammar: Grammar) -> bool:
     """Whether a line that stands where a row should is the start of the next board, rather than a damaged row."""
-    spelling = line.spelled(grammar.shapes.pairs)
-    if (spelling and is_whole(spelling, size)) or (line.size() and not spelling):
+    if line.size() and not line.spelled(grammar.shapes.pairs):
         return True
-    return grammar.reading.names and (grammar.is_last_word(line) or grammar.rows_ahead(size[0], True) == size[0])
+    return grammar.reading.names and is_a_name(line, size, grammar)
+
+
+def is_a_name(line: Line, size: Size, grammar: Grammar) -> bool:
+    """Whether a whole board follows a line, or it is the closing `end`."""
+    below = grammar.lines.peek()
+    spelling = below.spelled(grammar.shapes.pairs) if below else None
+    if spelling and is_whole(spelling, size):
+        return True
+    return grammar.is_last_word(line) or grammar.rows_ahead(size[0], True) == size[0]
 
 
 def take_spare_rows(first: Line, height: int, grammar: Grammar) -> int:

@@ -45,7 +45,7 @@ class Source:
         self.name = name or (os.fsdecode(label) if isinstance(label, str | bytes) else "<input>")
         self._file, self.done, self._start = source, 0, 0
         self.total: int | None = None
-        self.look_ahead: Callable[[int, bytes, int], Any] = lambda offset, data, fresh: None
+        self.look_ahead: Callable[[int, bytes, int], Any] = _no_look_ahead
         if type(getattr(source, "raw", source)) is io.FileIO:
             status = os.fstat(source.fileno())
             if stat.S_ISREG(status.st_mode):
@@ -57,6 +57,7 @@ class Source:
                 _widen_pipe(source.fileno())
 
     def close(self) -> None:
+        self.look_ahead = _no_look_ahead  # or a cycle would hold the buffers until the next collection
         if self._own:
             self._file.close()
 
@@ -120,6 +121,10 @@ class Source:
         if self.total or os.name != "posix" or type(getattr(self._file, "raw", None)) is not io.FileIO:
             return False
         return not os.get_blocking(self._file.fileno())
+
+
+def _no_look_ahead(offset: int, data: bytes, fresh: int) -> None:
+    return None
 
 
 def _shrunk() -> BoardError:

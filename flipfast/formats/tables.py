@@ -54,6 +54,7 @@ class CsvTable:
         self.header = _header(header.text, delimiter)
         self._rows = _reader(chain.from_iterable(self._blocks()), delimiter)
         self._delimiter, self._comments = delimiter, True
+        self.keeps_empty_fields = False  # in a table of one column, `""` is then a value and not an empty row
 
     def batches(self, reading: Reading, kernel: Kernel) -> Iterator[Batch]:
         try:
@@ -104,6 +105,8 @@ class CsvTable:
     def _tidy(self, row: list[Any], main: int) -> list[Any]:
         """An unusual row at the header's width, or nothing for an empty row, a comment or the header again."""
         width = len(self.header)
+        if self.keeps_empty_fields and width == 1 and row == [""]:
+            return row
         used = len(row)
         while used and not row[used - 1].strip(PADDING + "\x1a"):
             used -= 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..errors import OptionError, one_of, quote
+from ..errors import OptionError, of_type, one_of, quote
 from ..kernels.contract import BOARD, DISTANCE, INDEX, PRESSES
 from ..notation import cells_on, to_rows
 
@@ -82,7 +82,7 @@ def make_template(format: str | None, template: str | None, impossible: str, out
     if template is not None:
         if format is not None:
             raise OptionError("give --format or --template, not both")
-        return _parse(template, impossible)
+        return _parse(of_type("template", template, str), impossible)
     format = one_of("--format", (output.format or "distance") if format is None else format, FORMATS)
     if format == "csv":
         return _csv(output.is_terminal)
@@ -157,8 +157,9 @@ def _parse(template: str, impossible: str) -> Template:
         line.append(re.sub(r"\\([nt\\])", lambda escape: {"n": "\n", "t": "\t"}.get(escape[1], "\\"), text))
         if field is not None:
             if field not in fields or spec or conversion:
+                written = "{" + field + f"!{conversion}" * bool(conversion) + f":{spec}" * bool(spec) + "}"
                 known = ", ".join(f"{{{name}}}" for name in fields)
-                raise OptionError(f"--template knows only {known}, as they stand; found the field {quote(field)}")
+                raise OptionError(f"--template knows only {known}, with no format; found {quote(written)}")
             line.append(fields[field])
 
     def without_answer(text: str) -> list[str | Field]:

@@ -159,15 +159,17 @@ cdef class Kernel:
         cdef int8_t* found = out.distances
         cdef const int8_t* table = &distances[0]
         cdef const uint64_t* keys = &boards[0]
+        cdef uint64_t last = distances.shape[0] - 1  # another thread may change a caller's array after it is checked
         with nogil:
             for n in range(0, count - count % 4, 4):
                 found[n], found[n + 1], found[n + 2], found[n + 3] = (
-                    table[keys[n]], table[keys[n + 1]], table[keys[n + 2]], table[keys[n + 3]])
+                    table[keys[n] & last], table[keys[n + 1] & last], table[keys[n + 2] & last],
+                    table[keys[n + 3] & last])
             for n in range(count - count % 4, count):
-                found[n] = table[keys[n]]
+                found[n] = table[keys[n] & last]
             if out.presses:
                 for n in range(count):
-                    out.presses[n] = presses[keys[n]]
+                    out.presses[n] = presses[keys[n] & last]
         return out.views()
 
     def transform(self, const uint64_t[::1] words, const uint64_t[::1] tables, uint64_t offset):

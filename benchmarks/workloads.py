@@ -55,13 +55,13 @@ class Process:
         return self(subprocess.PIPE)
 
     def peak_megabytes(self) -> float:
-        """Measured from a small parent, because a child starts with its parent's peak."""
+        """The highest of three runs, from a small parent, because a child starts with its parent's peak."""
         script = (
             "import os, sys; quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)];"
             "_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0);"
             "print(usage.ru_maxrss); sys.exit(status != 0)"
         )
-        peak = int(Process(sys.executable, "-S", "-c", script, *self.command).output())
+        peak = max(int(Process(sys.executable, "-S", "-c", script, *self.command).output()) for _ in range(3))
         return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING
 
@@ -34,9 +35,10 @@ def read_claims(file: PathOrFile, name: str | None, column: str | None) -> Gener
 
 def _lines(stream: Stream) -> Iterator[list[object]]:
     while block := stream.block():
-        lines = block.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        stream.lines += len(lines) - 1
-        yield [text for line in lines if (text := line.strip(PADDING)) and not text.startswith("# ")]
+        text = io.StringIO(block, newline=None)
+        while lines := text.readlines(1 << 16):
+            stream.lines += len(lines)
+            yield [claim for line in lines if (claim := line.strip(PADDING + "\n")) and not claim.startswith("# ")]
 
 
 def _column(stream: Stream, column: str) -> Iterator[list[object]]:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     PathOrFile = str | os.PathLike[str] | BinaryIO
     Chunk = tuple[int, bytes, Any]  # the offset of the data, the data, and what `Source.look_ahead` made of it
 
-CHUNK = 2 << 20  # a chunk costs some 40 microseconds of Python and of handing the GIL over; larger ones miss the cache
+CHUNK = 1 << 20  # each costs some 40 microseconds of Python; twice this gains a few percent, for twice the memory
 OVERLAP = 4096  # a chunk of a file repeats this much of the one before, so a record cut in two needs no copying
 MAX_READERS = 4  # more would only queue for the GIL
 MAGIC = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ\0": "xz", b"\x28\xb5\x2f\xfd": "zst", b"P*M\x18": "zst"}
@@ -73,9 +73,7 @@ class Source:
         if head.startswith(UTF16):
             pieces = _from_utf16(pieces)
         elif kind is None and self.total and self.total > CHUNK and hasattr(os, "pread"):
-            step = CHUNK if threads <= 2 else max(CHUNK // 2, 1)  # memory stays about the same
-            starts = range(0, self.total, step)
-            for chunk in ordered_map(lambda at: self._read_at(at, step), starts, min(threads, MAX_READERS)):
+            for chunk in ordered_map(self._read_at, range(0, self.total, CHUNK), min(threads, MAX_READERS)):
                 self.done = offset = chunk[0] + len(chunk[1])
                 yield chunk
             self._file.seek(self._start + offset)
@@ -93,8 +91,8 @@ class Source:
         if self.total and self.done < self.total:
             raise _shrunk()
 
-    def _read_at(self, fresh: int, size: int) -> Chunk:
-        offset, end = max(fresh - OVERLAP, 0), min(fresh + size, self.total or 0)
+    def _read_at(self, fresh: int) -> Chunk:
+        offset, end = max(fresh - OVERLAP, 0), min(fresh + CHUNK, self.total or 0)
         data = b""
         while (at := offset + len(data)) < end:
             data += self._guarded(os.pread, self._file.fileno(), end - at, self._start + at)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .source import Chunk
 
 MAX_LINE = 64 << 20
+BLOCK = 1 << 17  # as Python strings and lists, text takes many times its size
 
 
 class WouldWait(Exception):
@@ -64,15 +65,16 @@ class Stream:
             self.at += 1
 
     def block(self) -> str:
-        """All the whole lines in the window, with their ends; at least one, unless the input is over.
+        """Some whole lines of the window, with their ends; at least one, unless the input is over.
 
         The caller counts them.
         """
         while True:
             self.settle()
             data, at = self.data, self.at
-            end = data.rfind(b"\n", at) + 1
-            end = len(data) if self.ended else max(end, data.rfind(b"\r", max(at, end), -1) + 1)
+            if not (end := data.rfind(b"\n", at, at + BLOCK) + 1):
+                end = data.rfind(b"\n", at) + 1
+                end = len(data) if self.ended else max(end, data.rfind(b"\r", max(at, end), -1) + 1)
             if end > at or self.ended:
                 self.at = end
                 return data[at:end].decode("utf-8", "surrogateescape")

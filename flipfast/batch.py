@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from .board import trusted
 from .engines import Engines
+from .engines.base import SURE_BELOW
 from .errors import FlipfastError
 from .formats.model import Reading
 from .formats.reader import Reader
@@ -112,7 +113,8 @@ def write_answers(job: Job, template: Template, output: Output) -> Summary:
 
     def answer(batch: Batch, engine: Engine) -> tuple[bytes | bytearray, int, int]:
         distances, presses = engine.solve(batch.boards, PRESSES in template.sources)
-        feasible = 0 if engine.proven else len(batch) - sum(count_distance(engine, distances, d) for d in (-1, 0, 1))
+        sure = range(-1, SURE_BELOW)
+        feasible = 0 if engine.proven else len(batch) - sum(count_distance(engine, distances, d) for d in sure)
         text = writer.text(batch, distances, presses, engine.is_optimal)
         return text, count_distance(engine, distances, -1), feasible
 

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from ..kernels.pure import Found
     from ..notation import Size
 
+SURE_BELOW = 2  # a solved board is always recognised, so one move cannot be beaten
+
 
 class Engine:
     """Solves boards of one size, from any thread."""
@@ -29,4 +31,4 @@ class Engine:
         raise NotImplementedError
 
     def is_optimal(self, distance: int) -> bool:
-        return self.proven or distance < 2  # a solved board is always recognised, so one move cannot be beaten
+        return self.proven or distance < SURE_BELOW

@@ -27,8 +27,9 @@ def duration(seconds: float) -> str:
 
 
 def report(results: dict[str, Any]) -> str:
-    from flipfast.kernels import choose
     from flipfast.parallel import usable_cores
+
+    from flipfast.kernels import choose
 
     processor = results["machine_info"]["cpu"].get("brand_raw", platform.machine())
     lines = [

@@ -1,58 +1,79 @@
-"""The board: a grid of cells, each on or off."""
+"""The board: a grid of cells, each on or off, or in one of up to ten states."""
 
-from __future__ import annotations
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from .errors import BoardError, OptionError, as_integer, quote, whole_number
 from .frozen import Frozen
-from .notation import PAIRS, RUN, one_line, size_text, spell, spell_rows, to_bits, to_rows
+from .notation import Form, check_blank_edges, parse_board
+from .packing import DIGITS, Size, one_line, pack_rows, size_text, to_digits, to_rows
+from .symbols import Alphabets, alphabets_for
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
-
     from numpy.typing import NDArray
-
-    from .notation import Pairs, Size
 
 
 class Board(Frozen):
-    """A board, from text, rows (strings or lists) or a 2-D array. Cell (row, col) is bit `row * cols + col`."""
+    """A board, from text, rows (strings or lists) or a 2-D array. In text, `_` is a hole."""
 
-    __slots__ = ("size", "bits")
+    __slots__ = ("size", "_packed", "states", "_holes")
+    _added: ClassVar[dict[str, object]] = {"states": 2, "_holes": 0}
     size: tuple[int, int]
-    bits: int
+    _packed: int
+    states: int
+    _holes: int
 
-    def __init__(self, cells: Board | str | Iterable[Any]) -> None:
-        board = as_board(cells)
-        super().__init__(board.size, board.bits)
+    def __init__(self, cells: "Board | str | Iterable[Any]", states: int | None = None) -> None:
+        if states is None:
+            states = cells.states if isinstance(cells, Board) else 2
+        self.__setstate__(as_board(cells, states=as_states(states)).__getstate__())
 
     @classmethod
-    def from_bits(cls, bits: int, size: int | tuple[int, int]) -> Board:
+    def from_bits(cls, bits: int, size: int | tuple[int, int]) -> "Board":
+        """Cell (row, col) is bit `row * cols + col`."""
         rows, cols = size = as_size(size)
         if (number := as_integer(bits)) is None or number >> rows * cols:
             raise BoardError(f"the bits of a {size_text(size)} board are 0 to 2**{rows * cols} - 1, not {quote(bits)}")
-        return trusted(number, size)
+        return make_board(number, size)
+
+    @property
+    def bits(self) -> int:
+        if self.states != 2:
+            raise BoardError(f"a board of {self.states} states has no bits: use its cells")
+        return self._packed
+
+    @property
+    def cells(self) -> tuple[tuple[int, ...], ...]:
+        """Rows of integers. A hole is 0."""
+        return tuple([tuple(map(int, row)) for row in to_rows(self._packed, self.size, self.states)])
+
+    @property
+    def holes(self) -> "Board | None":
+        """A grid with 1 for each cell that is not there, or None if all are."""
+        return make_board(self._holes, self.size) if self._holes else None
 
     def __str__(self) -> str:
-        return "\n".join(to_rows(self.bits, self.size)).replace("0", "w").replace("1", "b")
+        text = "\n".join(digit_rows(self))
+        return text.replace("0", "w").replace("1", "b") if self.states == 2 else text
 
     def __repr__(self) -> str:
-        return f"Board({one_line(self.bits, self.size)!r})"
+        text = one_line(digit_rows(self))
+        return f"Board({text!r})" if self.states == 2 else f"Board({text!r}, states={self.states})"
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> "NDArray[Any]":
         import numpy
 
-        digits = numpy.frombuffer("".join(to_rows(self.bits, self.size)).encode(), numpy.uint8)
-        return numpy.asarray(digits.reshape(self.size) & 1, dtype)
+        digits = to_digits(self._packed, self.size[0] * self.size[1], self.states)
+        return numpy.asarray(numpy.frombuffer(digits.encode(), numpy.uint8).reshape(self.size) - ord("0"), dtype)
 
 
-def trusted(bits: int, size: Size) -> Board:
+def make_board(packed: int, size: Size, states: int = 2, holes: int = 0) -> Board:
     """A board from values that are known to be right."""
-    board = object.__new__(Board)
-    object.__setattr__(board, "size", size)
-    object.__setattr__(board, "bits", bits)
-    return board
+    return Board._unchecked(size, packed, states, holes)
+
+
+def digit_rows(board: Board) -> list[str]:
+    return to_rows(board._packed, board.size, board.states, board._holes)
 
 
 def as_size(size: object) -> Size:
@@ -68,26 +89,23 @@ def as_size(size: object) -> Size:
     return rows, cols
 
 
-def as_board(cells: Any, size: Size | None = None, pairs: Pairs = PAIRS) -> Board:
+def as_states(states: object) -> int:
+    number = as_integer(states)
+    if number is None or not 2 <= number <= len(DIGITS):
+        raise OptionError(f"a cell has 2 to {len(DIGITS)} states; found {quote(states)}")
+    return number
+
+
+def as_board(cells: Any, size: Size | None = None, states: int = 2, alphabets: Alphabets = ()) -> Board:
     """A single board in any form and of any size. Flat text takes `size` if it has that many cells."""
     if isinstance(cells, Board):
-        return cells
-    if isinstance(cells, bytes | bytearray):
-        cells = cells.decode(errors="surrogateescape")
-    if isinstance(cells, str):
-        lines = [line for line in cells.replace("\r", "\n").split("\n") if line.strip()]
-        is_list = cells.lstrip().startswith("[") and cells.count("[") != len(lines)
-        spelling = spell(" ".join(lines), pairs) if len(lines) < 2 or is_list else spell_rows(lines, pairs)
-    elif (
-        hasattr(cells, "__iter__")
-        and getattr(cells, "ndim", None) != 0
-        and not isinstance(cells, set | frozenset | dict)
-    ):
-        spelling = spell_rows(
-            cells.__array__() if hasattr(cells, "__array__") and not hasattr(cells, "tolist") else cells, pairs
-        )
-    else:
-        raise BoardError(f"expected a board as text, rows or a 2-D array, found {quote(cells)}")
-    if not size or spelling.form != RUN or len(spelling.rows[0]) != size[0] * size[1]:
-        size = spelling.size
-    return trusted(to_bits(spelling.rows), size)
+        if cells.states == states:
+            return cells
+        cells, alphabets = digit_rows(cells), ()
+    parsed = parse_board(cells, alphabets or alphabets_for(None, states))
+    if not size and isinstance(cells, str):
+        check_blank_edges(cells, parsed.rows)
+    if not size or parsed.form is not Form.FLAT or not parsed.fills(size):
+        size = parsed.size
+    packed, holes = pack_rows(parsed.rows, states)
+    return make_board(packed, size, states, holes)

@@ -1,17 +1,15 @@
 """The errors, and the way they quote what a user wrote."""
 
-from __future__ import annotations
+from collections.abc import Collection
+from typing import Any, Self, TypeVar
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
-    from typing import Any, Self, TypeVar
-
-    T = TypeVar("T")
+T = TypeVar("T")
 
 
 class FlipfastError(Exception):
     """Anything that flipfast refuses. `source`, `line` and `column` say where, as far as they are known."""
+
+    in_rows = False  # whether `line` counts the rows of a binary table
 
     def __init__(
         self, cause: str, source: str | None = None, line: int | None = None, column: int | None = None
@@ -30,12 +28,22 @@ class FlipfastError(Exception):
     def __str__(self) -> str:
         if self.source is None and self.line is None:
             return f"column {self.column}: {self.cause}" if self.column else self.cause
+        if self.in_rows and self.line:
+            return f"{self.source}: row {self.line}: {self.cause}"
         place = [str(part) for part in (self.source, self.line, self.line and self.column) if part]
         return f"{':'.join(place)}: {self.cause}"
 
 
 class BoardError(FlipfastError, ValueError):
     """Input that is not a valid board, or not one of this game."""
+
+
+class UnclearSizeError(BoardError):
+    """Input that could be boards of more than one size."""
+
+
+class LostRowError(BoardError):
+    """Input that has lost or doubled a row, perhaps far above the place where that shows."""
 
 
 class LimitError(FlipfastError):
@@ -49,15 +57,15 @@ class OptionError(FlipfastError, ValueError):
 def quote(text: object, limit: int = 40) -> str:
     """A user's value, short and with nothing unprintable, for a message."""
     if isinstance(text, str):
-        return repr(text[:limit]) + "..." * (len(text) > limit)
+        return repr(text) if len(text) <= limit else f"{text[:limit]!r}..."
     if isinstance(text, int) and text.bit_length() > 3 * limit:
         return f"a number of {text.bit_length()} bits"
     shown = repr(text)
-    return shown[:limit] + "..." * (len(shown) > limit)
+    return shown if len(shown) <= limit else f"{shown[:limit]}..."
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}" + "s" * (count != 1)
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def one_of(option: str, value: str, choices: Collection[str]) -> str:

@@ -1,23 +1,30 @@
-"""Immutable values. Importing `dataclasses` would take longer than solving five million boards."""
+"""Immutable values. Importing `dataclasses` would take as long as solving five million boards."""
 
-from __future__ import annotations
+from typing import ClassVar, Self
 
 
 class Frozen:
     """A value whose fields are its `__slots__`: compared, hashed, printed and pickled by them."""
 
     __slots__: tuple[str, ...] = ()
+    # The last fields, with the values that they have in a pickle of format 1. A `repr` leaves those values out.
+    _added: ClassVar[dict[str, object]] = {}
 
-    def __init__(self, *values: object) -> None:
-        self.__setstate__(values)
+    @classmethod
+    def _unchecked(cls, *values: object) -> Self:
+        """From values that are known to be right."""
+        value = object.__new__(cls)
+        value.__setstate__(values)
+        return value
 
     def __getstate__(self) -> tuple[object, ...]:
         return tuple([getattr(self, field) for field in self.__slots__])
 
     def __setstate__(self, values: tuple[object, ...]) -> None:
-        # A field added later is None in a pickle made before it.
-        for at, field in enumerate(self.__slots__):
-            object.__setattr__(self, field, values[at] if at < len(values) else None)
+        for field, value in zip(self.__slots__, values, strict=False):
+            object.__setattr__(self, field, value)
+        for field in self.__slots__[len(values) :]:
+            object.__setattr__(self, field, self._added.get(field))
 
     def __setattr__(self, field: str, value: object) -> None:
         raise AttributeError(f"a {type(self).__name__} cannot be changed")
@@ -32,5 +39,6 @@ class Frozen:
         return hash(self.__getstate__())
 
     def __repr__(self) -> str:
-        fields = ", ".join(f"{field}={getattr(self, field)!r}" for field in self.__slots__)
-        return f"{type(self).__name__}({fields})"
+        values = zip(self.__slots__, self.__getstate__(), strict=True)
+        shown = [f"{field}={value!r}" for field, value in values if self._added.get(field, ...) is not value]
+        return f"{type(self).__name__}({', '.join(shown)})"

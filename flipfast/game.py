@@ -1,74 +1,119 @@
-"""The rules: which cells a move flips, and which boards are goals."""
+"""The rules: which cells a move changes, and which boards are goals."""
 
-from __future__ import annotations
+from collections.abc import Iterable
+from typing import Any, ClassVar
 
-from .board import Board, as_board, as_size
+from .board import Board, as_board, as_size, as_states, digit_rows
+from .buttons import Buttons, as_buttons, graph_buttons
 from .errors import BoardError, LimitError, OptionError, quote
 from .frozen import Frozen
-from .notation import MAX_SIDE, cells_on, one_line, size_text
+from .notation import MAX_SIDE
+from .packing import Size, one_line, size_text
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
-
-    from .notation import Size
+BoardLike = Board | str | Iterable[Any]
 
 GOALS = ("either", "off", "on")
 PATTERNS = ("plus", "square", "row-column")
+PATTERN_GRIDS = {"plus": "010/111/010", "square": "111/111/111"}
+PATTERN_SIGNS = {"+": PATTERN_GRIDS["plus"], "x": "101/010/101"}
 MAX_CELLS = 4096  # under any rules but the plain plus pattern
-_GRIDS = {"plus": "010/111/010", "square": "111/111/111"}
+MAX_CELLS_WITH_STATES = 1024  # with more than two
 
 
 class Game(Frozen):
     """The rules of a puzzle. Without a size, each board has its own.
 
-    `goal` is "either", "off", "on" or a board. `pattern` is "plus", "square", "row-column" or a grid with odd sides,
-    laid with its centre on the pressed cell. With `wrap`, a move reaches over one edge to the opposite one.
+    `goal` is "either", "off", "on" or a board. `pattern` is "plus", "square", "row-column", "x" or a grid with odd
+    sides, laid with its centre on the pressed cell. With `wrap`, a move reaches over one edge to the opposite one.
+    `buttons` take the place of both: each lists the cells that it changes. `holes` is a grid with 1 for each cell that
+    is not there. A press adds 1 to a cell, modulo `states`.
     """
 
-    __slots__ = ("goal", "size", "pattern", "wrap")
+    __slots__ = ("goal", "size", "pattern", "wrap", "buttons", "holes", "states")
+    _added: ClassVar[dict[str, object]] = {"buttons": None, "holes": None, "states": 2}
     goal: str | Board
     size: tuple[int, int] | None
     pattern: str
     wrap: bool
+    buttons: Buttons | None
+    holes: Board | None
+    states: int
 
     def __init__(
         self,
         *,
-        goal: Board | str | Iterable[Any],
+        goal: BoardLike,
         size: int | tuple[int, int] | None = None,
-        pattern: Board | str | Iterable[Any] = "plus",
+        pattern: BoardLike = "plus",
         wrap: bool = False,
+        buttons: str | Iterable[Iterable[int]] | None = None,
+        holes: BoardLike | None = None,
+        states: int = 2,
     ) -> None:
         size = None if size is None else as_size(size)
+        states = as_states(states)
         if not (isinstance(goal, str) and goal in GOALS):
-            goal = _grid("goal", GOALS, goal, size)
-            if size not in (None, goal.size):
-                raise OptionError(f"the goal is {size_text(goal.size)}, but the size is {size_text(size or goal.size)}")
-            size = goal.size
-        if not (isinstance(pattern, str) and pattern in PATTERNS):
-            grid = _grid("pattern", PATTERNS, pattern, None)
-            if not grid.size[0] % 2 or not grid.size[1] % 2:
-                raise OptionError(f"a pattern needs odd sides, to have a centre; found {size_text(grid.size)}")
-            text = one_line(grid.bits, grid.size)
-            pattern = next((name for name in _GRIDS if _GRIDS[name] == text), text)
+            goal = _grid("the goal is", GOALS, goal, size, states)
+            size = _same_size("the goal is", goal, size)
+        if holes is not None:
+            holes = _grid("the holes are", (), holes, size)
+            size = _same_size("the holes are", holes, size)
+        pattern = _as_pattern(pattern)
         if isinstance(wrap, str):  # "no" would be true
             raise OptionError(f"wrap must be True or False; found {quote(wrap)}")
-        super().__init__(goal, size, pattern, bool(wrap))
+        if buttons is not None:
+            if size is None:
+                raise OptionError("buttons need a size: give --size, or size= to Game")
+            if pattern != "plus" or wrap:
+                raise OptionError("buttons take the place of a pattern and wrap-around: give one or the other")
+            buttons = as_buttons(buttons, size[0] * size[1])
+        self.__setstate__((goal, size, pattern, bool(wrap), buttons, holes if holes and holes.bits else None, states))
         if size:
             check_size(self, size)
 
+    @classmethod
+    def from_graph(cls, graph: Any, *, goal: BoardLike, states: int = 2) -> "Game":
+        """From a networkx graph, or a mapping of node to neighbours. The board is one row, in node order."""
+        buttons = graph_buttons(graph)
+        return cls(goal=goal, size=(1, len(buttons)), buttons=buttons, states=states)
 
-def _grid(option: str, names: tuple[str, ...], cells: object, size: Size | None) -> Board:
+
+def _grid(subject: str, names: tuple[str, ...], cells: object, size: Size | None, states: int = 2) -> Board:
+    choices = f"{', '.join(names)} or a grid" if names else "a grid"
     try:
-        return as_board(cells, size)
+        grid = as_board(cells, size, states)
     except BoardError as error:
-        raise BoardError(f"the {option} is {', '.join(names)} or a grid; found {quote(cells)} ({error})") from None
+        raise BoardError(f"{subject} {choices}; found {quote(cells)} ({error})") from None
+    if grid.holes:
+        raise BoardError(f"{subject} {choices} with no `_`; found {quote(cells)} (--holes marks holes with 1)")
+    return grid
+
+
+def _same_size(subject: str, grid: Board, size: Size | None) -> Size:
+    if size and size != grid.size:
+        raise OptionError(f"{subject} {size_text(grid.size)}, but the size is {size_text(size)}")
+    return grid.size
+
+
+def _as_pattern(pattern: BoardLike) -> str:
+    """A pattern's name, or its grid on one line."""
+    if isinstance(pattern, str):
+        if pattern in PATTERNS:
+            return pattern
+        sign = pattern.strip().lower()
+        if len(sign) == 1 and not sign.isdigit() and sign not in PATTERN_SIGNS:
+            raise OptionError(f"the pattern is {', '.join(PATTERNS)}, +, x or a grid; found {quote(pattern)}")
+        pattern = PATTERN_SIGNS.get(sign, pattern)
+    grid = _grid("the pattern is", PATTERNS, pattern, None)
+    if not grid.size[0] % 2 or not grid.size[1] % 2:
+        raise OptionError(f"a pattern needs odd sides, to have a centre; found {size_text(grid.size)}")
+    text = one_line(digit_rows(grid))
+    return next((name for name, known in PATTERN_GRIDS.items() if known == text), text)
 
 
 def is_plain(game: Game) -> bool:
-    return game.pattern == "plus" and not game.wrap
+    """Whether these are the classic moves: the plus pattern on a whole, flat grid of two states."""
+    return game.pattern == "plus" and game.states == 2 and not (game.wrap or game.buttons or game.holes)
 
 
 def size_hint(game: Game) -> str:
@@ -76,14 +121,17 @@ def size_hint(game: Game) -> str:
     return "; for Lights Out, at any size, use --game lights-out" if game == FLIP else ""
 
 
-def check_size(game: Game, size: Size) -> None:
+def check_size(game: Game, size: Size, has_holes: bool = False) -> None:
     """Refuse a size that is not the game's, or is beyond the limits."""
+    cells = size[0] * size[1]
     if max(size) > MAX_SIDE:
         raise LimitError(f"a board is at most {MAX_SIDE}x{MAX_SIDE}, not {size_text(size)}: use a smaller one")
-    if size[0] * size[1] > MAX_CELLS and not is_plain(game):
+    if cells > MAX_CELLS_WITH_STATES and game.states > 2:
+        raise LimitError(f"more than two states take at most {MAX_CELLS_WITH_STATES} cells, not {size_text(size)}")
+    if cells > MAX_CELLS and (has_holes or not is_plain(game)):
         raise LimitError(
             f"these rules take at most {MAX_CELLS} cells, not {size_text(size)}; "
-            f"the plus pattern without --wrap goes up to {MAX_SIDE}x{MAX_SIDE}"
+            f"the plus pattern without --wrap or holes goes up to {MAX_SIDE}x{MAX_SIDE}"
         )
     if game.size and game.size != size:
         raise BoardError(f"expected a {size_text(game.size)} board, found {size_text(size)}{size_hint(game)}")
@@ -93,34 +141,6 @@ def sized(game: Game, purpose: str) -> Size:
     if game.size is None:
         raise OptionError(f"{purpose} needs a game with a size: give --size, or size= to Game")
     return game.size
-
-
-def goal_bits(game: Game, size: Size) -> list[int]:
-    if isinstance(game.goal, Board):
-        return [game.goal.bits]
-    full = (1 << size[0] * size[1]) - 1
-    return {"either": [0, full], "off": [0], "on": [full]}[game.goal]
-
-
-def move_masks(game: Game, size: Size) -> list[int]:
-    """For each cell, the cells that pressing it flips. A cell that a move reaches twice flips once."""
-    rows, cols = size
-    if game.pattern == "row-column":
-        column = sum(1 << row * cols for row in range(rows))
-        return [(1 << cols) - 1 << row * cols | column << col for row in range(rows) for col in range(cols)]
-    grid = as_board(_GRIDS.get(game.pattern, game.pattern))
-    steps = [(y - grid.size[0] // 2, x - grid.size[1] // 2) for y, x in cells_on(grid.bits, grid.size)]
-    masks = [0] * (rows * cols)
-    for col in range(cols):
-        stripes: dict[int, int] = {}  # what a press in this column flips in the row `y` below it
-        for y, x in steps:
-            if game.wrap or 0 <= col + x < cols:
-                stripes[y] = stripes.get(y, 0) | 1 << (col + x) % cols
-        for row in range(rows):
-            for y, stripe in stripes.items():
-                if game.wrap or 0 <= row + y < rows:
-                    masks[row * cols + col] |= stripe << (row + y) % rows * cols
-    return masks
 
 
 FLIP = Game(goal="either", size=4)

@@ -1,147 +1,171 @@
-"""How cells are spelled: the symbols, and the ways to write a row or a whole board on one line."""
+"""The one parser of a board's text: a row or a whole board on one line, several lines, or lists of cells."""
 
-from __future__ import annotations
+import re
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from typing import Any, NamedTuple
 
-from .errors import BoardError, LimitError, OptionError, plural, quote
+from .errors import BoardError, LimitError, UnclearSizeError, plural, quote
+from .packing import DIGITS, HOLE, Size
+from .symbols import MARKS, Alphabets, alphabet, bad_symbol, fitting
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
-
-    Size = tuple[int, int]
-    Pairs = tuple[str, ...]
-
-# Off, then on. No symbol is off in one pair and on in another, so text that fits two pairs reads alike in both.
-PAIRS = ("wb", "01", ".x", "-x", ".*", ".o", "-+")
-MAX_SIDE = 4096
+MAX_SIDE = 16384
 MAX_NESTING = 32
-PADDING = " \t\xa0\ufeff,;\"'"  # may stand between and around cells
-MARKS = PADDING + "/|[]"
-
-# The forms of a line: `1001` or `1 0 0 1`, `10 01`, `10/01`, and `[[1, 0], [0, 1]]` or `["10", "01"]`.
-RUN, SPACED, JOINED, LISTED = range(4)
-
-_alphabets: dict[str, tuple[str, dict[int, int]]] = {}
+SIZE_FLAG = "give the size with --size ROWSxCOLS"
+# A cell as numpy.savetxt and pandas write it: 1.0, or 1.000000000000000000e+00.
+DECIMAL = r"(?<![\w.+-])([0-9])(?:\.0*(?:[eE][+-]?0+)?|[eE][+-]?0+)(?![\w.+-])"
 
 
-def symbol_pairs(symbols: str | None) -> Pairs:
-    """The pairs that a file may use, given `--symbols`."""
-    if symbols is None:
-        return PAIRS
-    two = isinstance(symbols, str) and len(set(symbols)) == len(symbols) == 2
-    if not two or not symbols.isprintable() or set(symbols) & set(MARKS + "{"):
-        raise OptionError(
-            f"--symbols takes two different characters, off then on, that are not separators; found {quote(symbols)}"
-        )
-    return (symbols,)
+class Form(Enum):
+    FLAT = "1001, or 1 0 0 1: a row, or all the cells of a board"
+    GROUPS = "10 01"
+    JOINED = "10/01"
+    LISTED = "[[1, 0], [0, 1]], a list of strings, or a line for each row"
 
 
-def any_case(pair: str) -> bool:
-    """Case is ignored unless it is what tells the two symbols apart."""
-    return pair[0].lower() != pair[1].lower()
+class Parsed(NamedTuple):
+    """Rows of digits and holes, the form that they had, and the alphabets that they fit."""
 
-
-def alphabet(pair: str) -> tuple[str, dict[int, int]]:
-    """Every character that a line of `pair` may hold, and the table that turns them into `01 ,"/[]`."""
-    if pair not in _alphabets:
-        meaning = dict(zip(MARKS, ' ,  ,,""//[]', strict=True))
-        for symbol, digit in zip(pair, "01", strict=True):
-            meaning[symbol] = digit
-            if any_case(pair) and len(symbol.swapcase()) == 1:
-                meaning[symbol.swapcase()] = digit
-        _alphabets[pair] = "".join(meaning), {ord(key): ord(value) for key, value in meaning.items()}
-    return _alphabets[pair]
-
-
-class Spelling:
-    """One line, read: its rows as 0/1 strings, its form, and the pairs that it fits."""
-
-    __slots__ = ("form", "pairs", "rows")
-
-    def __init__(self, rows: list[str], form: int, pairs: Pairs) -> None:
-        self.rows, self.form, self.pairs = rows, form, pairs
+    rows: list[str]
+    form: Form
+    alphabets: Alphabets
 
     @property
     def size(self) -> Size:
         return len(self.rows), len(self.rows[0])
 
+    @property
+    def cells(self) -> int:
+        return len(self.rows) * len(self.rows[0])
 
-def spell(text: str, pairs: Pairs) -> Spelling:
-    """Read one line of cells."""
-    fits = tuple([pair for pair in pairs if not text.strip(alphabet(pair)[0])])
+    def fills(self, size: Size) -> bool:
+        return self.cells == size[0] * size[1]
+
+
+def parse_board(value: Any, alphabets: Alphabets, flat_lists: bool = False) -> Parsed:
+    """A whole board from text or from rows. With `flat_lists`, a list of single cells is a flat board."""
+    if isinstance(value, bytes | bytearray):
+        value = value.decode(errors="surrogateescape")
+    if isinstance(value, str):
+        return _parse_text(value, alphabets)
+    is_ordered = hasattr(value, "__iter__") and not isinstance(value, set | frozenset | dict)
+    if not is_ordered or getattr(value, "ndim", None) == 0:
+        raise BoardError(f"expected a board as text or rows, found {quote(value)}")
+    if hasattr(value, "__array__") and not hasattr(value, "tolist"):
+        value = value.__array__()
+    items = value.tolist() if hasattr(value, "tolist") else list(value)
+    if flat_lists and items and isinstance(items[0], int | float):
+        return Parsed([_number_digits(items, len(alphabets[0]))], Form.FLAT, alphabets)
+    if flat_lists and items and all(isinstance(item, str) and len(item) == 1 for item in items):
+        return parse_line(" ".join(items), alphabets)
+    return _parse_rows(items, alphabets)
+
+
+def parse_line(text: str, alphabets: Alphabets) -> Parsed:
+    """One line of cells."""
+    fits = fitting(text, alphabets)
     if not fits:
-        raise _bad_symbol(text, pairs)
-    body = text.translate(alphabet(fits[0])[1]).strip(' ,"')
-    if not body.strip("01") and 0 < len(body) <= MAX_SIDE:
-        return Spelling([body], RUN, fits)
+        text, fits = _without_decimals(text, alphabets)
+    body = text.translate(alphabet(fits[0]).to_plain).strip(' ,"')
+    if body.encode().isdigit():
+        return Parsed([body], Form.FLAT, fits)
     if len(body) > MAX_SIDE and max(body.count("/"), body.count("]") - 1) > MAX_SIDE:
         raise LimitError(f"a board has at most {MAX_SIDE} rows")
     if "[" in body or "]" in body:
         rows, form = _listed(body)
     elif "/" in body:
-        rows, form = [_one_row(part) for part in body.removesuffix("/").split("/")], JOINED
+        rows = [row if row.isdigit() else _one_row(row) for row in body.removesuffix("/").split("/")]
+        form = Form.JOINED
     else:
         rows = _groups(body)
-        form = RUN if len(rows) == 1 else SPACED
+        form = Form.FLAT if len(rows) == 1 else Form.GROUPS
     _check_widths(rows)
-    return Spelling(rows, form, fits)
+    return Parsed(rows, form, fits)
 
 
-def spell_rows(rows: Iterable[Any], pairs: Pairs) -> Spelling:
-    """Read a list of rows, each a string or a sequence of cells: symbols, or numbers equal to 0 or 1."""
+def try_line(text: str, alphabets: Alphabets) -> Parsed | None:
+    try:
+        return parse_line(text, alphabets)
+    except BoardError:
+        return None
+
+
+def check_blank_edges(text: str, rows: Sequence[str]) -> None:
+    """For a board whose size is not known. In a spreadsheet drawing, an empty field at an edge may be an off cell."""
+    if any("0" in row for row in rows) or "[" in text:
+        return
+    has_empty_edge = re.search(r"""(?m)(?:^|[/|])[ "']*[,;\t]|[,;\t][ "']*(?:\r?$|[/|])""", text[:1_000_000])
+    if has_empty_edge and not re.search(r"""[^\s,;"'/|] *[^\s,;"'/|]""", text):  # and each cell is a field
+        raise UnclearSizeError(
+            f"this board has empty fields at its edges and no cell that is off: if empty means off, fill those fields "
+            f"in; if not, {SIZE_FLAG}"
+        )
+
+
+def blank_decimals(text: str) -> str:
+    """Turn `1.0` into `1  `, which keeps every character in its column."""
+    return re.sub(DECIMAL, lambda cell: cell[1].ljust(len(cell[0])), text)
+
+
+def _without_decimals(text: str, alphabets: Alphabets) -> tuple[str, Alphabets]:
+    """A line that fits no alphabet as it stands may yet be digits written as decimals."""
+    digits = tuple([each for each in alphabets if DIGITS.startswith(each)])
+    if digits and re.search(DECIMAL, text[:100]):
+        text, alphabets = blank_decimals(text), digits
+        if fitting(text, digits):
+            return text, digits
+    raise bad_symbol(text, alphabets)
+
+
+def _parse_text(text: str, alphabets: Alphabets) -> Parsed:
+    if "\n" not in text and "\r" not in text:
+        return parse_line(text, alphabets)
+    lines = [line for line in text.replace("\r", "\n").split("\n") if line.strip()]
+    is_one_list = text.lstrip().startswith("[") and text.count("[") != len(lines)
+    if len(lines) < 2 or is_one_list:
+        return parse_line(" ".join(lines), alphabets)
+    return _parse_rows(lines, alphabets)
+
+
+def _parse_rows(rows: Iterable[Any], alphabets: Alphabets) -> Parsed:
     digits = []
     for number, row in enumerate(rows, 1):
         try:
-            if not isinstance(row, str):
-                row = row.tolist() if hasattr(row, "tolist") else row
-                if not isinstance(row, list | tuple):
-                    raise BoardError(f"expected a row of cells, found {quote(row)}")
-                if not all(isinstance(cell, str) and len(cell) == 1 and cell not in MARKS for cell in row):
-                    digits.append(cell_digits(row))
-                    continue
-                row = "".join(row)
-            spelling = spell(row, pairs)
-            if len(spelling.rows) > 1:
-                raise BoardError(f"expected one row, found {quote(row)}")
+            parsed = _parse_row(row, alphabets)
         except BoardError as error:
-            raise BoardError(f"row {number}{', ' if error.column else ': '}{error}") from None
-        pairs = spelling.pairs
-        digits.append(spelling.rows[0])
+            raise BoardError(f"row {number}, {error}" if error.column else f"row {number}: {error}") from None
+        alphabets = parsed.alphabets
+        digits.append(parsed.rows[0])
     _check_widths(digits)
-    return Spelling(digits, LISTED, pairs)
+    return Parsed(digits, Form.LISTED, alphabets)
 
 
-def cell_digits(cells: list[Any] | tuple[Any, ...]) -> str:
+def _parse_row(row: Any, alphabets: Alphabets) -> Parsed:
+    """A string, or a sequence of symbols or of numbers."""
+    if not isinstance(row, str):
+        row = row.tolist() if hasattr(row, "tolist") else row
+        if not isinstance(row, list | tuple):
+            raise BoardError(f"expected a row of cells, found {quote(row)}")
+        if not all(isinstance(cell, str) and len(cell) == 1 and cell not in MARKS for cell in row):
+            return Parsed([_number_digits(row, len(alphabets[0]))], Form.FLAT, alphabets)
+        row = "".join(row)
+    parsed = parse_line(row, alphabets)
+    if len(parsed.rows) > 1:
+        raise BoardError(f"expected one row, found {quote(row)}")
+    return parsed
+
+
+def expected_values(states: int) -> str:
+    return "0 or 1" if states == 2 else f"0 to {states - 1}"
+
+
+def _number_digits(cells: Sequence[Any], states: int) -> str:
+    digits: dict[object, str] = {**dict(enumerate(DIGITS[:states])), HOLE: HOLE}
     try:
-        return "".join(map({0: "0", 1: "1"}.__getitem__, cells))
+        return "".join(map(digits.__getitem__, cells))
     except (KeyError, TypeError):
-        at = next(at for at, cell in enumerate(cells) if hasattr(cell, "__len__") or cell not in {0, 1})
-        raise BoardError(f"expected 0 or 1, found {quote(cells[at])}", column=at + 1) from None
-
-
-def to_bits(rows: Iterable[str]) -> int:
-    """Cell (row, col) is bit `row * cols + col`."""
-    return int("".join(rows)[::-1], 2)
-
-
-def to_rows(bits: int, size: Size) -> list[str]:
-    cells, cols = size[0] * size[1], size[1]
-    digits = f"{bits:0{cells}b}"[::-1]
-    return [digits[start : start + cols] for start in range(0, cells, cols)]
-
-
-def one_line(bits: int, size: Size) -> str:
-    """0/1 rows joined by slashes. A single row ends in one, so that it is no flat board."""
-    return "/".join(to_rows(bits, size)) + "/" * (size[0] == 1)
-
-
-def cells_on(bits: int, size: Size) -> list[tuple[int, int]]:
-    return [divmod(cell, size[1]) for cell, digit in enumerate(f"{bits:b}"[::-1]) if digit == "1"]
-
-
-def size_text(size: Size) -> str:
-    return f"{size[0]}x{size[1]}"
+        at = next(at for at, cell in enumerate(cells) if cell.__hash__ is None or cell not in digits)
+        raise BoardError(f"expected {expected_values(states)}, found {quote(cells[at])}", column=at + 1) from None
 
 
 def _groups(body: str) -> list[str]:
@@ -149,7 +173,7 @@ def _groups(body: str) -> list[str]:
     if ",," in body.replace(" ", ""):
         raise BoardError("found an empty field between two cells")
     body = body.replace(",", " ").replace('"', " ")
-    if "11" not in body.replace("0", "1"):
+    if not re.search("[^ ][^ ]", body):
         return [body.replace(" ", "")]
     groups = body.split(None, MAX_SIDE)
     if len(groups) > MAX_SIDE:
@@ -164,26 +188,38 @@ def _one_row(part: str) -> str:
     return groups[0]
 
 
-def _listed(body: str) -> tuple[list[str], int]:
+def _listed(body: str) -> tuple[list[str], Form]:
     if body[: 4 * MAX_NESTING].replace(" ", "").startswith("[" * (MAX_NESTING + 1)):
         raise LimitError(f"lists are nested more than {MAX_NESTING} deep")
     inner = body[1:-1]
-    nested = "[" in inner or "]" in inner
-    if nested:
-        *closed, tail = inner.split("]")
-        opened = [part.partition("[") for part in closed]
-        rows = [row for _, _, row in opened]
-        between = tail + "".join(before if bracket else "]" for before, bracket, _ in opened)
-    else:
-        parts = inner.split('"', 2 * MAX_SIDE + 1)
-        rows, between = parts[1::2], "".join(parts[::2]) + '"' * (len(parts) % 2 == 0)
-    stray = "/" in body or ((rows or nested) and between.strip(" ,")) or any("[" in row for row in rows)
-    if body[0] + body[-1] != "[]" or stray:
+    is_nested = "[" in inner or "]" in inner
+    rows, between = _inner_lists(inner) if is_nested else _quoted_rows(inner)
+    has_stray = "/" in body or ((rows or is_nested) and between.strip(" ,")) or any("[" in row for row in rows)
+    if body[0] + body[-1] != "[]" or has_stray:
         raise BoardError("expected a list of rows, as in [[1, 0], [0, 1]]")
     rows = [_one_row(row) for row in rows] or _groups(inner.strip(" ,"))
-    if not nested and all(len(row) == 1 for row in rows):  # a list of cells
-        return ["".join(rows)], RUN
-    return rows, RUN if len(rows) == 1 and not nested and '"' not in inner else LISTED
+    if not is_nested and all(len(row) == 1 for row in rows):  # a list of cells
+        return ["".join(rows)], Form.FLAT
+    is_one_row = len(rows) == 1 and not is_nested and '"' not in inner
+    return rows, Form.FLAT if is_one_row else Form.LISTED
+
+
+def _inner_lists(inner: str) -> tuple[list[str], str]:
+    """What stands inside the inner brackets, and all that stands between them."""
+    *closed, between = inner.split("]")
+    rows = []
+    for part in closed:
+        before, bracket, row = part.partition("[")
+        rows.append(row)
+        between += before if bracket else "]"
+    return rows, between
+
+
+def _quoted_rows(inner: str) -> tuple[list[str], str]:
+    """What stands inside quotes, and all that stands between them. A quote that is left open counts as the latter."""
+    parts = inner.split('"', 2 * MAX_SIDE + 1)
+    between = "".join(parts[::2])
+    return parts[1::2], between if len(parts) % 2 else between + '"'
 
 
 def _check_widths(rows: list[str]) -> None:
@@ -192,21 +228,3 @@ def _check_widths(rows: list[str]) -> None:
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             raise BoardError(f"row {number} has {plural(len(row), 'cell')}, but row 1 has {len(rows[0])}")
-
-
-def _bad_symbol(text: str, pairs: Pairs) -> BoardError:
-    """Blame the first character outside the pair that most of the line is in."""
-    scores = {pair: sum(map(text[:200].lower().count, pair.lower())) for pair in pairs}
-    pair = max(pairs, key=scores.__getitem__)
-    at = len(text) - len(text.lstrip(alphabet(pair)[0]))
-    found, expected = repr(text[at]), f"{pair[1]!r} or {pair[0]!r}"
-    if "\udc80" <= text[at] <= "\udcff":
-        found = f"the byte {ord(text[at]) & 0xFF:#x}, which is not UTF-8"
-    elif text[at] == "\0":
-        found += " (binary data, or UTF-16 without a byte-order mark?)"
-    elif pair == "01" and "e+" in text[:40].lower():
-        found += " (a spreadsheet turned the board into a number: keep the column as text)"
-    elif pairs == PAIRS:
-        found += f" (cells are one of {' '.join(PAIRS)}; --symbols names another pair)"
-        expected = expected if scores[pair] else "a cell"
-    return BoardError(f"expected {expected}, found {found}", column=at + 1)

@@ -1,45 +1,68 @@
 """What the public operations return. Later releases may add fields, at the end."""
 
-from __future__ import annotations
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from .board import Board
+from .errors import BoardError
 from .frozen import Frozen
-from .notation import cells_on
+from .game import Game
+from .packing import cells_on, weight_of
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from numpy.typing import NDArray
 
-    from .board import Board
-    from .errors import BoardError
+
+class Moves(tuple[tuple[int, int], ...]):
+    """(row, col) pairs. The type lets `apply` tell them from the rows of a grid that is two cells wide."""
+
+    __slots__ = ()
 
 
 class Solution(Frozen):
-    """The cells to press, the goal that they reach, and whether no shorter way exists. Always truthy."""
+    """The buttons to press, the goal that they reach, and whether no shorter way exists. Always truthy."""
 
     __slots__ = ("presses", "goal", "optimal")
     presses: Board
     goal: Board
     optimal: bool
 
+    def __init__(self, presses: Board, goal: Board, optimal: bool) -> None:
+        self.__setstate__((presses, goal, optimal))
+
     @property
     def distance(self) -> int:
-        return self.presses.bits.bit_count()
+        return weight_of(self.presses._packed, self.presses.states)
 
     @property
     def moves(self) -> tuple[tuple[int, int], ...]:
-        """The pressed cells as 0-based (row, col) pairs, in row-major order."""
-        return tuple(cells_on(self.presses.bits, self.presses.size))
+        """The presses as 0-based (row, col) pairs, in row-major order."""
+        presses = self.presses
+        return Moves([divmod(cell, presses.size[1]) for cell in cells_on(presses._packed, presses.states)])
 
 
 class Solutions(Frozen):
-    """Arrays with an entry for each board. An impossible board has distance -1 and no presses."""
+    """Arrays with an entry for each board. An impossible board has distance -1 and no presses.
 
-    __slots__ = ("distances", "presses", "optimal")
-    distances: NDArray[Any]
-    presses: NDArray[Any]
-    optimal: NDArray[Any]
+    `ways` and `hints` are None unless ties were asked for.
+    """
+
+    __slots__ = ("distances", "presses", "optimal", "ways", "hints")
+    _added: ClassVar[dict[str, object]] = {"ways": None, "hints": None}
+    distances: "NDArray[Any]"
+    presses: "NDArray[Any]"
+    optimal: "NDArray[Any]"
+    ways: "NDArray[Any] | None"
+    hints: "NDArray[Any] | None"
+
+    def __init__(
+        self,
+        distances: "NDArray[Any]",
+        presses: "NDArray[Any]",
+        optimal: "NDArray[Any]",
+        ways: "NDArray[Any] | None" = None,
+        hints: "NDArray[Any] | None" = None,
+    ) -> None:
+        self.__setstate__((distances, presses, optimal, ways, hints))
 
     def __eq__(self, other: object) -> bool:
         from numpy import array_equal
@@ -49,14 +72,30 @@ class Solutions(Frozen):
 
 
 class Record(Frozen):
-    """A board as read from a file. Under `keep_going` a damaged one has an `error` in place of its `board`."""
+    """A board as read from a file. Under `keep_going` a damaged one has an `error` in place of its `board`.
 
-    __slots__ = ("board", "name", "source", "line", "error")
+    `game` is None unless the record has rules of its own.
+    """
+
+    __slots__ = ("board", "name", "source", "line", "error", "game")
+    _added: ClassVar[dict[str, object]] = {"game": None}
     board: Board | None
     name: str | None
     source: str
     line: int
     error: BoardError | None
+    game: Game | None
+
+    def __init__(
+        self,
+        board: Board | None,
+        name: str | None,
+        source: str,
+        line: int,
+        error: BoardError | None = None,
+        game: Game | None = None,
+    ) -> None:
+        self.__setstate__((board, name, source, line, error, game))
 
 
 class Summary(Frozen):
@@ -67,3 +106,6 @@ class Summary(Frozen):
     impossible: int
     invalid: int
     feasible: int
+
+    def __init__(self, boards: int, impossible: int, invalid: int, feasible: int) -> None:
+        self.__setstate__((boards, impossible, invalid, feasible))

@@ -1,31 +1,29 @@
 """The Solver, and the shortcuts that make one for a game."""
 
-from __future__ import annotations
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
-from .batch import Job, write_answers
-from .board import Board, as_board, trusted
+from . import kernels
+from .answering import answer_all
+from .board import Board, as_board
+from .core.batch import Batch, Damaged, status_of
+from .core.grids import Grids
+from .core.puzzle import Puzzle
 from .engines import Engines
 from .errors import BoardError, of_type
-from .formats.model import Reading
-from .formats.output import Output
-from .formats.templates import make_template
-from .game import FLIP, Game, sized
-from .kernels import settings
-from .kernels.contract import pack
-from .notation import size_text
-from .results import Solution, Solutions
+from .files.sink import Sink
+from .files.source import Input, PathOrFile
+from .game import FLIP, BoardLike, Game
+from .kernels.contract import Wanted
+from .pipeline import Keep, Pipeline
+from .readers.reading import Reading
+from .results import Record, Solution, Solutions, Summary
+from .writers import Style, make_writer
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-    from typing import Any
-
     from numpy.typing import NDArray
-
-    from .formats.source import PathOrFile
-    from .results import Summary
-
-    BoardLike = Board | str | Iterable[Any]
 
 
 class Solver:
@@ -66,33 +64,46 @@ class Solver:
 
     @property
     def nullity(self) -> int:
-        """A solvable board has 2 ** nullity solutions for each goal that it can reach."""
-        from .engines.chase import system_of
+        """With two states, a solvable board has 2 ** nullity solutions for each goal that it can reach."""
+        from .engines.structure import nullity_of
 
-        return system_of(self.game, sized(self.game, "the nullity")).nullity
+        return nullity_of(self._engines.own_puzzle("the nullity"))
+
+    def quiet_patterns(self) -> list[Board]:
+        """A basis of the presses that change nothing."""
+        from .engines.structure import quiet_patterns
+
+        puzzle = self._engines.own_puzzle("listing the quiet patterns")
+        return [puzzle.press_shape.board(presses) for presses in quiet_patterns(puzzle)]
 
     def distance(self, board: BoardLike) -> int | None:
         """The fewest moves that solve a board, or None if it is impossible."""
-        board = as_board(board, self.game.size)
-        engine = self._engines.for_size(board.size)
-        distance = engine.solve(pack([board.bits], engine.cells), False)[0][0]
+        puzzle, packed = self._read(board)
+        engine = self._engines.for_puzzle(puzzle)
+        distance = engine.solve(Grids.one(puzzle.shape, packed), Wanted.DISTANCES).distances[0]
         return None if distance < 0 else distance
 
     def solve(self, board: BoardLike) -> Solution | None:
         """The shortest solution of a board, or None if it is impossible."""
-        return solution_of(as_board(board, self.game.size), self._engines)
+        return solution_of(*self._read(board), self._engines)
 
-    def distances(self, boards: Any) -> NDArray[Any]:
-        """An int32 array of distances, -1 for impossible, from an array, a column of strings or a file's Path."""
-        from .arrays import solve_array
+    def solutions(self, board: BoardLike) -> Iterator[Solution]:
+        """Every shortest solution of a board, in tie-break order."""
+        puzzle, packed = self._read(board)
+        optima = self._engines.for_puzzle(puzzle, Wanted.TIES).optima(packed)
+        return (_solution(puzzle, packed, presses, True) for presses in optima)
 
-        return solve_array(boards, self._engines, False).distances
+    def distances(self, boards: Any) -> "NDArray[Any]":
+        """An int32 array of distances, -1 for impossible, from an array, a column of boards or a file's Path."""
+        from .many import solve_many
 
-    def solve_many(self, boards: Any) -> Solutions:
-        """As `distances`, with the presses too."""
-        from .arrays import solve_array
+        return solve_many(boards, self._engines, Wanted.DISTANCES).distances
 
-        return solve_array(boards, self._engines, True)
+    def solve_many(self, boards: Any, *, ties: bool = False) -> Solutions:
+        """As `distances`, with the presses too. With `ties`, also each board's `ways` and `hints`."""
+        from .many import solve_many
+
+        return solve_many(boards, self._engines, Wanted.TIES if ties else Wanted.PRESSES)
 
     def solve_file(
         self,
@@ -105,45 +116,62 @@ class Solver:
         column: str | None = None,
         name_column: str | None = None,
         keep_going: bool = False,
+        rule_columns: Mapping[str, str] | None = None,
         format: str | None = None,
         template: str | None = None,
         impossible: str = "Impossible",
+        set_fields: Mapping[str, str] | None = None,
         on_error: Callable[[BoardError], object] | None = None,
     ) -> Summary:
         """Answer every board of `source` into `dest`, each a path or a binary file, as the command does.
 
         Under `keep_going`, `on_error` is called with the error of each damaged board.
         """
-        reading = Reading(self.game, symbols, count_line, names, column, name_column, keep_going)
-        with Output(dest, [source]) as output:
-            line = make_template(format, template, impossible, output)
-            return write_answers(Job(self._engines, reading, [(source, None)], on_error), line, output)
+        engines, inputs = self._engines, [Input(source)]
+        reading = Reading(
+            self.game,
+            engines.kernel,
+            symbols=symbols,
+            count_line=count_line,
+            names=names,
+            column=column,
+            name_column=name_column,
+            keep_going=keep_going,
+            rule_columns=rule_columns,
+            set_fields=set_fields,
+        )
+        with Sink(dest, inputs, rewrites=bool(set_fields)) as sink:
+            writer = make_writer(sink, Style(format, template, impossible), reading.set_fields, engines.kernel)
+            return answer_all(Pipeline(inputs, reading, on_error), engines, writer)
+
+    def _read(self, cells: BoardLike) -> tuple[Puzzle, int]:
+        game = self._engines.game
+        board = as_board(cells, game.size, game.states)
+        return self._engines.puzzle(board.size, board._holes), board._packed
 
 
-def solution_of(board: Board, engines: Engines) -> Solution | None:
-    engine = engines.for_size(board.size)
-    (distance,), (presses,) = engine.solve(pack([board.bits], engine.cells), True)
-    if distance < 0:
+def solution_of(puzzle: Puzzle, board: int, engines: Engines) -> Solution | None:
+    answers = engines.for_puzzle(puzzle).solve(Grids.one(puzzle.shape, board), Wanted.PRESSES)
+    if answers.distances[0] < 0:
         return None
-    goal = engine.goals[0]
-    if len(engine.goals) > 1:
-        from .engines.moves import effect
-
-        goal = board.bits ^ effect(engines.game, board.size, presses)
-    return Solution(trusted(presses, board.size), trusted(goal, board.size), engine.is_optimal(distance))
+    return _solution(puzzle, board, answers.presses[0], status_of(answers.distances[0], answers.proven) == "optimal")
 
 
-_solvers: dict[object, Solver] = {}
+def _solution(puzzle: Puzzle, board: int, presses: int, is_optimal: bool) -> Solution:
+    from .engines.moves import play
+
+    goal = puzzle.goals[0] if len(puzzle.goals) == 1 else play(puzzle, board, presses)
+    return Solution(puzzle.press_shape.board(presses), puzzle.shape.board(goal, puzzle.holes), is_optimal)
 
 
 def _solver(game: Game) -> Solver:
+    return _cached_solver(of_type("the game", game, Game), kernels.settings())
+
+
+@lru_cache(maxsize=16)
+def _cached_solver(game: Game, settings: tuple[str, str]) -> Solver:
     """The shortcuts keep their last few solvers, as `re` keeps its patterns."""
-    key = of_type("the game", game, Game), settings()
-    if (solver := _solvers.get(key)) is None:
-        if len(_solvers) >= 16:
-            _solvers.clear()
-        solver = _solvers[key] = Solver(game)
-    return solver
+    return Solver(game)
 
 
 def distance(board: BoardLike, *, game: Game = FLIP) -> int | None:
@@ -156,14 +184,19 @@ def solve(board: BoardLike, *, game: Game = FLIP) -> Solution | None:
     return _solver(game).solve(board)
 
 
-def distances(boards: Any, *, game: Game = FLIP) -> NDArray[Any]:
+def solutions(board: BoardLike, *, game: Game = FLIP) -> Iterator[Solution]:
+    """Every shortest solution of a board, in tie-break order."""
+    return _solver(game).solutions(board)
+
+
+def distances(boards: Any, *, game: Game = FLIP) -> "NDArray[Any]":
     """See `Solver.distances`."""
     return _solver(game).distances(boards)
 
 
-def solve_many(boards: Any, *, game: Game = FLIP) -> Solutions:
+def solve_many(boards: Any, *, game: Game = FLIP, ties: bool = False) -> Solutions:
     """See `Solver.solve_many`."""
-    return _solver(game).solve_many(boards)
+    return _solver(game).solve_many(boards, ties=ties)
 
 
 def solve_file(source: PathOrFile, dest: PathOrFile, *, game: Game = FLIP, **options: Any) -> Summary:
@@ -171,30 +204,73 @@ def solve_file(source: PathOrFile, dest: PathOrFile, *, game: Game = FLIP, **opt
     return _solver(game).solve_file(source, dest, **options)
 
 
-def apply(boards: Any, presses: Any, *, game: Game = FLIP) -> Any:
-    """Play `presses` on one board, which gives a Board, or on an array of boards, which gives an array."""
-    from .engines.moves import effect
+def apply(boards: Any, presses: Any = None, *, game: Game = FLIP, moves: Any = None) -> Any:
+    """Play a grid of `presses`, or `moves`, on one board, which gives a Board, or on many, which gives an array.
 
-    engines = _solver(game)._engines
-    if isinstance(presses, Solutions) or getattr(presses, "ndim", 0) > 2 or _is_many(boards, game):
-        from .arrays import apply_array
+    The moves of one board are (row, col) pairs. For many boards, they are one cell index for each.
+    """
+    from .playing import apply
 
-        return apply_array(boards, presses, engines)
-    board = as_board(boards, game.size)
-    grid = as_board(presses.presses if isinstance(presses, Solution) else presses, board.size)
-    if grid.size != board.size:
-        raise BoardError(f"the presses are {size_text(grid.size)}, but the board is {size_text(board.size)}")
-    return trusted(board.bits ^ effect(game, board.size, grid.bits), board.size)
+    return apply(boards, presses, moves, _solver(game)._engines)
 
 
-def _is_many(boards: Any, game: Game) -> bool:
-    """Whether this is an array of boards. What can be read as one board of the game is one."""
-    if isinstance(boards, Board | str | bytes):
-        return False
-    shape = getattr(boards, "shape", ())
-    if len(shape) > 2 or (len(shape) == 2 and game.size not in (None, shape)):
-        return True
-    try:
-        return game.size not in (None, as_board(boards).size)
-    except BoardError:
-        return True
+def generate(
+    count: int | str,
+    *,
+    game: Game = FLIP,
+    distance: int | str | tuple[int, int] | range | None = None,
+    seed: int | None = None,
+    repeats: bool = False,
+    unique: bool = False,
+) -> Iterator[Board]:
+    """`count` random boards, or "all" that match; distinct unless `repeats`; by default solvable and not yet solved.
+
+    `distance` is an exact number of moves, a range of them such as (3, 6) or "3-6", "impossible" or "any". With
+    `unique`, each board has exactly one optimal solution.
+    """
+    from .tools.generate import Levels
+
+    blocks = Levels(Engines(game), seed, unique).blocks(count, distance, repeats)
+    return (block.shape.board(board) for block in blocks for board in block.values())
+
+
+def read_boards(
+    source: PathOrFile,
+    *,
+    game: Game = FLIP,
+    symbols: str | None = None,
+    count_line: str | bool = "auto",
+    names: bool = False,
+    column: str | None = None,
+    name_column: str | None = None,
+    keep_going: bool = False,
+    rule_columns: Mapping[str, str] | None = None,
+) -> Iterator[Record]:
+    """The boards of a path or binary file, one by one. The keywords are the command's input flags."""
+    reading = Reading(
+        game,
+        kernels.choose(),
+        symbols=symbols,
+        count_line=count_line,
+        names=names,
+        column=column,
+        name_column=name_column,
+        keep_going=keep_going,
+        rule_columns=rule_columns,
+    )
+    return _records(Pipeline([Input(source)], reading), game)
+
+
+def _records(pipeline: Pipeline, game: Game) -> Iterator[Record]:
+    with closing(pipeline.run(Keep())) as items:
+        for item in items:
+            if isinstance(item, Damaged):
+                yield Record(None, item.name, item.source, item.line, item.error)
+            elif isinstance(item, Batch):
+                puzzle = item.puzzle
+                own_game = None if puzzle.game == game else puzzle.game
+                own_holes = puzzle.holes & ~puzzle.game.holes.bits if puzzle.game.holes else puzzle.holes
+                for n, line in enumerate(item.lines):
+                    name = item.names[n] if item.names else None
+                    board = puzzle.shape.board(item.boards[n], own_holes)
+                    yield Record(board, name or None, item.source, line, None, own_game)

@@ -12,10 +12,11 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["flipfast"]):
-    import flipfast
     import flipfast.formats.archives
     import flipfast.formats.json_tables
     import flipfast.formats.tables
+
+    import flipfast
 
 from helpers import chunks_of, grammar_only, outcome
 from oracles import PAIR

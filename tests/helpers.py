@@ -8,7 +8,6 @@ import sys
 from unittest import mock
 
 import flipfast
-from flipfast.formats import source
 
 COMMAND = [sys.executable, "-P", "-m", "flipfast"]
 
@@ -49,14 +48,16 @@ def outcome(file, **options):
 
 
 @contextlib.contextmanager
-def chunks_of(size, overlap=4096):
-    with mock.patch.object(source, "CHUNK", size), mock.patch.object(source, "OVERLAP", overlap):
+def chunks_of(size, fewest=1):
+    """Read so many bytes at a time, and let threads take chunks for any engine that takes `fewest` boards."""
+    with (
+        mock.patch.multiple("flipfast.files.source", PIECE=size, FILE_PIECE=size),
+        mock.patch.multiple("flipfast.readers.run", FIXED_CHUNK=size, GAPPED_CHUNK=size),
+        mock.patch("flipfast.pipeline.FEWEST_FOR_CHUNKS", fewest),
+    ):
         yield
 
 
 def grammar_only():
-    """Turn the fast lane off."""
-    stack = contextlib.ExitStack()
-    for module in ("lane", "fields"):
-        stack.enter_context(mock.patch(f"flipfast.formats.{module}.learn", lambda *_: None))
-    return stack
+    """Turn the scanner off."""
+    return mock.patch("flipfast.readers.records.Backoff.is_due", lambda _: False)

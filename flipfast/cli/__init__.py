@@ -1,45 +1,36 @@
-"""The command. This package is the only code that prints."""
-
-from __future__ import annotations
+"""The command. This package is the only code that prints. Each command's module has `add_arguments` and `run`."""
 
 import os
 import sys
+from importlib import import_module
 
 from ..errors import FlipfastError
-from .options import Options, say
+from .arguments import parse
+from .messages import say
 
-COMMANDS = ("solve", "show", "generate", "check", "stats")
+COMMANDS = ("solve", "show", "generate", "check", "stats", "bench", "info")
+UNLESS_A_FILE = ("bench", "info")  # scripts may have board files by these names
+INTERRUPTED = 130
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
-    arguments = sys.argv[1:] if arguments is None else arguments
-    named = bool(arguments) and arguments[0] in COMMANDS
-    name, arguments = (arguments[0], arguments[1:]) if named else ("solve", arguments)
     try:
-        command = __import__(f"{__name__}.{name}", fromlist=["run"])
-        options = Options()
-        if name in ("solve", "stats") and not any(argument.startswith("-") for argument in arguments):
-            options.files = arguments  # argparse takes as long to load as five million boards take to solve
-        else:
-            from .parser import parse
-
-            parse(command, name if named else "", arguments, options)
-        status: int = command.run(options)
+        return _run(sys.argv[1:] if arguments is None else arguments)
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     except BrokenPipeError:  # the reader has seen enough; this is the status that SIGPIPE would have given
         return 141
     except FlipfastError as error:
-        return _fail(str(error) if error.source else f"flipfast: {error}")
+        say(str(error) if error.source else f"flipfast: {error}")
     except OSError as error:
-        hint = f" (the command comes first: flipfast {error.filename} ...)" * (error.filename in COMMANDS)
-        return _fail(f"{error.filename or 'flipfast'}: {error.strerror or error}{hint}")
+        hint = f" (the command comes first: flipfast {error.filename} ...)" if error.filename in COMMANDS else ""
+        say(f"{error.filename or 'flipfast'}: {error.strerror or error}{hint}")
     except MemoryError:
-        return _fail("flipfast: out of memory")
+        say("flipfast: out of memory")
     except ModuleNotFoundError as error:
-        return _fail(f"flipfast: this needs a package that is not installed ({error}): install flipfast with pip")
-    return status
+        say(f"flipfast: this needs a package that is not installed ({error}): install flipfast with pip")
+    return 2
 
 
 def script() -> None:
@@ -47,9 +38,20 @@ def script() -> None:
     status = main()
     if sys.stdout:
         sys.stdout.flush()
+    if status == INTERRUPTED and os.name == "posix":  # only a process that SIGINT has ended stops a shell's loop
+        import signal
+
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
     os._exit(status)
 
 
-def _fail(message: str) -> int:
-    say(message)
-    return 2
+def _run(arguments: list[str]) -> int:
+    name = arguments[0] if arguments and arguments[0] in COMMANDS else ""
+    if name in UNLESS_A_FILE and os.path.isfile(name):
+        if "--quiet" not in arguments:
+            say(f"note: solving the file {name!r}; for the command of that name, run it from another folder")
+        name = ""
+    command = import_module(f".{name or 'solve'}", __name__)
+    status: int = command.run(parse(command, name, arguments[1:] if name else arguments))
+    return status

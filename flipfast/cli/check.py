@@ -3,57 +3,101 @@
 Each failure is one line. The exit status is 1 if an answer is wrong, and 2 if a board is bad.
 """
 
-from __future__ import annotations
+from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack, closing
 
-from argparse import _ArgumentGroup
-from itertools import chain
-
-from ..checker import CLAIMS, Checker
-from ..errors import BoardError, OptionError
-from ..formats.claims import read_claims
-from ..formats.templates import printable
-from .options import Options, as_source, say
-from .parser import Parser
-from .progress import Progress
+from ..engines import Engines
+from ..errors import BoardError, FlipfastError, OptionError
+from ..files.source import Input, Source
+from ..files.stream import Stream
+from ..pipeline import Pipeline
+from ..readers.claims import read_claims
+from ..text_safety import printable
+from ..tools.check import Claims, ListedClaims, failure_lines
+from ..tools.verdicts import CLAIMS
+from ..writers.templates import make_template
+from . import flags
+from .arguments import any_text
+from .messages import report_time, say
+from .output import add_output_flags, check_name, sink_from
+from .progress import progress
 
 USAGE = "BOARDS [ANSWERS]"
 EXAMPLES = """\
   flipfast boards.txt | flipfast check boards.txt -
   flipfast boards.txt --format moves | flipfast check boards.txt - --format moves --any
+  printf 'Case 1: 4\\nCase 2: NO\\n' | flipfast check boards.txt - --template 'Case {index}: {distance}' --impossible NO
   flipfast check levels.csv --game lights-out --answer-column par
 """
 
 
-def add_arguments(parser: Parser, output: _ArgumentGroup) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("boards", metavar="BOARDS", help="the board file")
     add("answers", nargs="?", metavar="ANSWERS", help="one answer a line; - is standard input")
     add("--answer-column", metavar="NAME", help="the answers' field: in ANSWERS if given, else in BOARDS")
     add("--format", choices=CLAIMS, help="what an answer is (default: distance); cells are 0-based flat indices")
-    parser.add_input_flags()
+    add("--template", type=any_text, metavar="TEXT", help="the answers are written as solve writes them with this")
+    add("--impossible", type=any_text, metavar="TEXT", help="with --template: the answer for an impossible board")
+    add_output_flags(parser)
+    flags.add_input_flags(parser)
+    flags.add_rule_flags(parser)
+    flags.add_engine_flags(parser)
 
 
-def run(options: Options) -> int:
-    if options.answers is None and not options.answer_column:
-        raise OptionError("give a file of ANSWERS, or their field with --answer-column")
-    if options.answers == options.boards == "-":
-        raise OptionError("only one of BOARDS and ANSWERS can be standard input")
-    format, allow_longer = options.format or "distance", options.any
-    if format == "distance":  # only the optimum shows that a number is too low
-        options.any = False
+def run(args: Namespace) -> int:
+    _check_flags(args)
+    allow_longer = args.any
+    if args.format in (None, "distance"):  # only the optimum shows that a number is too low
+        args.any = False
     elif allow_longer:  # and a replay needs none
-        options.max_nullity = 0
+        args.max_nullity = 0
+    engines = flags.engines_from(args)
+    boards, answers = flags.input_from(args.boards), flags.input_from(args.answers) if args.answers else None
+    reading = flags.reading_from(args, engines, answer_column=None if answers else args.answer_column)
+    pipeline, name, wrong = Pipeline([boards], reading, on_error=say), boards.name or args.boards, 0
 
-    job = options.job([options.boards], None if options.answers else options.answer_column)
-    answers = [as_source(options.answers)] if options.answers else []
-    claims = chain.from_iterable(read_claims(*answers[0], options.answer_column)) if answers else None
-    checker = Checker(job, claims, format, allow_longer)
-    name = job.sources[0][1] or options.boards
-    with options.open_output([*job.sources, *answers]) as output, Progress(options, job, output):
-        for lines in checker.failures():
-            output.write("".join([printable(f"{name}: {line}") + "\n" for line in lines]).encode())
-        if not job.done:
+    with ExitStack() as stack:
+        sink = stack.enter_context(sink_from(args, [boards, answers] if answers else [boards]))
+        check_name(args, sink)
+        stack.enter_context(progress(args, engines, pipeline, sink))
+        for lines in failure_lines(pipeline, engines, _claims(args, answers, allow_longer, engines, stack)):
+            sink.write("".join([printable(f"{name}: {line}") + "\n" for line in lines]).encode())
+            wrong += len(lines)
+        if not pipeline.boards:
             raise BoardError("there is no board to check", name)
-    say(f"{checker.checked} checked, {checker.wrong} wrong" + f", {job.invalid} invalid" * bool(job.invalid))
-    options.report_time(job.engines, job.done, job.methods)
-    return 2 if job.invalid else 1 if checker.wrong else 0
+
+    summary = f"{pipeline.boards - pipeline.damaged} checked, {wrong} wrong"
+    say(f"{summary}, {pipeline.damaged} invalid" if pipeline.damaged else summary)
+    report_time(args, engines, pipeline.boards)
+    if pipeline.damaged:
+        return 2
+    return 1 if wrong else 0
+
+
+def _check_flags(args: Namespace) -> None:
+    if args.answers is None and not args.answer_column:
+        raise OptionError("give a file of ANSWERS, or their field with --answer-column")
+    if args.answers == args.boards == "-":
+        raise OptionError("only one of BOARDS and ANSWERS can be standard input")
+    if args.template is not None and (args.format or args.answer_column):
+        raise OptionError("--template says all about the answers, so it takes no --format or --answer-column")
+    if args.impossible is not None and args.template is None:
+        if args.format or args.answer_column:
+            raise OptionError("--impossible goes with --template")
+        args.template = "{distance}"
+
+
+def _claims(args: Namespace, answers: Input | None, allow_longer: bool, engines: Engines, stack: ExitStack) -> Claims:
+    if answers and args.template is not None:
+        from ..tools.template_claims import TemplateClaims
+
+        template = make_template("", args.template, "Impossible" if args.impossible is None else args.impossible)
+        source = stack.enter_context(Source(answers))
+        try:
+            source.identify()
+        except FlipfastError as error:
+            raise error.at(source.name) from None
+        return TemplateClaims(Stream(source), template, allow_longer)
+    listed = stack.enter_context(closing(read_claims(answers, args.answer_column, engines.kernel))) if answers else None
+    return ListedClaims(listed, args.format or "distance", allow_longer, engines)

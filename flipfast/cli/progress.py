@@ -1,76 +1,78 @@
 """A progress bar on standard error, for a run that takes more than a second."""
 
-from __future__ import annotations
-
 import os
 import sys
+import threading
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-TYPE_CHECKING = False
+from ..engines import Engines
+from ..files.sink import Sink
+from ..pipeline import Pipeline
+
 if TYPE_CHECKING:
-    from ..batch import Job
-    from ..formats.output import Output
-    from .options import Options
+    from .bar import Bar
 
 DELAY = 1.0
+TICK = 0.1
 
 
-class Progress:
-    """A context manager. Its thread only watches the job's counters, so the work pays nothing for the bar."""
+@contextmanager
+def progress(args: Namespace, engines: Engines, pipeline: Pipeline | None, sink: Sink | None = None) -> Iterator[None]:
+    """A thread watches the counters, so the work pays nothing for the bar. `sink` is where results stream to."""
+    if args.quiet or not (sys.stderr and sys.stderr.isatty()):
+        yield
+        return
+    is_typed = pipeline and any(each.name for each in pipeline.inputs) and os.isatty(0)
+    # Typing or answers would tear a bar up, so then only a long search has one, during which neither comes.
+    watcher = _Watcher(engines, None if is_typed or (sink and sink.is_terminal) else pipeline)
+    if sink and sink.is_terminal:
+        sink.before_write = watcher.hide
+    watcher.start()
+    try:
+        yield
+    finally:
+        watcher.over.set()
+        watcher.join()
+        watcher.hide()
 
-    def __init__(self, options: Options, job: Job, output: Output | None = None) -> None:
-        """`output` is where results stream to: a bar would be torn up by them, or by boards being typed."""
-        typed = any(name for _, name in job.sources) and os.isatty(0)
-        shown = sys.stderr and sys.stderr.isatty() and not (options.quiet or typed or (output and output.is_terminal))
-        self._job, self._thread = job, None
-        if shown:
-            from threading import Event, Thread
 
-            self._over, self._thread = Event(), Thread(target=self._show, daemon=True)
+class _Watcher(threading.Thread):
+    def __init__(self, engines: Engines, pipeline: Pipeline | None) -> None:
+        super().__init__(daemon=True)
+        self._workers, self._pipeline = engines.workers, pipeline
+        self.over, self._drawing = threading.Event(), threading.Lock()
+        self._bar: Bar | None = None
 
-    def __enter__(self) -> None:
-        if self._thread:
-            self._thread.start()
-
-    def __exit__(self, *_: object) -> None:
-        if self._thread:
-            self._over.set()
-            self._thread.join()
-
-    def _show(self) -> None:
-        import time
-
+    def run(self) -> None:
         started = time.monotonic()
-        if self._over.wait(DELAY):
+        if self.over.wait(DELAY):
             return
         try:
-            from rich import progress
-            from rich.console import Console
-        except ImportError:
+            from .bar import Bar
+        except ImportError:  # a bare checkout has no rich
             return
-        from ..formats.templates import printable
+        self._bar = Bar()
+        while True:
+            with self._drawing:
+                self._draw(self._bar, time.monotonic() - started)
+            if self.over.wait(TICK):
+                return
 
-        bar = progress.Progress(
-            progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(bar_width=None),
-            progress.DownloadColumn(),
-            progress.TextColumn("{task.fields[rate]:,.0f} boards/s"),
-            progress.TimeRemainingColumn(),
-            console=Console(stderr=True, soft_wrap=False),
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-        )
-        source, task = None, None
-        with bar:
-            while True:
-                if source is not self._job.reader.source:
-                    if task is not None:
-                        bar.remove_task(task)
-                    if source := self._job.reader.source:
-                        name = printable(os.path.basename(source.name))[:30]
-                        task = bar.add_task(name, total=source.total, completed=self._job.position(), rate=0)
-                if task is not None:
-                    rate = self._job.done / (time.monotonic() - started)
-                    bar.update(task, completed=self._job.position(), rate=rate, refresh=True)
-                if self._over.wait(0.1):
-                    return
+    def hide(self) -> None:
+        with self._drawing:
+            if self._bar:
+                self._bar.hide()
+
+    def _draw(self, bar: "Bar", seconds: float) -> None:
+        pipeline = self._pipeline
+        if search := self._workers.progress:
+            bar.show(*search)
+        elif pipeline and (source := pipeline.source):
+            rate = f"{pipeline.boards / seconds:,.0f} boards/s"
+            bar.show(os.path.basename(source.name), pipeline.position, source.total, rate)
+        else:
+            bar.hide()

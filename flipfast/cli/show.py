@@ -1,17 +1,22 @@
 """Draw a board's solution step by step: in colour on a terminal, as ASCII in a pipe, or as SVG with -o x.svg."""
 
-from __future__ import annotations
-
 import os
-from argparse import _ArgumentGroup
+from argparse import ArgumentParser, Namespace
+from typing import NamedTuple
 
-from ..batch import Job
-from ..board import Board, as_board, trusted
+from ..board import as_board
+from ..core.batch import Batch, Damaged
+from ..core.puzzle import Puzzle, puzzle_of
 from ..errors import BoardError, OptionError, plural, quote, whole_number
-from ..formats.templates import printable
+from ..pipeline import Keep, Pipeline
+from ..readers.reading import Reading
+from ..readers.text.own_rules import has_own_rules, parse_own_rules
 from ..solver import solution_of
-from .options import Options
-from .parser import Parser
+from ..text_safety import printable
+from . import flags
+from .messages import report_time
+from .output import add_output_flags, check_name, sink_from
+from .progress import progress
 
 USAGE = "BOARD|FILE"
 EXAMPLES = """\
@@ -20,51 +25,68 @@ EXAMPLES = """\
 """
 
 
-def add_arguments(parser: Parser, output: _ArgumentGroup) -> None:
+class Chosen(NamedTuple):
+    puzzle: Puzzle
+    board: int
+    name: str = ""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("board", metavar="BOARD|FILE", help="a path that exists, - for standard input, or a board")
-    parser.add_argument("--index", type=int, metavar="N", help="which board of the file, from 1 (default: 1)")
-    parser.add_input_flags()
+    parser.add_argument(
+        "--index", type=int, default=1, metavar="N", help="which board of the file, from 1 (default: 1)"
+    )
+    add_output_flags(parser)
+    flags.add_input_flags(parser)
+    flags.add_rule_flags(parser)
+    flags.add_engine_flags(parser)
 
 
-def run(options: Options) -> int:
-    from ..picture import Picture
+def run(args: Namespace) -> int:
+    from ..tools.picture import Picture
 
-    job, index = options.job([options.board]), whole_number("--index", options.index, 1)
-    is_file = options.board == "-" or os.path.lexists(options.board)
-    board, name = _from_file(job, index) if is_file else (_from_text(job, options.board, index), None)
-    with options.open_output(job.sources) as output:
-        picture = Picture(job.engines.game, board, solution_of(board, job.engines), name and printable(name))
-        if output.extension == "svg":
-            output.write(picture.svg().encode())
+    engines, index = flags.engines_from(args), whole_number("--index", args.index, 1)
+    inputs, reading = [flags.input_from(args.board)], flags.reading_from(args, engines)
+    if args.board == "-" or os.path.lexists(args.board):
+        puzzle, board, name = _from_file(Pipeline(inputs, reading), index)
+    else:
+        puzzle, board, name = _from_text(args.board, reading, index)
+    with sink_from(args, inputs) as sink:
+        check_name(args, sink, "svg" if sink.extension == "svg" else "")
+        with progress(args, engines, None):
+            picture = Picture(puzzle, board, solution_of(puzzle, board, engines), printable(name))
+        if sink.extension == "svg":
+            sink.write(picture.svg().encode())
+        elif sink.is_terminal:
+            sink.write(picture.coloured().encode())
         else:
-            output.write(
-                picture.coloured().encode()
-                if output.is_terminal
-                else picture.text().encode("ascii", "backslashreplace")
-            )
-    options.report_time(job.engines, 1, {job.engines.method_for(board.size)})
+            sink.write(picture.text().encode("ascii", "backslashreplace"))
+    report_time(args, engines, 1)
     return 0
 
 
-def _from_text(job: Job, text: str, index: int) -> Board:
+def _from_text(text: str, reading: Reading, index: int) -> Chosen:
+    game = reading.game
+    if index != 1:
+        raise OptionError(f"--index {index} needs a file of boards, and {quote(text)} is no file")
+    if has_own_rules(text):
+        return Chosen(*parse_own_rules(text))
     try:
-        board = as_board(text, job.engines.game.size, job.reader.reading.pairs)
+        board = as_board(text, game.size, game.states, reading.alphabets)
     except BoardError as error:
         raise BoardError(f"{quote(text)} is no file, and no board ({error})") from None
-    if index != 1:
-        raise OptionError(f"--index {index} needs a file of boards")
-    return board
+    return Chosen(puzzle_of(game, board.size, board._holes), board._packed)
 
 
-def _from_file(job: Job, index: int) -> tuple[Board, str | None]:
+def _from_file(pipeline: Pipeline, index: int) -> Chosen:
     """The file is read to its end, because a lost row may only show there."""
-    found = None
-    for batch in job.reader.read(*job.sources[0]):
-        if 0 <= (at := index - 1 - batch.index) < len(batch):
-            if batch.error:
-                raise batch.error
-            found = trusted(batch.boards[at], batch.size), batch.names[at] if batch.names else None
-    if found is None:
-        name = job.sources[0][1] or str(job.sources[0][0])
-        raise BoardError(f"there is no board {index}: the file holds {plural(job.reader.boards, 'board')}", name)
-    return found
+    chosen = None
+    for item in pipeline.run(Keep()):
+        if isinstance(item, Damaged) and item.before + 1 == index:
+            raise item.error
+        if isinstance(item, Batch) and 0 <= (at := index - 1 - item.before) < len(item.lines):
+            chosen = Chosen(item.puzzle, item.boards[at], item.names[at] if item.names else "")
+    if chosen is None:
+        cause = f"there is no board {index}: the file holds {plural(pipeline.boards, 'board')}"
+        raise BoardError(cause, pipeline.source.name if pipeline.source else None)
+    return chosen

@@ -1,25 +1,26 @@
 """Answer every board with the fewest moves that solve it, or Impossible.
 
 other commands, each with its own --help:
+  bench      time the compiled path beside pure Python
   show       draw a solution step by step
   generate   write boards, optionally at an exact distance
   check      find wrong answers or wrong pars
   stats      count the boards at each distance
+  info       describe a game's solutions
 """
 
-from __future__ import annotations
+from argparse import ArgumentParser, Namespace
 
-from ..batch import write_answers
-from ..errors import plural
-from ..formats.templates import FORMATS, make_template
-from .progress import Progress
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import _ArgumentGroup
-
-    from .options import Options
-    from .parser import Parser
+from ..answering import answer_all
+from ..errors import OptionError, plural
+from ..pipeline import Pipeline
+from ..writers import BINARY_EXTENSIONS, TEXT_EXTENSIONS, Style, make_writer
+from ..writers.templates import FIELDS, FORMATS
+from . import flags
+from .arguments import any_text
+from .messages import note, report_time, say
+from .output import add_output_flags, check_name, sink_from
+from .progress import progress
 
 USAGE = "[FILE...]"
 EXAMPLES = """\
@@ -27,26 +28,45 @@ EXAMPLES = """\
   flipfast boards.txt --format moves
   flipfast boards.txt --template 'Case #{index}: {distance}' --impossible -1
   flipfast levels.csv --game lights-out -o answers.csv.gz
+  flipfast levels.csv --game lights-out --set par=distance --set ways
 """
 
 
-def add_arguments(parser: Parser, output: _ArgumentGroup) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", default=[], metavar="FILE", help="none, or -, is standard input")
-    output.add_argument("--format", choices=FORMATS, help="default: distance, or by the extension of -o")
-    output.add_argument(
-        "--template", metavar="TEXT", help=r"a line with {index} {name} {distance} {moves} {presses} {grid} and \n"
-    )
-    output.add_argument("--impossible", metavar="TEXT", help="the answer for an impossible board")
-    parser.add_input_flags()
+    add = add_output_flags(parser).add_argument
+    add("--format", choices=FORMATS, help="default: distance, or by the extension of -o")
+    fields = " ".join(f"{{{name}}}" for name in FIELDS)
+    add("--template", type=any_text, metavar="TEXT", help=rf"a line with {fields} and \n")
+    add("--impossible", type=any_text, default="Impossible", metavar="TEXT", help="the answer for an impossible board")
+    add("--set", action="append", metavar="FIELD[=ANSWER]", help="write a table back with this field added or replaced")
+    flags.add_input_flags(parser)
+    flags.add_rule_flags(parser)
+    flags.add_engine_flags(parser)
 
 
-def run(options: Options) -> int:
-    job = options.job(options.files)
-    with options.open_output(job.sources) as output, Progress(options, job, output):
-        summary = write_answers(
-            job, make_template(options.format, options.template, options.impossible, output), output
-        )
+def run(args: Namespace) -> int:
+    engines, set_fields = flags.engines_from(args), flags.pairs_from("--set", args.set)
+    inputs = [flags.input_from(path) for path in args.files or ["-"]]
+    if set_fields and len(inputs) > 1:
+        raise OptionError("--set writes one table back, so it takes one file")
+    pipeline = Pipeline(inputs, flags.reading_from(args, engines, set_fields=set_fields), on_error=say)
+
+    with sink_from(args, inputs, rewrites=bool(set_fields)) as sink, progress(args, engines, pipeline, sink):
+        writer = make_writer(sink, Style(args.format, args.template, args.impossible), set_fields, engines.kernel)
+        if not set_fields and sink.extension not in BINARY_EXTENSIONS:
+            check_name(args, sink, _table_format(args, sink.extension))
+        summary = answer_all(pipeline, engines, writer)
+
     if summary.feasible:
-        options.note(f"{plural(summary.feasible, 'answer')} not proven optimal (--any); --format csv shows which")
-    options.report_time(job.engines, summary.boards, job.methods)
+        note(args, f"{plural(summary.feasible, 'answer')} not proven optimal (--any); --format csv shows which")
+    report_time(args, engines, summary.boards)
     return 2 if summary.invalid else 0
+
+
+def _table_format(args: Namespace, extension: str) -> str:
+    """What the output is besides plain text, if anything. A template may spell out any format of text."""
+    if args.template is not None:
+        return TEXT_EXTENSIONS.get(extension, extension if extension in ("tsv", "json", "md", "html", "xml") else "")
+    format: str = args.format or TEXT_EXTENSIONS.get(extension, "")
+    return format if format in TEXT_EXTENSIONS else ""

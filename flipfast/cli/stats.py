@@ -1,18 +1,15 @@
 """Count the boards at each distance, in files or in a whole game."""
 
-from __future__ import annotations
+from argparse import ArgumentParser, Namespace
 
-from ..census import file_census, game_census
 from ..errors import OptionError, plural
-from .options import say
-from .progress import Progress
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import _ArgumentGroup
-
-    from .options import Options
-    from .parser import Parser
+from ..kernels.contract import IMPOSSIBLE
+from ..pipeline import Pipeline
+from ..tools.census import file_census, game_census
+from . import flags
+from .messages import note, report_time, say
+from .output import add_output_flags, check_name, sink_from
+from .progress import progress
 
 USAGE = "[FILE...|--all]"
 EXAMPLES = """\
@@ -22,42 +19,48 @@ EXAMPLES = """\
 BAR = 40
 
 
-def add_arguments(parser: Parser, output: _ArgumentGroup) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", default=[], metavar="FILE", help="none, or -, is standard input")
     parser.add_argument("--all", action="store_true", help="count every board of the game, up to 30 cells")
-    parser.add_input_flags()
+    add_output_flags(parser)
+    flags.add_input_flags(parser)
+    flags.add_rule_flags(parser)
+    flags.add_engine_flags(parser)
 
 
-def run(options: Options) -> int:
-    if options.all and options.files:
+def run(args: Namespace) -> int:
+    if args.all and args.files:
         raise OptionError("give files or --all, not both")
-    job = options.job(options.files)
-    with options.open_output(() if options.all else job.sources) as output:
-        if options.all:
-            counts = game_census(job.engines)
-        else:
-            with Progress(options, job):
-                counts = file_census(job)
+    engines = flags.engines_from(args)
+    inputs = [] if args.all else [flags.input_from(path) for path in args.files or ["-"]]
+    pipeline = Pipeline(inputs, flags.reading_from(args, engines), on_error=say)
+    with sink_from(args, inputs) as sink:
+        check_name(args, sink, "tsv" if sink.extension == "tsv" else "")
+        with progress(args, engines, pipeline):
+            counts = game_census(engines) if args.all else file_census(pipeline, engines)
         solvable = {distance: counts[distance] for distance in sorted(counts) if distance >= 0}
         rows = [(str(distance), count) for distance, count in solvable.items()]
-        rows += [(label, count) for label, count in (("Impossible", counts.get(-1)), ("Invalid", job.invalid)) if count]
-        lines = _with_bars(rows) if output.is_terminal and rows else [f"{label}\t{count}" for label, count in rows]
-        output.write("".join(line + "\n" for line in lines).encode())
+        rows += [row for row in (("Impossible", counts[IMPOSSIBLE]), ("Invalid", pipeline.damaged)) if row[1]]
+        lines = _with_bars(rows) if sink.is_terminal and rows else [f"{label}\t{count}" for label, count in rows]
+        sink.write("".join(line + "\n" for line in lines).encode())
 
-    total, summary = sum(counts.values()) + job.invalid, ""
+    total, summary = counts.total() + pipeline.damaged, ""
     if solvable:
         mean = sum(distance * count for distance, count in solvable.items()) / sum(solvable.values())
         summary = f", {sum(solvable.values())} solvable, mean {mean:.2f}, maximum {max(solvable)}"
     say(f"total {plural(total, 'board')}{summary}")
-    if job.engines.unproven:
-        options.note("some distances are not proven optimal (--any)")
-    options.report_time(job.engines, total, job.methods)
-    return 2 if job.invalid else 0
+    if not engines.all_proven:
+        note(args, "some distances are not proven optimal (--any)")
+    report_time(args, engines, total)
+    return 2 if pipeline.damaged else 0
 
 
 def _with_bars(rows: list[tuple[str, int]]) -> list[str]:
     """The bars compare the solvable boards, which the impossible ones would often dwarf."""
     most = max([count for label, count in rows if label.isdigit()], default=1)
     left, right = max(len(label) for label, _ in rows), max(len(str(count)) for _, count in rows)
-    bars = ["█" * round(BAR * count / most) or "▏" if label.isdigit() else "" for label, count in rows]
-    return [f"{label:>{left}}  {n:>{right}}  {bar}".rstrip() for (label, n), bar in zip(rows, bars, strict=True)]
+    lines = []
+    for label, count in rows:
+        bar = "█" * round(BAR * count / most) or "▏"
+        lines.append(f"{label:>{left}}  {count:>{right}}  {bar if label.isdigit() else ''}".rstrip())
+    return lines

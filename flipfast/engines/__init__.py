@@ -1,21 +1,17 @@
-"""Chooses an engine for each size of board, and keeps it: the set-up is done once."""
-
-from __future__ import annotations
+"""Chooses an engine for each puzzle, and keeps it: the set-up is done once."""
 
 from .. import kernels
+from ..core.puzzle import Puzzle, puzzle_of
 from ..errors import LimitError, of_type, one_of, whole_number
-from ..game import Game, check_size
-from ..notation import size_text
-from ..parallel import usable_cores
-from .base import Engine
-from .search import SEARCH_CELLS, Bfs, Table
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..notation import Size
+from ..game import Game, sized
+from ..kernels.contract import Wanted
+from ..packing import Size, size_text
+from ..workers import Workers, usable_cores
+from .base import Engine, Settings
+from .bfs import SEARCH_CELLS, Bfs, Table, is_small
 
 METHODS = ("auto", "bfs", "table", "linear")
-ANY_NULLITY = 20  # searched even under --any; one figure for both backends, so that they give the same bytes
+KEPT = 32  # engines; memory stays flat on a file of ever new puzzles
 
 
 class Engines:
@@ -30,46 +26,67 @@ class Engines:
         max_nullity: int | None = None,
         optimal: bool = True,
     ) -> None:
-        self.game, self.optimal = of_type("the game", game, Game), optimal
+        self.game = of_type("the game", game, Game)
         self.kernel = kernels.choose(backend)
         self.method = one_of("--method", method, METHODS)
         if threads is None:  # pure Python holds the GIL, so more threads would only get in each other's way
-            threads = usable_cores() if self.kernel.slowdown == 1 else 1
-        self.threads = whole_number("--threads", threads, 1)
-        if max_nullity is None:
-            max_nullity = self.kernel.max_nullity if optimal else ANY_NULLITY
-        self.max_nullity = whole_number("--max-nullity", max_nullity, 0)
-        self._made: dict[Size, Engine] = {}
-        self.unproven = False  # whether any of them gives answers that may not be optimal
-        if game.size:
-            self.method_for(game.size)
+            threads = usable_cores() if self.kernel.releases_gil else 1
+        self.workers = Workers(whole_number("--threads", threads, 1))
+        if max_nullity is not None:
+            max_nullity = whole_number("--max-nullity", max_nullity, 0)
+        self.settings = Settings(self.kernel, self.workers, max_nullity, optimal)
+        self.methods_used: set[str] = set()
+        self.all_proven = True  # whether every engine so far gives answers that are known to be optimal
+        self._made: dict[tuple[Puzzle, bool], Engine] = {}
+        self._own = puzzle_of(game, game.size) if game.size else None
+        if self._own:
+            self.method_for(self._own)
 
-    def method_for(self, size: Size) -> str:
-        small = size[0] * size[1] <= SEARCH_CELLS
+    def puzzle(self, size: Size, holes: int = 0) -> Puzzle:
+        """The game's puzzle for a board."""
+        if self._own and size == self.game.size and not holes:
+            return self._own
+        return puzzle_of(self.game, size, holes)
+
+    def own_puzzle(self, purpose: str) -> Puzzle:
+        return self.puzzle(sized(self.game, purpose))
+
+    def method_for(self, puzzle: Puzzle) -> str:
         if self.method == "auto":
-            return "table" if small else "linear"
-        if not small and self.method != "linear":
+            if not is_small(puzzle):
+                return "linear"
+            return "bfs" if puzzle.is_one_off else "table"
+        if self.method != "linear" and not is_small(puzzle):
             raise LimitError(
-                f"--method {self.method} takes at most {SEARCH_CELLS} cells, not {size_text(size)}: use --method linear"
+                f"--method {self.method} takes at most {SEARCH_CELLS} cells and {SEARCH_CELLS} buttons, of two states, "
+                f"not this {size_text(puzzle.shape.size)} puzzle: use --method linear"
             )
         return self.method
 
-    def for_size(self, size: Size) -> Engine:
-        engine = self._made.get(size)
+    def for_puzzle(self, puzzle: Puzzle, wanted: Wanted = Wanted.DISTANCES) -> Engine:
+        key = puzzle, wanted == Wanted.TIES
+        engine = self._made.get(key)
         if engine is None:
-            check_size(self.game, size)
-            method = self.method_for(size)
-            if method == "linear":
-                from .linear import Linear
-
-                engine = Linear(self.game, size, self.kernel, self.threads, self.max_nullity, self.optimal)
-            else:
-                engine = (Table if method == "table" else Bfs)(self.game, size, self.kernel, self.threads)
-            if len(self._made) >= 64:  # memory stays flat on a file of ever new sizes
+            if len(self._made) >= KEPT:
                 self._made.clear()
-            self._made[size] = engine
-            self.unproven |= not engine.proven
+            engine = self._made[key] = self._make(*key)
+            self.methods_used.add(engine.method)
+            self.all_proven &= engine.proven
         return engine
+
+    def _make(self, puzzle: Puzzle, counts_ties: bool) -> Engine:
+        method, settings = self.method_for(puzzle), self.settings
+        if method != "linear" and not counts_ties:
+            return Table(puzzle, settings) if method == "table" else Bfs(puzzle, settings)
+        if method != "linear":  # a search keeps one solution, so algebra counts the ties; like it, with no limit
+            settings = settings._replace(max_nullity=SEARCH_CELLS)
+        if puzzle.shape.states > 2:
+            from .modular import Modular
+
+            return Modular(puzzle, settings)
+        from .linear import Linear
+
+        return Linear(puzzle, settings)
 
 
 __all__ = ["METHODS", "Engine", "Engines"]

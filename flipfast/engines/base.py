@@ -1,34 +1,68 @@
-"""What every engine offers."""
+"""What every engine offers, and the flags that it is made with."""
 
-from __future__ import annotations
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..game import goal_bits
+from ..core.batch import Answers
+from ..core.grids import Grids
+from ..core.puzzle import Puzzle
+from ..errors import LimitError
+from ..kernels.contract import Wanted
+from ..packing import size_text
+from ..workers import Workers
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from ..kernels.pure import Kernel
 
-    from ..game import Game
-    from ..kernels import Kernel
-    from ..kernels.pure import Found
-    from ..notation import Size
+ANY_NULLITY = 20  # searched even under --any; one figure for both backends, so that they give the same bytes
+MAX_NULLITY = 64  # whatever the flag says: the number of a solution is one word
+MAX_STRIDE = 1 << 18
+MAX_TIES = 1 << 20  # optimal solutions that are listed
 
-SURE_BELOW = 2  # a solved board is always recognised, so one move cannot be beaten
+
+class Settings(NamedTuple):
+    kernel: "Kernel"
+    workers: Workers
+    max_nullity: int | None  # as given: each engine has its own default
+    optimal: bool
 
 
 class Engine:
-    """Solves boards of one size, from any thread."""
+    """Solves the boards of one puzzle, from any thread."""
 
-    stride = 1 << 17  # the most boards for one call, so that Ctrl-C is heard and errors come in their turn
+    method: str
+    stride = MAX_STRIDE  # the most boards for one call, so that Ctrl-C is heard and errors come in their turn
     proven = True  # whether the answers are known to be optimal
 
-    def __init__(self, game: Game, size: Size, kernel: Kernel, threads: int) -> None:
-        self.kernel, self.cells, self.goals = kernel, size[0] * size[1], goal_bits(game, size)
-        self.threads = threads  # how many calls are worth making at once
+    def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
+        self.puzzle, self.settings = puzzle, settings
+        self.threads = settings.workers.threads  # how many calls are worth making at once
 
-    def solve(self, boards: Sequence[int], with_presses: bool) -> Found:
-        """The distances of packed boards, -1 for impossible, and (at least if asked) their presses."""
+    def solve(self, boards: Grids, wanted: Wanted) -> Answers:
         raise NotImplementedError
 
-    def is_optimal(self, distance: int) -> bool:
-        return self.proven or distance < SURE_BELOW
+    def optima(self, board: int) -> Iterator[int]:
+        """The presses of every optimal solution, in tie-break order. Only an engine that counts ties has this."""
+        raise NotImplementedError
+
+    def require_proof(self) -> None:
+        if not self.proven:
+            raise LimitError("every optimal solution takes a full search: use --max-nullity in place of --any")
+
+
+def too_many(puzzle: Puzzle, nullity: int, limit: int) -> LimitError:
+    """For a board with 2^nullity solutions, or with more than two states, up to so many."""
+    amount = f"2^{nullity}" if puzzle.shape.states == 2 else f"up to 2^{nullity}"
+    if nullity <= MAX_NULLITY:
+        way_out = f"--max-nullity {nullity} searches them all"
+    else:
+        way_out = f"--max-nullity cannot go past {MAX_NULLITY}"
+    return LimitError(
+        f"this {size_text(puzzle.shape.size)} board has {amount} solutions to compare, over the limit of 2^{limit}: "
+        f"{way_out}, and --any takes one that may not be the shortest"
+    )
+
+
+def check_ties(count: int) -> None:
+    if count > MAX_TIES:
+        raise LimitError(f"this board has more than {MAX_TIES} optimal solutions, which is too many to list")

@@ -1,49 +1,72 @@
-"""The plain plus pattern at any size, a row at a time."""
+"""The plain plus pattern at any size, a row at a time. docs/mathematics.md derives it."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from functools import lru_cache
+from ..packing import Size, join_rows, split_rows
+from .polynomials import divide, extended_gcd, fibonacci, multiply
 
-from ..game import is_plain, move_masks
-from .gf2 import System
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ..game import Game
-    from ..notation import Size
+X, X_PLUS_1 = 0b10, 0b11
 
 
-class Chase(System):
-    """Once the first row's presses are chosen the rest are forced: only the cell below can still put out a light.
+class Chase:
+    """A System. Once the first row's presses are chosen the rest are forced: only the cell below can put out a light.
 
-    What stays lit in the last row is linear in the first row's presses, so they are the only unknowns. They are also
-    the board's lowest cells, which makes the free unknowns and the order of the quiet vectors those of the whole board.
+    Let x stand for spreading a row one step left and right. Every row is then a polynomial in x applied to its last
+    cell, modulo f(cols) at x, and chasing a first row to the bottom multiplies it by f(rows) at x + 1. So the first row
+    is found by a division. A polynomial of degree d reaches d cells left of the last, which makes the leftmost cells of
+    the first row the free unknowns.
     """
 
     def __init__(self, size: Size) -> None:
-        self._size, self._full = size, (1 << size[1]) - 1
-        # Chasing commutes with spreading a row sideways, and spreading cell i gives cells i - 1 and i + 1. So one
-        # chase gives the first column, and each further column follows from the two before it.
-        before, columns = 0, [self._chase(1, [0] * size[0]).pop()]
-        for _ in range(size[1] - 1):
-            last = columns[-1]
-            columns.append(last << 1 & self._full ^ last >> 1 ^ before)
-            before = last
-        super().__init__(columns)
+        rows, cols = self._size = size
+        self._full = (1 << cols) - 1
+        modulus = fibonacci(cols, X)
+        self._common, self._inverse = extended_gcd(modulus, fibonacci(rows, X_PLUS_1))
+        self._least_quiet, _ = divide(modulus, self._common)  # the quiet first rows are its multiples
+        self.nullity = self._common.bit_length() - 1
+        self.unmet = (1 << self.nullity) - 1
 
     def solve(self, target: int) -> int:
         lights = split_rows(target, self._size)
-        return self._spread(super().solve(self._chase(0, lights).pop()), lights)
+        left_over = self._chase(0, lights)[-1]
+        quotient, remainder = divide(self._as_polynomial(left_over), self._common)
+        _, first = divide(multiply(quotient, self._inverse), self._least_quiet)
+        return self._presses(self._as_row(first), lights) | remainder
 
     def quiet(self) -> list[int]:
-        return [self._spread(first, [0] * self._size[0]) for first in super().quiet()]
+        firsts: list[int] = []
+        row = self._as_row(self._least_quiet)
+        for cell in reversed(range(self.nullity)):
+            # Spreading has reached one free cell further. Clear the free cells that earlier rows stand for.
+            while earlier := (row & self.unmet) >> cell + 1:
+                row ^= firsts[self.nullity - 1 - cell - earlier.bit_length()]
+            firsts.append(row)
+            row = self._spread(row)
+        return [self._presses(first, [0] * self._size[0]) for first in firsts]
 
-    def _spread(self, first: int, lights: list[int]) -> int:
+    def _spread(self, row: int) -> int:
+        return row << 1 & self._full ^ row >> 1
+
+    def _as_polynomial(self, row: int) -> int:
+        """The sum of f(i) over the cells that are i from the last, by Clenshaw's recurrence."""
+        before, current = 0, 0
+        for bit in f"{row:0{self._size[1]}b}"[::-1]:
+            before, current = current, current << 1 ^ before ^ (bit == "1")
+        return current
+
+    def _as_row(self, polynomial: int) -> int:
+        """The polynomial applied to the last cell, by Horner's rule."""
+        row, last_cell = 0, 1 << self._size[1] - 1
+        for bit in f"{polynomial:b}":
+            row = self._spread(row)
+            if bit == "1":
+                row ^= last_cell
+        return row
+
+    def _presses(self, first: int, lights: Sequence[int]) -> int:
         return join_rows(self._chase(first, lights)[:-1], self._size[1])
 
-    def _chase(self, first: int, lights: list[int]) -> list[int]:
+    def _chase(self, first: int, lights: Sequence[int]) -> list[int]:
         """Each row's presses, and then what stays lit in the last row."""
         rows, above, row, full = [first], 0, first, self._full
         for lit in lights:
@@ -52,31 +75,11 @@ class Chase(System):
         return rows
 
 
-@lru_cache(maxsize=4)
-def system_of(game: Game, size: Size) -> System:
-    return Chase(size) if is_plain(game) else System(move_masks(game, size))
-
-
 def plus_effect(presses: int, size: Size) -> int:
     """The cells that a grid of presses flips, under the plain plus pattern."""
     rows, cols = size
-    inner = presses & ~join_rows([1] * rows, cols), presses & ~join_rows([1 << cols - 1] * rows, cols)
-    return presses ^ inner[0] >> 1 ^ inner[1] << 1 ^ presses >> cols ^ presses << cols & (1 << rows * cols) - 1
-
-
-def split_rows(bits: int, size: Size) -> list[int]:
-    rows, cols = size
-    if rows * cols <= 4096:
-        return [bits >> start & (1 << cols) - 1 for start in range(0, rows * cols, cols)]
-    data = bits.to_bytes(rows * cols // 8 + 1, "little")  # shifting the whole board for each row would be quadratic
-    return [
-        int.from_bytes(data[start // 8 : (start + cols) // 8 + 1], "little") >> start % 8 & (1 << cols) - 1
-        for start in range(0, rows * cols, cols)
-    ]
-
-
-def join_rows(rows: Sequence[int], cols: int) -> int:
-    while len(rows) > 1:
-        rows = [low | high << cols for low, high in zip(rows[::2], [*rows[1::2], 0], strict=False)]
-        cols *= 2
-    return rows[0]
+    first_column = join_rows([1] * rows, cols)
+    to_the_left = (presses & ~first_column) >> 1
+    to_the_right = presses << 1 & ~first_column
+    flipped = presses ^ to_the_left ^ to_the_right ^ presses >> cols ^ presses << cols
+    return flipped & (1 << rows * cols) - 1

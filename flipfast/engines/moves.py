@@ -1,37 +1,67 @@
 """Plays presses on boards."""
 
-from __future__ import annotations
-
-from functools import lru_cache, reduce
-from itertools import compress
+from collections.abc import Callable, Iterable
+from functools import reduce
 from operator import xor
+from typing import TYPE_CHECKING
 
-from ..game import check_size, is_plain, move_masks
+from ..core.grids import Grids, Shape
+from ..core.puzzle import Puzzle
+from ..errors import BoardError
+from ..kernels.contract import KERNEL_CELLS
+from ..packing import cells_on, pack_rows, size_text
 from .chase import plus_effect
-from .gf2 import TABLE_CELLS, LinearMap
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from ..kernels.pure import Kernel
 
-    from ..game import Game
-    from ..kernels import Kernel
-    from ..notation import Size
-
-_masks = lru_cache(maxsize=16)(move_masks)
+FEW_CELLS = 64  # up to here, adding up masks is quicker than shifting whole grids
 
 
-def effect(game: Game, size: Size, presses: int) -> int:
-    """The cells that a grid of presses flips."""
-    check_size(game, size)
-    if is_plain(game) and size[0] * size[1] > 64:
-        return plus_effect(presses, size)
-    return reduce(xor, compress(_masks(game, size), map("1".__eq__, f"{presses:b}"[::-1])), 0)
+def play(puzzle: Puzzle, board: int, presses: int) -> int:
+    """The board after the presses, with its holes at 0."""
+    shape = puzzle.shape
+    if puzzle.is_plain and shape.cells > FEW_CELLS:
+        return board ^ plus_effect(presses, shape.size)
+    if shape.states == 2:
+        return reduce(xor, map(puzzle.masks.__getitem__, cells_on(presses)), board & ~puzzle.holes)
+    values = bytearray(board.to_bytes(shape.cells, "little"))
+    for button in cells_on(presses, shape.states):
+        for cell in cells_on(puzzle.masks[button]):
+            values[cell] = (values[cell] + 1) % shape.states
+    for cell in cells_on(puzzle.holes):
+        values[cell] = 0
+    return int.from_bytes(values, "little")
 
 
-def effects(game: Game, size: Size, kernel: Kernel) -> Callable[[Sequence[int]], Sequence[int]]:
-    """`effect`, for many packed grids at once."""
-    check_size(game, size)
-    if size[0] * size[1] <= TABLE_CELLS:
-        return LinearMap(_masks(game, size), kernel)
-    return lambda grids: [effect(game, size, presses) for presses in grids]
+def pack_moves(moves: Iterable[tuple[int, int]], shape: Shape) -> int:
+    """0-based (row, col) pairs as a grid of presses."""
+    rows, cols = shape.size
+    digits = bytearray(b"0" * shape.cells)
+    for row, col in moves:
+        if not (0 <= row < rows and 0 <= col < cols):
+            raise BoardError(f"r{row + 1}c{col + 1} is outside the {size_text(shape.size)} board")
+        cell = row * cols + col
+        digits[cell] = ord("0") + (digits[cell] - ord("0") + 1) % shape.states
+    return pack_rows([digits.decode()], shape.states)[0]
+
+
+def check_not_on_holes(puzzle: Puzzle, presses: int) -> None:
+    shape = puzzle.press_shape
+    for button in cells_on(presses, shape.states) if puzzle.missing_buttons else ():
+        if puzzle.missing_buttons >> button & 1:
+            row, col = divmod(button, shape.size[1])
+            raise BoardError(f"r{row + 1}c{col + 1} is a hole, which cannot be pressed")
+
+
+def effects(puzzle: Puzzle, kernel: "Kernel") -> Callable[[Grids], Grids]:
+    """A function from many grids of presses to what each makes of an empty board."""
+    shape, press_shape = puzzle.shape, puzzle.press_shape
+    if shape.states > 2:
+        from .howell import effects_modulo
+
+        return effects_modulo(puzzle)
+    if max(shape.cells, press_shape.cells) > KERNEL_CELLS:
+        return lambda presses: Grids.of(shape, [play(puzzle, 0, grid) for grid in presses.values()])
+    matrix = kernel.Matrix(puzzle.masks, press_shape.width, shape.width)
+    return lambda presses: Grids(shape, matrix.multiply(presses.data))

@@ -1,19 +1,18 @@
-"""Chooses between the compiled kernels and their pure-Python twins. Nothing else knows that there are two."""
+"""Chooses between the compiled kernels and their pure-Python twins. Nothing else knows that there are two.
 
-from __future__ import annotations
+Each job has a `.pxi` file with its C headers, and a `.py` twin that says what it does. Start with bfs.pxi.
+"""
 
 import os
+from functools import cache
+from typing import TYPE_CHECKING
 
 from ..errors import OptionError, one_of
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from . import native, pure
-
-    Kernel = native.Kernel | pure.Kernel
+    from .pure import Kernel
 
 BACKENDS = ("auto", "native", "python")
-_threshold_raised = False
 
 
 def settings() -> tuple[str, str]:
@@ -21,15 +20,14 @@ def settings() -> tuple[str, str]:
     return os.environ.get("FLIPFAST_BACKEND") or "auto", os.environ.get("FLIPFAST_KERNEL", "")
 
 
-def choose(backend: str = "auto") -> Kernel:
+def choose(backend: str = "auto") -> "Kernel":
     """The best kernel of `backend`."""
     default, forced = settings()
     if one_of("backend", backend, BACKENDS) == "auto":
         backend = one_of("FLIPFAST_BACKEND", default, BACKENDS)
     if backend != "python":
         try:
-            from .native import Kernel as Native
-            from .native import available
+            from .native import available, kernel
         except ImportError as error:
             if backend == "native" or forced:
                 raise OptionError(
@@ -38,17 +36,16 @@ def choose(backend: str = "auto") -> Kernel:
                 ) from None
         else:
             _keep_freed_buffers()
-            return Native(one_of("FLIPFAST_KERNEL", forced or available()[0], available()))
-    from .pure import Kernel as Pure
+            return kernel(one_of("FLIPFAST_KERNEL", forced or available()[0], available()))
+    from .pure import Kernel
 
-    return Pure()
+    return Kernel()
 
 
+@cache
 def _keep_freed_buffers() -> None:
     """Kernels return fresh buffers of a megabyte or so, which glibc would map, fault in and unmap every time.
 
     Freeing one larger block raises its threshold for that (mallopt(3), M_MMAP_THRESHOLD). The block is never touched.
     """
-    global _threshold_raised
-    if not _threshold_raised:
-        _threshold_raised = bool(bytes(24 << 20))
+    bytes(24 << 20)

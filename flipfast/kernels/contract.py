@@ -1,40 +1,153 @@
-"""What the kernels and their callers agree on, whichever backend runs."""
+"""What the kernels and their callers agree on, whichever backend runs.
 
-from __future__ import annotations
+Grids travel as bytes, at a fixed width each and with cell i in bit i, little-endian. Distances travel as int32.
+"""
 
-import struct
+import sys
+from array import array
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+Bytes = bytes | bytearray | memoryview
+Numbers = Sequence[int]  # an array or a typed memoryview
 
-WORD_CELLS = 64  # the largest board that the kernels take
-MAX_RECORD = 1024  # the longest layout, in bytes
-BLOCK_BITS = 14  # `peak` tries this many bits of the counter at once
-INDEX, DISTANCE, BOARD, PRESSES = range(4)  # what a piece of a line is made from
-
-
-def pack(grids: Iterable[int], cells: int) -> Sequence[int]:
-    """Boards or presses as the engines take them: words where they fit, and otherwise a list."""
-    values = list(grids)  # no `array`, whose import would add 2% to the time of a gigabyte
-    return memoryview(struct.pack(f"{len(values)}Q", *values)).cast("Q") if cells <= WORD_CELLS else values
-
-
-def better(one: int | None, other: int) -> int:
-    """The tie-break: fewer presses win, then the grid without the first cell in which the two differ."""
-    if one is None:
-        return other
-    extra, differ = one.bit_count() - other.bit_count(), one ^ other
-    return other if extra > 0 or (extra == 0 and differ & -differ & one) else one
+IMPOSSIBLE = -1  # the distance of a board that cannot be solved
+KERNEL_CELLS = 1024  # the largest board that is scanned, multiplied and rendered in bulk
+BLOCK_BITS = 14  # the Walsh transform takes this many bits of a counter at once
+LANE_BLOCK = 32  # a vector modulo K has a multiple of so many bytes
+WORD_CODES = {2: "H", 8: "Q"}  # the `array` type of a grid of so many bytes
 
 
-def lightest(starts: Iterable[int], goals: Sequence[int], quiet: Sequence[int], unmet: int) -> list[int | None]:
-    """The `lightest` kernel for grids of any size, with None for impossible."""
-    winners = []
-    for start in starts:
-        best = None
-        for goal in goals:
-            if not (presses := start ^ goal) & unmet:
-                best = better(best, min(map(presses.__xor__, quiet), key=int.bit_count))
-        winners.append(best)
-    return winners
+class Wanted(IntEnum):
+    """How much of an answer to work out. Each includes those before it."""
+
+    DISTANCES = 0
+    PRESSES = 1
+    TIES = 2  # how many optimal solutions there are, and the buttons that any of them presses
+
+
+class Found(NamedTuple):
+    """A kernel's answers. What was not wanted is empty."""
+
+    distances: Numbers
+    presses: Bytes = b""
+    ways: Numbers = ()
+    hints: Bytes = b""
+
+
+# The kinds of step in a layout, as in scan.h.
+FIXED, MARK, TEXT, CSV_FIELD, JSON_STRING, JSON_SCALAR = range(6)
+
+
+class Step(NamedTuple):
+    """A part of a record: FIXED bytes, some of which are cells; a MARK, whose offset is reported; or a gap.
+
+    A gap takes the ASCII bytes in `text`, and any other UTF-8 character. It must not start with a byte of `not_first`,
+    and must hold a byte of `needed` if there are any.
+    """
+
+    kind: int
+    text: bytes = b""
+    cells: Sequence[int] = ()  # offsets in a FIXED text
+    not_first: bytes = b""
+    needed: bytes = b""
+
+
+class Scanned(NamedTuple):
+    """The records that matched: their packed boards, the offset after the last, and each mark's offsets."""
+
+    records: int
+    end: int
+    boards: Bytes
+    marks: Sequence[Numbers]
+
+
+# The kinds of piece in a line of output, as in render.h.
+BY_DISTANCE, GRID_BYTE, INDEX, WAYS, SPAN = range(5)
+
+
+class Piece(NamedTuple):
+    """A part of a line of output.
+
+    BY_DISTANCE picks texts[distance + 1]. GRID_BYTE picks texts[that byte of the column's grid], or the entry 256
+    later if an earlier byte has a bit set. SPAN copies the column's text.
+    """
+
+    kind: int
+    texts: Sequence[bytes] = ()
+    column: int = 0
+    byte: int = 0
+
+
+class Column(NamedTuple):
+    """Something to write for each board: grids of `width` bytes, or the texts from `starts` to `ends`."""
+
+    data: Bytes
+    width: int = 0
+    starts: Numbers = ()
+    ends: Numbers = ()
+
+
+class Check(NamedTuple):
+    """Modulo K: an entry that has to be cleared, by adding a row that has `divisor` there, or K if none has."""
+
+    divisor: int
+    row: bytes
+
+
+class Quiet(NamedTuple):
+    """Modulo K: presses that change nothing. `order` times the row is a sum of the rows listed before it."""
+
+    row: bytes
+    order: int
+
+
+def pack(grids: Iterable[int], width: int) -> bytes:
+    if width in WORD_CODES and sys.byteorder == "little":
+        return array(WORD_CODES[width], grids).tobytes()
+    return b"".join([grid.to_bytes(width, "little") for grid in grids])
+
+
+def unpack(data: Bytes, width: int) -> list[int]:
+    view = memoryview(data)
+    if width == 2 and sys.byteorder == "little":
+        return view.cast("H").tolist()
+    if width == 8 and sys.byteorder == "little":
+        return view.cast("Q").tolist()
+    return [int.from_bytes(view[start : start + width], "little") for start in range(0, len(view), width)]
+
+
+def span(basis: Sequence[int]) -> list[int]:
+    """Every XOR of basis vectors: bit i of an entry's index says whether it holds basis[i]."""
+    vectors = [0]
+    for vector in basis:
+        vectors += [other ^ vector for other in vectors]
+    return vectors
+
+
+def first_of(one: int, other: int) -> int:
+    """The tie-break between equally light grids: the one without the first cell in which the two differ."""
+    differ = one ^ other
+    return other if differ & -differ & one else one
+
+
+def lightest_only(solutions: list[int]) -> list[int]:
+    fewest = min(map(int.bit_count, solutions), default=0)
+    return [solution for solution in solutions if solution.bit_count() == fewest]
+
+
+def found_from(optima: Iterable[list[int]], wanted: Wanted, width: int) -> Found:
+    """Answers from each board's optimal presses."""
+    distances, ways = array("i"), array("q")
+    presses, hints = [], []
+    for tied in optima:
+        distances.append(tied[0].bit_count() if tied else IMPOSSIBLE)
+        if wanted >= Wanted.PRESSES:
+            presses.append(reduce(first_of, tied) if tied else 0)
+        if wanted >= Wanted.TIES:
+            ways.append(len(tied))
+            hints.append(reduce(or_, tied, 0))
+    return Found(distances, pack(presses, width), ways, pack(hints, width))

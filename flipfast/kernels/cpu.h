@@ -6,6 +6,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "The kernels read packed boards as little-endian words. Other machines get the pure-Python backend."
+#endif
+
 enum { PORTABLE, AVX2, NEON };
 
 #if defined(__GNUC__)
@@ -24,6 +28,13 @@ INLINE uint32_t count_bits(uint64_t word) {
 }
 #endif
 
+/* For a loop of look-ups, which GCC makes twice as slow by packing what it has loaded into vectors. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define SCALAR __attribute__((optimize("no-tree-vectorize")))
+#else
+#define SCALAR
+#endif
+
 /* A function marked TARGET_AVX2 may be called only once cpu_runs(AVX2) has said so. */
 #if defined(__x86_64__) && defined(__GNUC__)
 #define HAVE_AVX2
@@ -39,9 +50,12 @@ INLINE uint32_t count_bits(uint64_t word) {
 #define cpu_has_avx2() 0
 #endif
 
-#if defined(__aarch64__) && !defined(__AARCH64EB__)
+#if defined(__aarch64__)
 #define HAVE_NEON /* part of the base architecture, so plain loops are vectorised with it too */
 #endif
+
+/* The position of the lowest bit of a word that is not 0. */
+INLINE uint32_t lowest_bit(uint64_t word) { return count_bits(~word & (word - 1)); }
 
 static int cpu_runs(int isa) {
 #ifdef HAVE_NEON

@@ -1,4 +1,4 @@
-/* Writes answers as text. A line is a row of pieces, and a piece is a look-up in a table of texts. */
+/* Writes answers as text. A line is a row of pieces, and most pieces are a look-up in a table of texts. */
 #ifndef FLIPFAST_RENDER_H
 #define FLIPFAST_RENDER_H
 
@@ -6,66 +6,76 @@
 
 /* Texts are copied in steps of a fixed size, so each is padded to a multiple of it, and the output has slack. */
 #define STEP 16
-#define INDEX_DIGITS 20
+#define NUMBER_DIGITS 20
 #define RENDER_SLACK (2 * STEP)
 
-enum { INDEX, DISTANCE, BOARD, PRESSES }; /* as in contract.py */
+enum { BY_DISTANCE, GRID_BYTE, INDEX, WAYS, SPAN }; /* contract.py says what they mean */
 
-/* A grid's piece reads one byte of it; entries 256 to 511 serve when a lower byte has a bit set. */
 typedef struct {
-    int source, shift;
-    size_t stride;
+    int kind;
+    size_t column, byte, stride;
     const char *texts;
-    uint32_t lengths[512];
+    const uint32_t *lengths;
 } piece;
 
-/* Several lines are loaded before any is stored: on many machines a load waits for the addresses of earlier stores. */
-INLINE char *copy_lines(const piece *line, const int8_t *distances, size_t count, char *out) {
-    struct { char bytes[STEP]; } texts[8];
-    size_t lengths[8];
-    for (size_t n = 0; n < count; n++) {
-        memcpy(&texts[n], line->texts + (uint8_t)distances[n] * (size_t)STEP, STEP);
-        lengths[n] = line->lengths[(uint8_t)distances[n]];
-    }
-    for (size_t n = 0; n < count; out += lengths[n++]) memcpy(out, &texts[n], STEP);
-    return out;
-}
-
-/* A line that depends on the distance alone, and takes one step. */
-static char *render_distances(const piece *__restrict line, const int8_t *distances, size_t count,
-                              char *__restrict out) {
-    for (; count >= 8; count -= 8, distances += 8) out = copy_lines(line, distances, 8, out);
-    return copy_lines(line, distances, count, out);
-}
+typedef struct {
+    const uint8_t *data;
+    size_t width;
+    const uint32_t *starts, *ends;
+} column;
 
 /* The line of a solvable board is pieces[0:split], and of an impossible one pieces[split:total]. */
-static char *render_lines(const piece *__restrict pieces, size_t split, size_t total, const uint64_t *boards,
-                          const int8_t *distances, const uint64_t *presses, size_t count, uint64_t index,
-                          char *__restrict out) {
-    char digits[INDEX_DIGITS + 2 * STEP], *end = digits + INDEX_DIGITS, *first = end;
+typedef struct {
+    const piece *pieces;
+    size_t split, total;
+} lines;
+
+INLINE char *copy_entry(const piece *p, size_t entry, char *out) {
+    const char *text = p->texts + entry * p->stride;
+    size_t length = p->lengths[entry], done = 0;
+    do memcpy(out + done, text + done, STEP);
+    while ((done += STEP) < length);
+    return out + length;
+}
+
+/* Writes a number backwards, to end before `end`, and returns where it starts. */
+INLINE char *write_digits(uint64_t number, char *end) {
+    do *--end = (char)('0' + number % 10);
+    while (number /= 10);
+    return end;
+}
+
+static char *render_lines(lines of, const int32_t *distances, const int64_t *ways, const column *columns, size_t count,
+                          uint64_t index, char *__restrict out) {
+    /* The index is kept as text and counted up there, which spares the divisions. */
+    char digits[NUMBER_DIGITS + 2 * STEP], *end = digits + NUMBER_DIGITS;
     memset(digits, '0', sizeof digits);
-    do *--first = (char)('0' + index % 10);
-    while (index /= 10);
+    char *first = write_digits(index, end);
 
     for (size_t n = 0; n < count; n++) {
-        int impossible = distances && distances[n] < 0;
-        const piece *stop = pieces + (impossible ? total : split);
-        for (const piece *p = pieces + (impossible ? split : 0); p < stop; p++) {
-            if (p->source == INDEX) {
+        int32_t distance = distances ? distances[n] : 0;
+        const piece *stop = of.pieces + (distance < 0 ? of.total : of.split);
+        size_t earlier = 0; /* 256 once a byte of this grid has had a bit set */
+        for (const piece *p = of.pieces + (distance < 0 ? of.split : 0); p < stop; p++) {
+            const column *from = columns + p->column;
+            if (p->kind == GRID_BYTE) {
+                size_t byte = from->data[n * from->width + p->byte];
+                earlier = p->byte ? earlier : 0;
+                out = copy_entry(p, earlier + byte, out);
+                earlier |= (size_t)(byte != 0) << 8;
+            } else if (p->kind == BY_DISTANCE) {
+                out = copy_entry(p, (size_t)(distance + 1), out);
+            } else if (p->kind == INDEX) {
                 memcpy(out, first, 2 * STEP);
                 out += end - first;
-                continue;
+            } else if (p->kind == SPAN) {
+                size_t length = from->ends[n] - from->starts[n];
+                memcpy(out, from->data + from->starts[n], length);
+                out += length;
+            } else {
+                char number[NUMBER_DIGITS], *start = write_digits((uint64_t)ways[n], number + NUMBER_DIGITS);
+                while (start < number + NUMBER_DIGITS) *out++ = *start++;
             }
-            size_t entry = distances ? (uint8_t)distances[n] : 0;
-            if (p->source != DISTANCE) {
-                uint64_t grid = p->source == BOARD ? boards[n] : presses[n], upper = grid >> p->shift;
-                entry = (upper & 0xff) | (size_t)(upper << p->shift != grid) << 8;
-            }
-            const char *text = p->texts + entry * p->stride;
-            size_t length = p->lengths[entry], done = 0;
-            do memcpy(out + done, text + done, STEP);
-            while ((done += STEP) < length);
-            out += length;
         }
         char *digit = end - 1;
         while (*digit == '9') *digit-- = '0';
@@ -74,5 +84,7 @@ static char *render_lines(const piece *__restrict pieces, size_t split, size_t t
     }
     return out;
 }
+
+#include "render_pairs.h"
 
 #endif

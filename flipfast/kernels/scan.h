@@ -1,68 +1,114 @@
-/* Matches records against a layout and packs their cells into integers, up to the first record that differs. */
+/* Matches records against a layout and packs their cells, up to the first record that differs. */
 #ifndef FLIPFAST_SCAN_H
 #define FLIPFAST_SCAN_H
 
-#include "layout.h"
+#include "gaps.h"
+#include "window.h"
 
-static size_t scan_portable(const layout *self, const uint8_t *record, size_t count, uint64_t *boards) {
-    for (size_t n = 0; n < count; n++, record += self->length) {
-        uint8_t on[MAX_RECORD], good = 1;
-        for (size_t i = 0; i < self->length; i++) {
-            on[i] = (record[i] | self->on_fold[i]) == self->on[i];
-            good &= on[i] | ((record[i] | self->off_fold[i]) == self->off[i]);
-        }
-        if (!good) return n;
-        uint64_t board = 0;
-        for (size_t cell = self->cells; cell--;) board = board << 1 | on[self->places[cell]];
-        boards[n] = board;
-    }
-    return count;
+enum { FIXED, MARK, TEXT, CSV_FIELD, JSON_STRING, JSON_SCALAR }; /* as in contract.py */
+
+typedef struct {
+    int kind;
+    window fixed;
+    uint8_t classes[256], needs; /* of a gap */
+} step;
+
+typedef struct {
+    const step *steps;
+    size_t count;  /* of steps */
+    size_t length; /* of the fixed steps together */
+    size_t width;  /* of a packed board, in bytes: 2, or a multiple of 8 */
+    int all_fixed;
+} layout;
+
+/* Mark m of record n goes to marks[m * room + n]. */
+typedef struct {
+    uint8_t *boards;
+    uint32_t *marks;
+    size_t room;  /* for this many records */
+    size_t count; /* how many have matched */
+    size_t end;   /* the offset after the last of them */
+} scanned;
+
+INLINE void store_board(uint8_t *board, uint64_t word, size_t width) {
+    if (width == 2) memcpy(board, &word, 2);
+    else memcpy(board, &word, 8);
 }
 
+#define TARGET
+#define NAMED(name) name##_portable
+#define MATCH(fixed, text, end, cells) match_bytes(fixed, text, cells)
+#include "scan_steps.h"
+
 #if defined(HAVE_AVX2)
-#include "scan_avx2.h"
+#include "window_avx2.h"
 #elif defined(HAVE_NEON)
-#include "scan_neon.h"
+#include "window_neon.h"
 #endif
 
 #ifdef TARGET_VECTOR
+TARGET_VECTOR INLINE int match_either(const window *fixed, const uint8_t *text, const uint8_t *end, uint64_t *cells) {
+    if (end - text < WINDOW) return match_bytes(fixed, text, cells);
+    matches good = all_match();
+    *cells = match_window(fixed, text, &good);
+    return is_match(good);
+}
+
+#define TARGET TARGET_VECTOR
+#define NAMED(name) name##_vector
+#define MATCH match_either
+#include "scan_steps.h"
+
 #define GROUP 8
 
-/* Takes whole groups of records, with one test for each. The portable kernel then finds which record differs. */
-TARGET_VECTOR INLINE size_t scan_windows(const layout *__restrict self, const uint8_t *record, size_t count,
-                                         uint64_t *__restrict boards, size_t windows) {
-    size_t done = 0, length = self->length;
+/* Small boards with no gaps, a group of records at a time with one test for each group.
+ * A group is loaded before any of it is stored: on many machines a load waits for the addresses of earlier stores. */
+TARGET_VECTOR INLINE size_t scan_groups(const step *__restrict steps, size_t windows, size_t length, size_t width,
+                                        const uint8_t *record, size_t count, uint8_t *__restrict boards) {
+    size_t done = 0;
     for (; done + GROUP <= count; done += GROUP) {
         matches good = all_match();
-        for (size_t n = done; n < done + GROUP; n++, record += length) {
-            prefetch((uintptr_t)record + 2048);
-            uint64_t board = match_window(self, record, 0, &good) >> self->drop[0];
-            for (size_t w = 1; w < windows; w++)
-                board |= (uint64_t)(match_window(self, record, w * WINDOW, &good) >> self->drop[w]) << self->first_cell[w];
-            boards[n] = board;
+        uint64_t words[GROUP];
+        for (size_t n = 0; n < GROUP; n++, record += length) {
+            if (windows > 1 || n % 2 == 0) prefetch((uintptr_t)record + 2048);
+            words[n] = match_window(&steps[0].fixed, record, &good);
+            for (size_t w = 1, cell = 0; w < windows; w++) {
+                cell += steps[w - 1].fixed.cells;
+                words[n] |= match_window(&steps[w].fixed, record + w * WINDOW, &good) << cell % 64;
+            }
         }
         if (!is_match(good)) break;
+        for (size_t n = 0; n < GROUP; n++) store_board(boards + (done + n) * width, words[n], width);
     }
     return done;
 }
 
-/* With a constant number of windows the layout stays in registers. */
-TARGET_VECTOR static size_t scan_vector(const layout *__restrict self, const uint8_t *data, size_t count,
-                                        uint64_t *__restrict boards) {
-    if (self->windows == 1) return scan_windows(self, data, count, boards, 1);
-    if (self->windows == 2) return scan_windows(self, data, count, boards, 2);
-    return scan_windows(self, data, count, boards, self->windows);
+/* With a constant number of windows, the layout stays in registers. */
+TARGET_VECTOR static size_t scan_small(const layout *self, const uint8_t *data, size_t count, uint8_t *boards) {
+    size_t windows = self->count, length = self->length;
+    if (windows == 1 && self->width == 2) return scan_groups(self->steps, 1, length, 2, data, count, boards);
+    if (windows == 1) return scan_groups(self->steps, 1, length, 8, data, count, boards);
+    if (windows == 2) return scan_groups(self->steps, 2, length, self->width, data, count, boards);
+    return scan_groups(self->steps, windows, length, self->width, data, count, boards);
 }
 #else
-#define scan_vector scan_portable
+#define scan_small(...) 0
+#define scan_steps_vector scan_steps_portable
 #endif
 
-/* Returns how many records matched. `boards` has room for size / length of them. */
-static size_t scan_records(int isa, const layout *self, const uint8_t *data, size_t size, uint64_t *boards) {
-    size_t reach = self->windows * WINDOW, done = 0;
-    if (isa != PORTABLE && size >= reach) /* only the records whose last window ends inside the data */
-        done = scan_vector(self, data, (size - reach) / self->length + 1, boards);
-    return done + scan_portable(self, data + done * self->length, size / self->length - done, boards + done);
+/* Takes the records from offset out->end on that start before `stop` and end within `size`. */
+static void scan_records(int isa, const layout *self, const uint8_t *data, size_t size, size_t stop, scanned *out) {
+    if (isa == PORTABLE) {
+        scan_steps_portable(self, data, size, stop, out);
+        return;
+    }
+    size_t reach = self->count * WINDOW; /* only records whose last window ends inside the data */
+    if (self->all_fixed && self->width <= 8 && out->end + reach <= stop) {
+        size_t whole = (stop - out->end - reach) / self->length + 1;
+        out->count = scan_small(self, data + out->end, whole, out->boards);
+        out->end += out->count * self->length;
+    }
+    scan_steps_vector(self, data, size, stop, out);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The first peak of a sparse function's Walsh-Hadamard transform:
+/* The high points of a sparse function's Walsh-Hadamard transform:
  *
  *     score(counter) = sum over the terms of weight * (-1)^popcount(signature & counter)
  *
@@ -13,17 +13,24 @@
 #define LANES 16
 #define BLOCK_BITS 14
 #define BLOCK (1 << BLOCK_BITS)
+#define STRETCH 256 /* scores that are tested against the floor at once */
+#define WALSH_SCRATCH (BLOCK * sizeof(int32_t) + 64)
 
 typedef struct {
     const uint64_t *signatures;
     const int32_t *weights;
     size_t count;
+    size_t used; /* counters in a block: fewer than BLOCK if the signatures are shorter than BLOCK_BITS */
 } terms;
 
+/* The counters that score `floor` or more, in rising order. With `only_peak`, just the first of the best. */
 typedef struct {
-    int32_t score;
-    uint64_t counter;
-} peak;
+    int32_t floor;
+    int only_peak;
+    int32_t *scores;
+    uint64_t *counters;
+    size_t count, room;
+} listing;
 
 #define SCORE int16_t
 #define NAMED(name) name##_narrow
@@ -34,21 +41,20 @@ typedef struct {
 #include "walsh_block.h"
 
 /* 16-bit scores fill a vector twice over, and serve while no sum can overflow them. */
-INLINE peak peak_plain(terms of, uint64_t first, uint64_t stop, void *scores) {
+INLINE uint64_t list_plain(terms of, uint64_t first, uint64_t stop, listing *out, void *scores) {
     int64_t total = 0;
     for (size_t t = 0; t < of.count; t++) total += of.weights[t] < 0 ? -of.weights[t] : of.weights[t];
-    return total <= INT16_MAX ? peak_narrow(of, first, stop, scores) : peak_wide(of, first, stop, scores);
+    return total <= INT16_MAX ? list_narrow(of, first, stop, out, scores) : list_wide(of, first, stop, out, scores);
 }
 
-TARGET_AVX2 static peak peak_avx2(terms of, uint64_t first, uint64_t stop, void *scores) {
-    return peak_plain(of, first, stop, scores);
+TARGET_AVX2 static uint64_t list_avx2(terms of, uint64_t first, uint64_t stop, listing *out, void *scores) {
+    return list_plain(of, first, stop, out, scores);
 }
 
-/* Searches blocks `first` to `stop` - 1. `scratch` has PEAK_SCRATCH bytes. */
-#define PEAK_SCRATCH (BLOCK * sizeof(int32_t) + 64)
-static peak find_peak(int isa, terms of, uint64_t first, uint64_t stop, char *scratch) {
+/* Lists blocks `first` to `stop` - 1, while there is room for a whole one. Returns the first block that is not done. */
+static uint64_t list_scores(int isa, terms of, uint64_t first, uint64_t stop, listing *out, char *scratch) {
     void *scores = scratch + -(uintptr_t)scratch % 64;
-    return isa == AVX2 ? peak_avx2(of, first, stop, scores) : peak_plain(of, first, stop, scores);
+    return isa == AVX2 ? list_avx2(of, first, stop, out, scores) : list_plain(of, first, stop, out, scores);
 }
 
 #endif

@@ -23,13 +23,39 @@ INLINE void NAMED(add_term)(SCORE *__restrict row, const SCORE *__restrict signs
     for (size_t lane = 0; lane < LANES; lane++) row[lane] = (SCORE)(row[lane] + signs[lane] * weight);
 }
 
-INLINE peak NAMED(peak)(terms of, uint64_t first, uint64_t stop, SCORE *scores) {
+/* The last level gives a + b and a - b, so its greatest value needs no stores. */
+INLINE SCORE NAMED(top_of_last_level)(const SCORE *lower, size_t count) {
+    const SCORE *upper = lower + BLOCK / 2;
+    SCORE top = (SCORE)(lower[0] + upper[0]);
+    for (size_t i = 0; i < count; i++) {
+        SCORE sum = (SCORE)(lower[i] + upper[i]), difference = (SCORE)(lower[i] - upper[i]);
+        SCORE greater = sum > difference ? sum : difference;
+        top = greater > top ? greater : top;
+    }
+    return top;
+}
+
+/* Lists a block whose last level is still to do: first its sums, then its differences. */
+INLINE void NAMED(list_block)(const SCORE *scores, uint64_t block, size_t used, listing *out) {
+    for (size_t start = 0; start < used; start += STRETCH) {
+        const SCORE *lower = scores + start % (BLOCK / 2), *upper = lower + BLOCK / 2;
+        if (NAMED(top_of_last_level)(lower, STRETCH) < out->floor) continue;
+        for (size_t i = 0; i < STRETCH && start + i < used; i++) {
+            int32_t score = start < BLOCK / 2 ? lower[i] + upper[i] : lower[i] - upper[i];
+            if (score < out->floor) continue;
+            if (out->only_peak) out->count = 0, out->floor = score + 1;
+            out->scores[out->count] = score;
+            out->counters[out->count++] = block << BLOCK_BITS | (start + i);
+        }
+    }
+}
+
+INLINE uint64_t NAMED(list)(terms of, uint64_t block, uint64_t stop, listing *out, SCORE *scores) {
     SCORE signs[2 * LANES][LANES]; /* the second half is the first, negated */
     for (size_t i = 0; i < 2 * LANES; i++)
         for (size_t lane = 0; lane < LANES; lane++) signs[i][lane] = count_bits(i & (lane | LANES)) & 1 ? -1 : 1;
 
-    peak best = {INT32_MIN, 0};
-    for (uint64_t block = first; block < stop; block++) {
+    for (; block < stop && out->count + BLOCK <= out->room; block++) {
         memset(scores, 0, BLOCK * sizeof(SCORE));
         for (size_t t = 0; t < of.count; t++) {
             uint64_t signature = of.signatures[t];
@@ -40,22 +66,9 @@ INLINE peak NAMED(peak)(terms of, uint64_t first, uint64_t stop, SCORE *scores) 
         NAMED(three_levels)(scores, LANES);
         NAMED(three_levels)(scores, LANES * 8);
         NAMED(three_levels)(scores, LANES * 64);
-
-        /* The last level gives a + b and a - b, so its greatest value needs no stores. */
-        SCORE *upper = scores + BLOCK / 2, top = (SCORE)(scores[0] + upper[0]);
-        for (size_t i = 0; i < BLOCK / 2; i++) {
-            SCORE sum = (SCORE)(scores[i] + upper[i]), difference = (SCORE)(scores[i] - upper[i]);
-            SCORE greater = sum > difference ? sum : difference;
-            top = greater > top ? greater : top;
-        }
-        if (top <= best.score) continue;
-        for (size_t i = 0; i < BLOCK / 2; i++) BUTTERFLY(scores[i], upper[i])
-        size_t at = 0;
-        while (scores[at] != top) at++;
-        best.score = top;
-        best.counter = block << BLOCK_BITS | at;
+        if (NAMED(top_of_last_level)(scores, BLOCK / 2) >= out->floor) NAMED(list_block)(scores, block, of.used, out);
     }
-    return best;
+    return block;
 }
 
 #undef BUTTERFLY

@@ -1,0 +1,69 @@
+"""Parses a command's arguments."""
+
+import argparse
+import sys
+import time
+from types import ModuleType
+from typing import NoReturn
+
+from .. import __version__
+from ..errors import OptionError
+from ..kernels import BACKENDS, choose
+
+TEXT_FLAGS = ("--symbols", "--goal", "--pattern", "--holes", "--impossible", "--template")
+_SHIELD = "\0"  # no argument can hold this
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise OptionError(f"{message.replace(_SHIELD, '')} (see {self.prog} --help)")
+
+
+def parse(command: ModuleType, name: str, arguments: list[str]) -> argparse.Namespace:
+    """A command's module has its description, its USAGE, its EXAMPLES and its own `add_arguments`."""
+    args = argparse.Namespace(started=time.perf_counter())
+    parser = Parser(
+        prog=f"flipfast {name}".strip(),
+        usage=f"%(prog)s {command.USAGE} [options]",
+        description=command.__doc__,
+        epilog=f"examples:\n{command.EXAMPLES}",
+        formatter_class=_formatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="store_true", help="show the version, backend and kernel, and exit")
+    if "--version" in arguments:  # which needs no other argument
+        parser.add_argument("--backend", choices=BACKENDS, default="auto")
+        kernel = choose(parser.parse_known_args(arguments)[0].backend)
+        print(f"flipfast {__version__} (backend {kernel.backend}, kernel {kernel.name})")
+        sys.exit(0)
+    command.add_arguments(parser)
+    arguments = _shield_texts(arguments)
+    # The parser that takes files between flags loses a `--` on Python 3.11.
+    return parser.parse_args(arguments, args) if "--" in arguments else parser.parse_intermixed_args(arguments, args)
+
+
+def any_text(value: str) -> str:
+    """The type of each of the TEXT_FLAGS."""
+    return value.removeprefix(_SHIELD)
+
+
+def _formatter(prog: str) -> argparse.HelpFormatter:
+    return argparse.RawDescriptionHelpFormatter(prog, width=100)  # a fixed width spares the import of shutil
+
+
+def _shield_texts(arguments: list[str]) -> list[str]:
+    """argparse would take the value in `--symbols -+` for a flag, and drop the one in `--impossible --`."""
+    shielded: list[str] = []
+    for argument in arguments:
+        flag, equals, value = argument.partition("=")
+        if shielded and shielded[-1] in TEXT_FLAGS and not _is_flag(argument):
+            shielded.append(_SHIELD + argument)
+        elif equals and flag in TEXT_FLAGS and "--" not in shielded:
+            shielded += [flag, _SHIELD + value]
+        else:
+            shielded.append(argument)
+    return shielded
+
+
+def _is_flag(argument: str) -> bool:
+    return argument.startswith("--") and argument[2:].replace("-", "").isalpha() and len(argument) > 4

@@ -1,0 +1,46 @@
+"""Describe a game: its cells, buttons and states, and how many solutions a solvable board has for one goal."""
+
+from argparse import ArgumentParser, Namespace
+from decimal import Decimal
+
+from ..core.puzzle import puzzle_of
+from ..engines.structure import nullity_of, quiet_patterns, solution_count
+from ..game import sized
+from ..packing import one_line, to_rows
+from . import flags
+from .output import check_name, sink_from
+
+USAGE = "[--quiet-patterns]"
+EXAMPLES = """\
+  flipfast info --game lights-out --size 5
+  flipfast info --game lights-out --size 5 --states 3 --quiet-patterns
+"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--quiet-patterns", action="store_true", help="list a basis of the presses that change nothing, one a line")
+    add("-o", "--output", metavar="FILE", help="write here, safely")
+    add("--quiet", action="store_true", help="hide notes")
+    flags.add_rule_flags(parser)
+
+
+def run(args: Namespace) -> int:
+    game = flags.game_from(args)
+    puzzle = puzzle_of(game, sized(game, "info"))
+    shape = puzzle.press_shape
+    with sink_from(args) as sink:
+        check_name(args, sink, "tsv" if sink.extension == "tsv" else "")
+        if args.quiet_patterns:
+            for presses in quiet_patterns(puzzle):
+                sink.write(f"{one_line(to_rows(presses, shape.size, shape.states))}\n".encode())
+            return 0
+        facts = {
+            "cells": puzzle.shape.cells - puzzle.holes.bit_count(),
+            "buttons": shape.cells - puzzle.missing_buttons.bit_count(),
+            "states": shape.states,
+            "nullity": nullity_of(puzzle),
+            "solutions": Decimal(solution_count(puzzle)),  # `str` refuses an int of thousands of digits
+        }
+        sink.write("".join(f"{key}\t{value}\n" for key, value in facts.items()).encode())
+    return 0

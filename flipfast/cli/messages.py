@@ -1,0 +1,34 @@
+"""What the commands say on standard error."""
+
+import sys
+import time
+from argparse import Namespace
+
+from ..engines import Engines
+from ..text_safety import printable
+
+
+def say(message: object) -> None:
+    try:
+        if sys.stderr:
+            sys.stderr.write(printable(str(message)) + "\n")
+            sys.stderr.flush()
+    except OSError:  # there is nowhere left to say it; the exit status still tells
+        sys.stderr = None
+
+
+def note(args: Namespace, message: str) -> None:
+    if not args.quiet:
+        say(f"note: {message}")
+
+
+def report_time(args: Namespace, engines: Engines, boards: int) -> None:
+    if not args.time:
+        return
+    kernel, method = engines.kernel, "+".join(sorted(engines.methods_used))
+    if not method:
+        method = engines.method_for(engines.own_puzzle("")) if engines.game.size else engines.method
+    say(
+        f"{boards} boards, method {method}, backend {kernel.backend}, kernel {kernel.name}, "
+        f"threads {engines.workers.threads}, {time.perf_counter() - args.started:.3f} seconds"
+    )

@@ -1,0 +1,69 @@
+"""The output flags, and the sink that they give."""
+
+from argparse import ArgumentParser, Namespace, _ArgumentGroup
+from collections.abc import Sequence
+
+from ..errors import OptionError
+from ..files.sink import Sink
+from ..files.source import Input
+from ..writers import BINARY_EXTENSIONS, TEXT_EXTENSIONS
+from .messages import note
+
+PLAIN_EXTENSIONS = (
+    "",
+    "txt",
+    "text",
+    "out",
+    "output",
+    "in",
+    "ans",
+    "a",
+    "ok",
+    "sol",
+    "exp",
+    "expected",
+    "log",
+    "dat",
+    "tmp",
+)
+
+
+def add_output_flags(parser: ArgumentParser) -> _ArgumentGroup:
+    """Returns the group, for a command's own flags."""
+    group = parser.add_argument_group("output")
+    group.add_argument("-o", "--output", metavar="FILE", help="write here, safely; .gz, .bz2, .xz and .zst compress")
+    group.add_argument("--time", action="store_true", help="report boards, method, backend, threads and seconds")
+    group.add_argument("--quiet", action="store_true", help="hide the progress bar and notes")
+    return group
+
+
+def sink_from(args: Namespace, inputs: Sequence[Input] = (), rewrites: bool = False) -> Sink:
+    if args.output is None or args.output == "-":
+        return Sink(open(1, "wb", buffering=0, closefd=False), inputs)
+    _exit_on_signals()
+    return Sink(args.output, inputs, rewrites)
+
+
+def check_name(args: Namespace, sink: Sink, format: str = "") -> None:
+    """For text in this format, or for plain text: refuse or note a name that promises something else."""
+    extension = sink.extension
+    if extension in BINARY_EXTENSIONS:
+        raise OptionError(f"this command writes text, not .{extension} files", sink.name)
+    if extension in PLAIN_EXTENSIONS or extension.isdigit() or TEXT_EXTENSIONS.get(extension, extension) == format:
+        return
+    note(args, f"{sink.name} will hold {format or 'plain'} text, whatever .{extension} stands for")
+
+
+def _exit_on_signals() -> None:
+    """Turn a request to stop into an exception, so that the temporary file of -o is removed on the way out."""
+    import signal
+
+    def stop(number: int, frame: object) -> None:
+        raise SystemExit(128 + number)
+
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            try:
+                signal.signal(number, stop)
+            except ValueError:  # not the main thread
+                return

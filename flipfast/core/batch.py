@@ -1,0 +1,89 @@
+"""What readers hand to the pipeline, and what engines make of it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..errors import BoardError
+from ..kernels.contract import Found, Numbers
+from .grids import Grids
+from .puzzle import Puzzle
+from .texts import Texts
+
+SURE_BELOW = 2  # a solved board is always recognised, so one move cannot be beaten
+
+
+class Batch(NamedTuple):
+    """Consecutive boards of one puzzle, with the line on which each starts. The pipeline adds the last two."""
+
+    puzzle: Puzzle
+    boards: Grids
+    lines: Sequence[int]
+    names: Texts | None = None
+    claims: Texts | None = None  # the answers that came with the boards, for `check`
+    rows: Any = None  # for --set: the table's Rows, or its Arrow record batch
+    source: str = ""
+    before: int = 0  # how many boards came before, over all files
+
+    @property
+    def was_scanned(self) -> bool:
+        """Whether a kernel read these boards in bulk, which leaves their lines evenly spaced."""
+        return isinstance(self.lines, range)
+
+    def placed(self, source: str, before: int) -> "Batch":
+        return Batch(self.puzzle, self.boards, self.lines, self.names, self.claims, self.rows, source, before)
+
+    def slice(self, start: int, count: int) -> "Batch":
+        names, claims, rows = (
+            None if each is None else each.slice(start, count) for each in (self.names, self.claims, self.rows)
+        )
+        boards, lines = self.boards.slice(start, count), self.lines[start : start + count]
+        return Batch(self.puzzle, boards, lines, names, claims, rows, self.source, self.before + start)
+
+
+class Damaged(NamedTuple):
+    """Under --keep-going: a record whose board cannot be read."""
+
+    error: BoardError
+    line: int
+    name: str | None = None
+    rows: Any = None
+    source: str = ""
+    before: int = 0
+
+
+class TableFormat(NamedTuple):
+    name: str  # "csv", "json", "parquet", "arrow" or "arrow stream"
+    encoding: str = "utf-8"
+    schema: Any = None  # of an Arrow table
+
+
+class Verbatim(NamedTuple):
+    """Under --set: a part of a table that is no row. The first is its format, and any others are its bytes."""
+
+    content: TableFormat | bytes
+
+
+class Answers:
+    """An engine's answers to a batch. Presses, ways and hints are there only if they were wanted."""
+
+    __slots__ = ("distances", "ways", "proven", "_found", "_puzzle")
+
+    def __init__(self, puzzle: Puzzle, found: Found, proven: bool = True) -> None:
+        self._puzzle, self._found = puzzle, found
+        self.distances: Numbers = found.distances  # -1 for impossible
+        self.ways: Numbers = found.ways
+        self.proven = proven  # whether all are known to be optimal
+
+    @property
+    def presses(self) -> Grids:
+        return Grids(self._puzzle.press_shape, self._found.presses)
+
+    @property
+    def hints(self) -> Grids:
+        return Grids(self._puzzle.press_shape, self._found.hints)
+
+
+def status_of(distance: int, proven: bool) -> str:
+    if distance < 0:
+        return "impossible"
+    return "optimal" if proven or distance < SURE_BELOW else "feasible"

@@ -1,0 +1,64 @@
+"""Many boards, or many grids of presses, in one buffer."""
+
+from collections.abc import Iterable
+
+from ..board import Board, make_board
+from ..kernels.contract import Bytes, pack, unpack
+from ..packing import Size
+
+
+class Shape:
+    """The size of a grid and the states of its cells. Packed, it takes `width` bytes."""
+
+    __slots__ = ("size", "states", "cells", "width")
+
+    def __init__(self, size: Size, states: int = 2) -> None:
+        self.size, self.states = size, states
+        self.cells = cells = size[0] * size[1]
+        if states > 2:
+            self.width = cells
+        elif cells <= 16:
+            self.width = 2
+        else:
+            self.width = (cells + 63) // 64 * 8
+
+    def board(self, packed: int, holes: int = 0) -> Board:
+        return make_board(packed, self.size, self.states, holes)
+
+
+class Grids:
+    """Grids of one shape, side by side. Each is a little-endian integer, as packing.py describes."""
+
+    __slots__ = ("shape", "data")
+
+    def __init__(self, shape: Shape, data: Bytes) -> None:
+        self.shape, self.data = shape, data
+
+    @classmethod
+    def of(cls, shape: Shape, values: Iterable[int]) -> "Grids":
+        return cls(shape, pack(values, shape.width))
+
+    @classmethod
+    def one(cls, shape: Shape, value: int) -> "Grids":
+        return cls(shape, value.to_bytes(shape.width, "little"))
+
+    def __len__(self) -> int:
+        return len(self.data) // self.shape.width
+
+    def __getitem__(self, n: int) -> int:
+        width = self.shape.width
+        return int.from_bytes(self.data[n * width : (n + 1) * width], "little")
+
+    def values(self) -> list[int]:
+        return unpack(self.data, self.shape.width)
+
+    def slice(self, start: int, count: int) -> "Grids":
+        width = self.shape.width
+        return Grids(self.shape, memoryview(self.data)[start * width : (start + count) * width])
+
+    def without(self, cells: int) -> "Grids":
+        """These grids of two states, with a set of cells turned off in each."""
+        if not cells:
+            return self
+        everywhere = int.from_bytes(cells.to_bytes(self.shape.width, "little") * len(self), "little")
+        return Grids(self.shape, (int.from_bytes(self.data, "little") & ~everywhere).to_bytes(len(self.data), "little"))

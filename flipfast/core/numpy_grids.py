@@ -1,0 +1,130 @@
+"""Between NumPy arrays and Grids."""
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import BoardError, quote
+from ..game import Game, size_hint
+from ..kernels.contract import FIXED, KERNEL_CELLS, Step
+from ..notation import expected_values
+from ..packing import Size
+from .grids import Grids, Shape
+
+if TYPE_CHECKING:
+    from ..kernels.pure import Kernel
+
+WORD_CELLS = 64  # above this, packed integers are Python's
+NO_CELL = 255
+
+
+def size_of_array(dimensions: tuple[int, ...], size: Size | None, label: str, game: Game) -> Size:
+    """Of the grids in an array of (N, rows, cols), (N, 1, rows, cols), (N, cells), or (N,) packed integers."""
+    each = dimensions[1:]
+    if (len(each) == 2 or (len(each) == 3 and each[0] == 1)) and 0 not in each:
+        return each[-2], each[-1]
+    if size and dimensions and each in ((), (size[0] * size[1],)):
+        return size
+    if size:
+        expected = f"(N, {size[0]}, {size[1]}), (N, {size[0] * size[1]}) or (N,)"
+    else:
+        expected = "(N, rows, cols), as the game has no size"
+    raise BoardError(f"expected {label} of shape {expected}; found {dimensions}{size_hint(game)}")
+
+
+class Packer:
+    """Checks and packs arrays of one shape."""
+
+    def __init__(self, shape: Shape, kernel: "Kernel") -> None:
+        self.shape, self._scanner = shape, None
+        if shape.states == 2 and shape.cells <= KERNEL_CELLS:  # a board of bytes is a record whose symbols are 0 and 1
+            record = Step(FIXED, bytes(shape.cells), range(shape.cells))
+            self._scanner = kernel.Scanner([record], shape.width, b"\0\1", False)
+
+    def pack(self, array: NDArray[Any]) -> Grids:
+        """The grids up to the first that is wrong."""
+        if array.ndim == 1:
+            return self._pack_integers(array)
+        shape, cells = self.shape, self._as_bytes(array)
+        if self._scanner:
+            return Grids(shape, self._scanner.scan(cells.reshape(-1).data, 0, cells.size).boards)
+        if cells.max() >= shape.states:
+            cells = cells[: np.argmax((cells >= shape.states).any(axis=1))]
+        if shape.states > 2:
+            return Grids(shape, cells.reshape(-1).data)
+        packed = np.zeros((len(cells), shape.width), np.uint8)
+        packed[:, : (shape.cells + 7) // 8] = np.packbits(cells, axis=1, bitorder="little")
+        return Grids(shape, packed.reshape(-1).data)
+
+    def fault(self, array: NDArray[Any]) -> tuple[tuple[int, ...], str]:
+        """Where in the first grid of an array a value is wrong, and why."""
+        if array.ndim == 1 and self.shape.states > 2:
+            return (), "packed integers are for two states only"
+        if array.ndim == 1:
+            bits = self._limit(array).bit_length() - 1
+            return (), f"a packed board is an integer from 0 to 2**{bits} - 1, not {quote(array[:1].tolist()[0])}"
+        at = np.unravel_index(np.argmax(self._as_bytes(array[:1]) >= self.shape.states), array.shape[1:])
+        place = tuple(map(int, at))
+        return place, f"expected {expected_values(self.shape.states)}, found {quote(array.item((0, *place)))}"
+
+    def _as_bytes(self, array: NDArray[Any]) -> NDArray[np.uint8]:
+        """A row of bytes for each grid. A value that is no cell stays none."""
+        cells: NDArray[Any]
+        if array.dtype.kind == "O":  # pandas' NA cannot even be compared
+            known: dict[object, int] = {value: value for value in range(self.shape.states)}
+            values = [known.get(value, NO_CELL) if isinstance(value, Hashable) else NO_CELL for value in array.flat]
+            cells = np.array(values, np.uint8)
+        elif array.dtype.itemsize > 1:
+            with np.errstate(invalid="ignore"):
+                cells = array.astype(np.uint8)
+            cells[cells != array] = NO_CELL
+        else:
+            cells = array.view(np.uint8)
+        return np.ascontiguousarray(cells).reshape(len(array), self.shape.cells)
+
+    def _limit(self, array: NDArray[Any]) -> int:
+        """A float holds only so many bits exactly."""
+        cells = self.shape.cells
+        return 1 << (min(cells, np.finfo(array.dtype).nmant + 1) if array.dtype.kind == "f" else cells)
+
+    def _pack_integers(self, array: NDArray[Any]) -> Grids:
+        shape = self.shape
+        limit = self._limit(array) if shape.states == 2 else 0
+        if array.dtype.kind in "iu" and shape.cells <= WORD_CELLS and array.min() >= 0 and int(array.max()) < limit:
+            return Grids(shape, np.ascontiguousarray(array, f"<u{shape.width}").view(np.uint8).data)
+        values = []
+        for value in array.tolist():
+            is_number = isinstance(value, int | float | np.integer) and not isinstance(value, bool)
+            if not is_number or not 0 <= value < limit or value % 1:
+                break
+            values.append(int(value))
+        return Grids.of(shape, values)
+
+
+def to_array(grids: Grids, each: tuple[int, ...]) -> NDArray[Any]:
+    """An array in which each grid has the dimensions `each`. With none, it is a packed integer."""
+    shape = grids.shape
+    if not each and shape.cells > WORD_CELLS:
+        return np.array(grids.values(), object)
+    if not each:
+        return np.frombuffer(grids.data, f"<u{shape.width}").astype(np.uint64)
+    cells = np.frombuffer(grids.data, np.uint8).reshape(len(grids), shape.width)
+    if shape.states == 2:
+        cells = np.unpackbits(cells, axis=1, count=shape.cells, bitorder="little")
+    return cells.reshape(len(grids), *each)
+
+
+def empty_array(count: int, shape: Shape, each: tuple[int, ...]) -> NDArray[Any]:
+    """Room for what `to_array` gives."""
+    if each:
+        return np.empty((count, *each), np.uint8)
+    return np.empty(count, np.uint64 if shape.cells <= WORD_CELLS else object)
+
+
+def dimensions_like(each: tuple[int, ...], shape: Shape) -> tuple[int, ...]:
+    """The dimensions of a grid of this shape, in an array laid out as one whose grids have the dimensions `each`."""
+    if len(each) < 2:
+        return (shape.cells,) if each else ()
+    return (*each[:-2], *shape.size)

@@ -1,0 +1,84 @@
+"""The rules of a game, compiled for one size of board."""
+
+from functools import lru_cache
+
+from ..board import Board, as_board
+from ..game import PATTERN_GRIDS, Game, check_size, is_plain
+from ..packing import Size, cells_on, widen
+from .grids import Shape
+
+
+class Puzzle:
+    """All that an engine knows: the shape of boards and of presses, the cells of each button, and the goals.
+
+    `holes` has a bit for each cell that is not there. `is_one_off` marks rules that came with a single board.
+    """
+
+    __slots__ = ("game", "shape", "press_shape", "holes", "goals", "is_one_off", "_masks")
+
+    def __init__(self, game: Game, size: Size, holes: int = 0, masks: list[int] | None = None) -> None:
+        """A record that has spelled out its own buttons passes their `masks`."""
+        self.game, self._masks, self.is_one_off = game, masks, masks is not None
+        self.shape = self.press_shape = Shape(size, game.states)
+        if game.buttons and len(game.buttons) != self.shape.cells:
+            self.press_shape = Shape((1, len(game.buttons)), game.states)
+        self.holes = holes | game.holes.bits if game.holes else holes
+        self.goals = [0] if game.goal == "off" else self._goals()
+
+    @property
+    def is_plain(self) -> bool:
+        return is_plain(self.game) and not self.holes
+
+    @property
+    def missing_buttons(self) -> int:
+        """With a button on each cell, those on holes cannot be pressed."""
+        return self.holes if self.press_shape is self.shape else 0
+
+    @property
+    def masks(self) -> list[int]:
+        """For each button, a bit for each cell that it changes. A large plain grid never asks for them."""
+        if self._masks is None:
+            if self.game.buttons:
+                masks = [sum(1 << cell for cell in button) for button in self.game.buttons]
+            else:
+                masks = _pattern_masks(self.game, self.shape.size)
+            missing = self.missing_buttons
+            self._masks = [0 if missing >> at & 1 else mask & ~self.holes for at, mask in enumerate(masks)]
+        return self._masks
+
+    def _goals(self) -> list[int]:
+        goal, states = self.game.goal, self.shape.states
+        ones = widen((1 << self.shape.cells) - 1 & ~self.holes, states)
+        if isinstance(goal, Board):
+            every_bit = 1 if states == 2 else 0xFF
+            return [goal._packed & ones * every_bit]
+        values = range(states) if goal == "either" and ones else [states - 1]
+        return [value * ones for value in values]
+
+
+@lru_cache(maxsize=16)
+def puzzle_of(game: Game, size: Size, holes: int = 0) -> Puzzle:
+    check_size(game, size, bool(holes))
+    return Puzzle(game, size, holes)
+
+
+def _pattern_masks(game: Game, size: Size) -> list[int]:
+    """A cell that a move reaches twice changes once."""
+    rows, cols = size
+    if game.pattern == "row-column":
+        column = sum(1 << row * cols for row in range(rows))
+        return [(1 << cols) - 1 << row * cols | column << col for row in range(rows) for col in range(cols)]
+    grid = as_board(PATTERN_GRIDS.get(game.pattern, game.pattern))
+    height, width = grid.size
+    steps = [(cell // width - height // 2, cell % width - width // 2) for cell in cells_on(grid.bits)]
+    masks = [0] * (rows * cols)
+    for col in range(cols):
+        stripes: dict[int, int] = {}  # what a press in this column changes in the row `y` below it
+        for y, x in steps:
+            if game.wrap or 0 <= col + x < cols:
+                stripes[y] = stripes.get(y, 0) | 1 << (col + x) % cols
+        for row in range(rows):
+            for y, stripe in stripes.items():
+                if game.wrap or 0 <= row + y < rows:
+                    masks[row * cols + col] |= stripe << (row + y) % rows * cols
+    return masks

@@ -1,0 +1,66 @@
+"""A text for each of many boards, as spans of one buffer: names, claimed answers, or the rest of a table's rows."""
+
+from array import array
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from ..kernels.contract import Bytes, Column, Numbers
+
+
+class Texts:
+    """`unquote` turns a text as its file spells it into its value.
+
+    If the texts are `literal`, one with no quote, backslash or outer space is its own value. JSON's `null` is not.
+    """
+
+    __slots__ = ("data", "starts", "ends", "unquote", "literal")
+
+    def __init__(
+        self, data: Bytes, starts: Numbers, ends: Numbers, unquote: Callable[[str], str] = str, literal: bool = True
+    ) -> None:
+        self.data, self.starts, self.ends = data, starts, ends
+        self.unquote, self.literal = unquote, literal
+
+    @classmethod
+    def of_bytes(cls, texts: Sequence[bytes]) -> "Texts":
+        offsets = array("I", accumulate(map(len, texts), initial=0))
+        return cls(b"".join(texts), offsets[:-1], offsets[1:])
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Texts":
+        return cls.of_bytes([text.encode(errors="surrogatepass") for text in texts])
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, n: int) -> str:
+        return self.unquote(self.raw(n).decode(errors="surrogatepass"))
+
+    def raw(self, n: int) -> bytes:
+        return bytes(self.data[self.starts[n] : self.ends[n]])
+
+    def slice(self, start: int, count: int) -> "Texts":
+        part = slice(start, start + count)
+        return Texts(self.data, self.starts[part], self.ends[part], self.unquote, self.literal)
+
+    def column(self) -> Column:
+        return Column(self.data, 0, self.starts, self.ends)
+
+
+class Slot(NamedTuple):
+    """A place in a row for an answer of --set, and the text to write before it, such as a new field's key."""
+
+    prefix: str
+    answer: str
+
+
+class Rows(NamedTuple):
+    """Rows of a text table as they came, cut open for --set: each is kept[0], slots[0], kept[1], ... kept[-1]."""
+
+    is_json: bool
+    slots: tuple[Slot, ...]
+    kept: Sequence[Texts]
+
+    def slice(self, start: int, count: int) -> "Rows":
+        return Rows(self.is_json, self.slots, [texts.slice(start, count) for texts in self.kept])

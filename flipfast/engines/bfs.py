@@ -1,0 +1,43 @@
+"""Breadth-first search, for puzzles whose boards and presses fit a uint16."""
+
+from ..core.batch import Answers
+from ..core.grids import Grids
+from ..core.puzzle import Puzzle
+from ..kernels.contract import Wanted
+from .base import Engine, Settings
+
+SEARCH_CELLS = 16
+
+
+def is_small(puzzle: Puzzle) -> bool:
+    shape = puzzle.shape
+    return shape.states == 2 and shape.cells <= SEARCH_CELLS and puzzle.press_shape.cells <= SEARCH_CELLS
+
+
+class Bfs(Engine):
+    """One search for each board."""
+
+    method = "bfs"
+
+    def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
+        super().__init__(puzzle, settings)
+        self._search = settings.kernel.Bfs(puzzle.masks, puzzle.goals, puzzle.shape.cells)
+        self.stride = 256 // settings.kernel.slowdown
+
+    def solve(self, boards: Grids, wanted: Wanted) -> Answers:
+        return Answers(self.puzzle, self._search.solve(boards.without(self.puzzle.holes).data, wanted))
+
+
+class Table(Engine):
+    """One search for all boards, and then a look-up for each."""
+
+    method = "table"
+
+    def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
+        super().__init__(puzzle, settings)
+        self._table = settings.kernel.Table(puzzle.masks, puzzle.goals, puzzle.shape.cells)
+        if not settings.kernel.releases_gil:
+            self.stride = 1 << 15  # each board is then an object, for a moment
+
+    def solve(self, boards: Grids, wanted: Wanted) -> Answers:
+        return Answers(self.puzzle, self._table.solve(boards.without(self.puzzle.holes).data, wanted))

@@ -1,0 +1,32 @@
+"""The lightest of a board's 2^k solutions: span.py tries each, and search.py has the ways for very many."""
+
+from ...core.puzzle import Puzzle
+from ...kernels.contract import Bytes, Found, Wanted
+from ..gf2 import System
+
+
+class Space:
+    """The solutions of a puzzle: a board's *start* ^ a goal's part ^ any quiet grid. A start takes `width` bytes."""
+
+    def __init__(self, puzzle: Puzzle, system: System) -> None:
+        self.puzzle, self.system = puzzle, system
+        self.width = max(puzzle.shape.width, puzzle.press_shape.width, 8)
+        # `solve` is linear, so a goal's part in every solution is worked out once.
+        self.goal_parts = [system.solve(goal) if goal else 0 for goal in puzzle.goals]
+
+    def firsts(self, start: int) -> list[int]:
+        """One solution for each goal that the board can reach."""
+        return [start ^ part for part in self.goal_parts if not (start ^ part) & self.system.unmet]
+
+
+class Minimum:
+    """A way to find the lightest solutions."""
+
+    stride = 1
+
+    def lightest(self, starts: Bytes, wanted: Wanted) -> Found:
+        raise NotImplementedError
+
+    def optima(self, start: int) -> list[int]:
+        """Every lightest solution, in any order."""
+        raise NotImplementedError

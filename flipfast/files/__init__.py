@@ -1,0 +1,1 @@
+"""Bytes in and bytes out, with no word of boards."""

@@ -1,0 +1,175 @@
+"""Where output goes. A file is replaced only once its new contents are complete."""
+
+import io
+import os
+import re
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, BinaryIO, Self
+
+from ..errors import OptionError
+from .source import Input, PathOrFile
+
+Bytes = bytes | bytearray | memoryview
+
+ARCHIVES = ("gz", "bz2", "xz", "zst")
+PACKED_AT_ONCE = 1 << 16  # xz takes a second for a megabyte, and Ctrl-C is heard only between calls
+STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
+
+
+class Sink:
+    """A context manager that writes to a path or a binary file.
+
+    It refuses to write over one of the `inputs`, unless it `rewrites` them and can do so by a rename at the end.
+    """
+
+    def __init__(self, dest: PathOrFile, inputs: Iterable[Input] = (), rewrites: bool = False) -> None:
+        self._dest, self._inputs, self._rewrites = dest, inputs, rewrites
+        self._path = self._temporary = self._target = ""
+        self._compressor: Any = None
+        self.before_write: Callable[[], None] | None = None  # for whatever else draws on the same terminal
+        self.archive = ""
+        self.extension = ""  # the one before any that compresses
+        if isinstance(dest, str | bytes | os.PathLike):
+            self._path = self.name = os.fsdecode(dest)
+            extensions = ["", *os.path.basename(self._path).lower().split(".")[1:]]
+            self.archive = extensions.pop() if extensions[-1] in ARCHIVES else ""
+            self.extension = extensions[-1]
+        elif isinstance(dest, io.TextIOBase) or not hasattr(dest, "write"):
+            raise OptionError(f"a destination is a path or a binary file, not {type(dest).__name__}")
+        else:
+            self._file = dest
+            self.name = "<stdout>" if getattr(dest, "name", None) == 1 else "<output>"
+
+    @property
+    def is_terminal(self) -> bool:
+        return hasattr(self._file, "isatty") and self._file.isatty()
+
+    @property
+    def can_patch(self) -> bool:
+        return bool(self._temporary) and not self.archive
+
+    def __enter__(self) -> Self:
+        try:
+            with self._named_errors():
+                self._open()
+        except BaseException as error:
+            self.__exit__(type(error), error, None)
+            raise
+        return self
+
+    def write(self, data: Bytes) -> None:
+        if self.before_write:
+            self.before_write()
+        with self._named_errors():
+            if not self._compressor:
+                self._write_all(data)
+                return
+            for start in range(0, len(data), PACKED_AT_ONCE):
+                self._write_all(self._compressor.compress(data[start : start + PACKED_AT_ONCE]))
+
+    def patch_start(self, data: bytes) -> None:
+        """Write over the first bytes, as the last thing."""
+        with self._named_errors():
+            self._file.seek(0)
+            self._file.write(data)
+
+    def __exit__(self, kind: object, failure: BaseException | None, traceback: object) -> None:
+        try:
+            with self._named_errors():
+                if failure is None:
+                    self._finish()
+                elif self._compressor and not self._temporary:  # what was answered before the failure stays readable
+                    with suppress(OSError):
+                        self._write_all(self._compressor.flush())
+        finally:
+            if self._path and hasattr(self, "_file"):
+                with suppress(OSError):  # it has been reported already
+                    self._file.close()
+            if self._temporary and os.path.lexists(self._temporary):
+                os.unlink(self._temporary)
+
+    def _finish(self) -> None:
+        if self._compressor:
+            self._write_all(self._compressor.flush())
+        if self._path:
+            self._file.close()
+        if self._temporary:
+            os.replace(self._temporary, self._target)
+
+    def _write_all(self, data: Bytes) -> None:
+        rest = memoryview(data)
+        while rest:
+            done = self._file.write(rest)
+            if done is None and isinstance(self._file, io.RawIOBase):  # a non-blocking pipe is full
+                import select
+
+                select.select([], [self._file], [])
+            else:
+                rest = rest[len(rest) if done is None else done :]
+        if not self._temporary and hasattr(self._file, "flush"):
+            self._file.flush()
+
+    def _open(self) -> None:
+        if self.archive:
+            from .archives import compressor
+
+            self._compressor = compressor(self.archive)
+        old = _status(self._dest)
+        if self._path:
+            self._file = self._open_path(old)
+        if old and stat.S_ISREG(old.st_mode) and not (self._rewrites and self._temporary):
+            for source in self._inputs:
+                if (other := _status(source.file)) and os.path.samestat(old, other):
+                    raise OptionError("the output would overwrite an input", self.name)
+
+    def _open_path(self, old: os.stat_result | None) -> BinaryIO:
+        path = os.path.abspath(self._path)
+        if (descriptor := _descriptor_at(path)) is not None:  # opening it again would start a second position in it
+            return open(os.dup(descriptor), "wb", buffering=0)
+        if (old and not stat.S_ISREG(old.st_mode)) or path.startswith("/proc/") or not os.path.basename(self._path):
+            return open(self._path, "ab", buffering=0)
+        if old:
+            os.close(os.open(self._path, os.O_WRONLY))  # a rename would get past a read-only file
+        self._target = os.path.realpath(self._path)
+        if os.path.islink(self._target):
+            os.stat(self._target)  # raises for a loop of links
+        folder, name = os.path.split(self._target)
+        self._temporary = os.path.join(folder, f".{name[:50]}.{os.urandom(6).hex()}.tmp")
+        mode = stat.S_IMODE(old.st_mode) if old else 0o666
+        file = open(self._temporary, "xb", opener=lambda path, flags: os.open(path, flags, mode))  # noqa: SIM115
+        if old:
+            _copy_access(self._temporary, old)
+        return file
+
+    @contextmanager
+    def _named_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if error.errno:
+                error.filename = self.name
+            raise
+
+
+def _descriptor_at(path: str) -> int | None:
+    if path.startswith(("/dev/", "/proc/")) and (found := re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,9})", path)):
+        return int(found[1])
+    return STANDARD_STREAMS.get(path)
+
+
+def _status(file: PathOrFile) -> os.stat_result | None:
+    try:
+        return os.stat(file) if isinstance(file, str | bytes | os.PathLike) else os.fstat(file.fileno())
+    except (OSError, AttributeError, ValueError):
+        return None
+
+
+def _copy_access(path: str, old: os.stat_result) -> None:
+    """Give a replacement the old file's group, owner and permissions, each as far as our rights allow."""
+    for owner, group in (-1, old.st_gid), (old.st_uid, -1):
+        with suppress(OSError, AttributeError):
+            os.chown(path, owner, group)
+    with suppress(OSError):
+        os.chmod(path, stat.S_IMODE(old.st_mode))

@@ -1,0 +1,189 @@
+"""Opens an input and gives its bytes: unpacked, and in UTF-8 if they are text."""
+
+import codecs
+import io
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
+from typing import BinaryIO, NamedTuple, Self
+
+from ..errors import BoardError, OptionError
+
+PathOrFile = str | os.PathLike[str] | BinaryIO
+
+PIECE = 1 << 20  # the most that is read from a pipe or an archive at once
+FILE_PIECE = 1 << 16  # and from a plain file, of which the pipeline reads the regular parts itself
+ARCHIVES = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ\0": "xz", b"\x28\xb5\x2f\xfd": "zst", b"P*M\x18": "zst"}
+BINARY = {
+    b"\x93NUMPY": "npy",
+    b"PK\3\4": "zip",
+    b"PAR1\x15": "parquet",
+    b"PAR1PAR1": "parquet",
+    b"ARROW1\0": "arrow",
+    b"\xff\xff\xff\xff": "arrow stream",
+}
+ENCODINGS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
+FOREIGN = {
+    b"\xd0\xcf\x11\xe0": "a workbook: save the sheet as CSV",
+    b"\xff\xfe\0\0": "UTF-32: save it as UTF-8",
+    b"\0\0\xfe\xff": "UTF-32: save it as UTF-8",
+}
+
+
+class Input(NamedTuple):
+    """A path or a binary file, and what to call it if not by its own name."""
+
+    file: PathOrFile
+    name: str | None = None
+
+
+class Source:
+    """An open input, as a context manager. `done` of `total` bytes, as stored, have been read; a pipe has no total."""
+
+    def __init__(self, origin: Input) -> None:
+        file, self._opened = origin.file, ExitStack()
+        if isinstance(file, str | bytes | os.PathLike):
+            file = self._opened.enter_context(open(os.fspath(file), "rb"))  # noqa: SIM115
+        elif isinstance(file, io.TextIOBase) or not hasattr(file, "read"):
+            raise OptionError(f"a source is a path or a binary file, not {type(file).__name__}")
+        label = getattr(file, "name", None)
+        self.name = origin.name or (os.fsdecode(label) if isinstance(label, str | bytes) else "<input>")
+        self._file, self.done, self._start = file, 0, 0
+        self.total: int | None = None
+        self.binary: str | None = None  # the format, if it is not text
+        self.encoding = "utf-8"
+        self.is_plain_file = False  # whether any part can be read at any time, and needs no unpacking or decoding
+        self._has_descriptor = type(getattr(file, "raw", file)) is io.FileIO
+        self._pieces: Iterator[bytes] = iter(())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pieces = iter(())  # or a cycle would hold their buffers until the next collection
+        self._opened.close()
+
+    def identify(self) -> None:
+        """Tell from the first bytes what this is. On a pipe, that waits for them."""
+        if self._has_descriptor:
+            self._measure()
+        head, pieces = _peek(self._stored(64))
+        if archive := _starts_with(head, ARCHIVES):
+            from .archives import unpack
+
+            head, pieces = _peek(unpack(pieces, archive, PIECE))
+        if foreign := _starts_with(head, FOREIGN):
+            raise BoardError(f"this is {foreign}")
+        self.binary = _starts_with(head, BINARY)
+        if encoding := _starts_with(head, ENCODINGS):
+            self.encoding, pieces = encoding, _to_utf8(pieces, encoding)
+        self.is_plain_file = bool(self.total) and not archive and not encoding and hasattr(os, "pread")
+        self._pieces = pieces
+
+    def read(self) -> bytes:
+        """The next bytes, without waiting for more than there are; none at the end."""
+        return next(self._pieces, b"")
+
+    def is_idle(self, seconds: float) -> bool:
+        """Whether this is a pipe or a terminal on which nothing arrives for so long."""
+        if self.total or not self._has_descriptor or os.name != "posix":
+            return False
+        import select
+
+        return not select.select([self._file], [], [], seconds)[0]
+
+    def seekable(self) -> BinaryIO:
+        """The whole input for a library that seeks. Anything but a plain file is copied to a temporary one."""
+        if self.is_plain_file and self._start == 0:
+            self._file.seek(0)
+            return self._file
+        import tempfile
+
+        copy = self._opened.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        copy.writelines(self._pieces)
+        copy.seek(0)
+        return copy
+
+    # A plain file can also be read by offset, from any thread.
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        """The descriptor, and the offset in it."""
+        return self._file.fileno(), self._start + offset
+
+    def read_at(self, offset: int, size: int) -> bytes:
+        with self._named_errors():
+            return os.pread(self._file.fileno(), size, self._start + offset)
+
+    def seek(self, offset: int) -> None:
+        self._file.seek(self._start + offset)
+        self.done, self._pieces = offset, self._stored(FILE_PIECE)
+
+    def _measure(self) -> None:
+        status = os.fstat(self._file.fileno())
+        if stat.S_ISREG(status.st_mode):
+            self._start = self._file.tell()
+            self.total = max(status.st_size - self._start, 0) or None  # in /proc, a size of 0 says nothing
+        elif stat.S_ISFIFO(status.st_mode):
+            # Linux pipes hold 64 KiB unless asked; a larger one makes fewer, longer reads.
+            with suppress(ImportError, AttributeError, OSError):
+                import fcntl
+
+                fcntl.fcntl(self._file.fileno(), fcntl.F_SETPIPE_SZ, PIECE)
+
+    def _stored(self, first: int) -> Iterator[bytes]:
+        size = min(first, PIECE)
+        while data := self._read_some(size):
+            self.done += len(data)
+            yield data
+            size = FILE_PIECE if self.is_plain_file else PIECE
+        if self.total and self.done < self.total:
+            raise BoardError("the file shrank while it was being read")
+
+    def _read_some(self, size: int) -> bytes:
+        read = getattr(self._file, "read1", self._file.read)
+        with self._named_errors():
+            data: bytes | None = read(size)
+            if not data and (data is None or self._does_not_block()):  # nothing yet, which is not the end
+                import select
+
+                select.select([self._file], [], [])
+                data = read(size)
+        return data or b""
+
+    def _does_not_block(self) -> bool:
+        return self._has_descriptor and os.name == "posix" and not os.get_blocking(self._file.fileno())
+
+    @contextmanager
+    def _named_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if error.errno:
+                error.filename = error.filename or self.name
+            raise
+
+
+def _starts_with(head: bytes, marks: dict[bytes, str]) -> str | None:
+    return next((meaning for mark, meaning in marks.items() if head.startswith(mark)), None)
+
+
+def _peek(pieces: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    """Enough of the start to tell what kind of file this is, and all the pieces again."""
+    head = b""
+    for piece in pieces:
+        head += piece
+        if not any(mark.startswith(head) for mark in (*ARCHIVES, *BINARY, *ENCODINGS, *FOREIGN)):
+            break
+    return head, chain([head] if head else [], pieces)
+
+
+def _to_utf8(pieces: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+    """Damage becomes bytes that are not UTF-8, which a reader then reports in their place."""
+    decoder = codecs.getincrementaldecoder(encoding)("surrogatepass")
+    for piece in pieces:
+        if text := decoder.decode(piece):
+            yield text.encode("utf-8", "surrogatepass")
+    if decoder.getstate()[0]:
+        raise BoardError("the file ends in the middle of a UTF-16 character")

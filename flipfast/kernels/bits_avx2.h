@@ -1,0 +1,21 @@
+/* Counting bits with AVX2, by a look-up for each half of a byte. */
+#ifndef FLIPFAST_BITS_AVX2_H
+#define FLIPFAST_BITS_AVX2_H
+
+#include <immintrin.h>
+
+#include "cpu.h"
+
+TARGET_AVX2 INLINE __m256i bits_in_bytes(__m256i bytes) {
+    const __m256i nibble = _mm256_set1_epi8(15);
+    const __m256i bits = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    __m256i low = _mm256_shuffle_epi8(bits, _mm256_and_si256(bytes, nibble));
+    __m256i high = _mm256_shuffle_epi8(bits, _mm256_and_si256(_mm256_srli_epi16(bytes, 4), nibble));
+    return _mm256_add_epi8(low, high);
+}
+
+TARGET_AVX2 INLINE __m256i bits_in_words(__m256i words) {
+    return _mm256_sad_epu8(bits_in_bytes(words), _mm256_setzero_si256());
+}
+
+#endif

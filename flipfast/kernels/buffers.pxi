@@ -1,0 +1,52 @@
+# What every job uses: the processor's features, and fresh buffers.
+
+from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize, PyByteArray_Resize
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memset
+
+from .contract import Found, Scanned, pack, span
+
+cdef extern from "cpu.h" nogil:
+    enum:
+        PORTABLE, AVX2, NEON
+    bint cpu_runs(int isa)
+    uint32_t count_bits(uint64_t word)
+
+cdef enum:
+    WANT_PRESSES = 1
+    WANT_TIES = 2
+
+
+cdef bytearray blank(size_t size):
+    """A buffer that is not cleared."""
+    return PyByteArray_FromStringAndSize(NULL, size)
+
+
+cdef inline void* start_of(bytearray buffer) noexcept:
+    return PyByteArray_AS_STRING(buffer)
+
+
+cdef class Room:
+    """Room for the answers to `count` boards. The pointer to what is not wanted is NULL."""
+    cdef bytearray distance_bytes, press_bytes, way_bytes, hint_bytes
+    cdef int32_t* distances
+    cdef uint8_t* presses
+    cdef int64_t* ways
+    cdef uint8_t* hints
+
+    def __cinit__(self, size_t count, size_t width, int wanted):
+        self.distance_bytes = blank(4 * count)
+        self.distances = <int32_t*>start_of(self.distance_bytes)
+        if wanted >= WANT_PRESSES:
+            self.press_bytes = blank(width * count)
+            self.presses = <uint8_t*>start_of(self.press_bytes)
+        if wanted >= WANT_TIES:
+            self.way_bytes = blank(8 * count)
+            self.hint_bytes = blank(width * count)
+            self.ways = <int64_t*>start_of(self.way_bytes)
+            self.hints = <uint8_t*>start_of(self.hint_bytes)
+
+    cdef found(self):
+        distances = memoryview(self.distance_bytes).cast("i")
+        ways = memoryview(self.way_bytes).cast("q") if self.ways else ()
+        return tuple.__new__(Found, (distances, self.press_bytes or b"", ways, self.hint_bytes or b""))

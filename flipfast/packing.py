@@ -1,0 +1,88 @@
+"""A grid as one integer. Cell i is bit i with two states, and byte i with more. Cells count row by row."""
+
+from collections.abc import Sequence
+
+Size = tuple[int, int]  # rows, columns
+
+DIGITS = "0123456789"
+HOLE = "_"
+SMALL = 4096  # cells; above this, work on a whole board for each row would be quadratic
+
+_TO_VALUES = bytes.maketrans(DIGITS.encode(), bytes(range(10)))
+_TO_DIGITS = bytes.maketrans(bytes(range(10)), DIGITS.encode())
+_TO_HOLES = str.maketrans(DIGITS + HOLE, "0" * 10 + "1")
+
+
+def size_text(size: Size) -> str:
+    return f"{size[0]}x{size[1]}"
+
+
+def pack_rows(rows: Sequence[str], states: int = 2) -> tuple[int, int]:
+    """Rows of digits as a packed grid, and a bit for each hole."""
+    if states == 2 and len(rows) * len(rows[0]) > SMALL and not any(HOLE in row for row in rows):
+        return join_rows([int(row[::-1], 2) for row in rows], len(rows[0])), 0
+    digits, holes = "".join(rows), 0
+    if HOLE in digits:
+        holes = int(digits.translate(_TO_HOLES)[::-1], 2)
+        digits = digits.replace(HOLE, "0")
+    if states == 2:
+        return int(digits[::-1], 2), holes
+    return int.from_bytes(digits.encode().translate(_TO_VALUES), "little"), holes
+
+
+def to_digits(packed: int, cells: int, states: int = 2) -> str:
+    if states == 2:
+        return f"{packed:0{cells}b}"[::-1]
+    return packed.to_bytes(cells, "little").translate(_TO_DIGITS).decode()
+
+
+def to_rows(packed: int, size: Size, states: int = 2, holes: int = 0) -> list[str]:
+    rows, cols = size
+    digits = to_digits(packed, rows * cols, states)
+    if holes:
+        pairs = zip(digits, to_digits(holes, rows * cols), strict=True)
+        digits = "".join([HOLE if is_hole == "1" else digit for digit, is_hole in pairs])
+    return [digits[start : start + cols] for start in range(0, rows * cols, cols)]
+
+
+def one_line(rows: Sequence[str]) -> str:
+    """Rows joined by slashes. A single row ends in one, so that it is no flat board."""
+    return rows[0] + "/" if len(rows) == 1 else "/".join(rows)
+
+
+def cells_on(packed: int, states: int = 2) -> list[int]:
+    """The cells that are not 0, in order, each as many times as its value."""
+    if states == 2:
+        return [cell for cell, digit in enumerate(f"{packed:b}"[::-1]) if digit == "1"]
+    values = packed.to_bytes((packed.bit_length() + 7) // 8, "little")
+    return [cell for cell, value in enumerate(values) for _ in range(value)]
+
+
+def weight_of(packed: int, states: int = 2) -> int:
+    """The sum of the cells."""
+    return packed.bit_count() if states == 2 else sum(packed.to_bytes((packed.bit_length() + 7) // 8, "little"))
+
+
+def widen(bits: int, states: int) -> int:
+    """A set of cells as a packed grid that has 1 in those cells."""
+    return bits if states == 2 else pack_rows([f"{bits:b}"[::-1]], states)[0]
+
+
+def split_rows(bits: int, size: Size) -> list[int]:
+    rows, cols = size
+    full = (1 << cols) - 1
+    starts = range(0, rows * cols, cols)
+    if rows * cols <= SMALL:
+        return [bits >> start & full for start in starts]
+    data = bits.to_bytes(rows * cols // 8 + 1, "little")
+    return [
+        int.from_bytes(data[start // 8 : (start + cols) // 8 + 1], "little") >> start % 8 & full for start in starts
+    ]
+
+
+def join_rows(rows: Sequence[int], cols: int) -> int:
+    """Joins neighbours, then neighbouring pairs, and so on."""
+    while len(rows) > 1:
+        rows = [low | high << cols for low, high in zip(rows[::2], [*rows[1::2], 0], strict=False)]
+        cols *= 2
+    return rows[0]

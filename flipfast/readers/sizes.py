@@ -1,0 +1,94 @@
+"""The size rules: what a line of cells is, given the game and what the file has shown so far."""
+
+from math import isqrt
+from typing import NamedTuple
+
+from ..errors import BoardError, UnclearSizeError, plural
+from ..game import Game, check_size, size_hint
+from ..notation import SIZE_FLAG, Form, Parsed
+from ..packing import Size, size_text
+from ..symbols import Alphabets
+
+
+class Known(NamedTuple):
+    """What one file has settled about its boards."""
+
+    game: Game
+    alphabets: Alphabets  # that fit all its cells so far
+    stated: Size | None  # by the game or a size line
+    first: Size | None = None  # the size of the first board
+
+    @property
+    def size(self) -> Size | None:
+        return self.stated or self.first
+
+    def after(self, alphabets: Alphabets, size: Size | None = None) -> "Known":
+        """What is known after a row in these alphabets, or after a whole board of this size."""
+        first = self.first or size
+        if alphabets == self.alphabets and first == self.first:
+            return self
+        return Known(self.game, alphabets, self.stated, first)
+
+    def size_of(self, parsed: Parsed, is_field: bool = False) -> Size:
+        """The size of the board that a line holds or begins. A table's field always holds a whole one."""
+        if self.stated:
+            return self._as_stated(parsed, self.stated, is_field)
+        size = self._of_field(parsed) if is_field else self._of_line(parsed)
+        if parsed.form in (Form.FLAT, Form.GROUPS) and self.first and self.first != size:
+            cause = f"found {plural(parsed.cells, 'cell')}, but the first board is {size_text(self.first)}"
+            raise BoardError(f"{cause}: were leading zeros dropped?" if is_field else cause)
+        check_size(self.game, size)
+        return size
+
+    def try_size(self, parsed: Parsed) -> Size | None:
+        try:
+            return self.size_of(parsed)
+        except BoardError:
+            return None
+
+    def _as_stated(self, parsed: Parsed, size: Size, is_field: bool) -> Size:
+        found = parsed.size
+        is_flat = parsed.form is Form.FLAT
+        if found == size or (is_flat and parsed.fills(size)) or (is_flat and not is_field and found[1] == size[1]):
+            return size
+        if not is_flat:
+            cause = f"a {size_text(size)} board, found {size_text(found)}"
+        elif is_field:
+            cause = f"{plural(size[0] * size[1], 'cell')}, found {found[1]}"
+        else:
+            cause = f"a row of {plural(size[1], 'cell')}, found {found[1]}"
+        raise BoardError(f"expected {cause}{size_hint(self.game)}")
+
+    def _of_field(self, parsed: Parsed) -> Size:
+        """With no stated size, flat cells are a square, and joined rows have any shape."""
+        rows, cols = parsed.size
+        if parsed.form is Form.FLAT:
+            if self.first and parsed.fills(self.first):
+                return self.first
+            if isqrt(cols) ** 2 != cols:
+                raise UnclearSizeError(
+                    f"{plural(cols, 'cell')} make no square board: are some lost? If not, {SIZE_FLAG}"
+                )
+            return isqrt(cols), isqrt(cols)
+        if parsed.form is Form.JOINED or rows == cols:
+            return rows, cols
+        return self._of_line(parsed)
+
+    def _of_line(self, parsed: Parsed) -> Size:
+        """With no stated size, a list of rows has its own and any other board is square."""
+        (rows, cols), form = parsed.size, parsed.form
+        if is_row_or_board(cols) and (form is Form.FLAT or (form is Form.LISTED and rows != cols)):
+            side = isqrt(cols)
+            raise UnclearSizeError(f"{cols} cells could be a row or a flat {side}x{side} board: {SIZE_FLAG}")
+        if form is Form.FLAT:
+            return self.first if self.first and cols == self.first[1] else (cols, cols)
+        if form is Form.JOINED and rows != cols:
+            raise UnclearSizeError(f"this board is {rows}x{cols}, not square: is a row lost? If not, {SIZE_FLAG}")
+        if form is Form.GROUPS and (rows, cols) != self.first:
+            raise UnclearSizeError(f"these groups of cells could be one row or a board: {SIZE_FLAG}")
+        return rows, cols
+
+
+def is_row_or_board(cells: int) -> bool:
+    """Whether so many cells on a line could as well be a flat square board as a row."""
+    return cells >= 9 and isqrt(cells) ** 2 == cells

@@ -1,0 +1,34 @@
+"""Boards in a text table: CSV, JSON Lines or a JSON document."""
+
+from collections.abc import Iterator
+
+from ..core.batch import TableFormat, Verbatim
+from ..files.stream import Stream
+from .reading import Reading
+from .records import Item, RecordLoop
+from .table_records import TableRecords
+from .text.counts import check_count
+from .text.preamble import Kind, Preamble
+
+
+def read_table(stream: Stream, preamble: Preamble, reading: Reading) -> Iterator[Item]:
+    preamble.note_titles(stream.source.name, reading)
+    if reading.set_fields:
+        yield Verbatim(TableFormat("csv" if preamble.kind is Kind.CSV else "json", stream.source.encoding))
+    loop = RecordLoop(table_records(stream, preamble, reading))
+    yield from loop.items()
+    check_count(preamble.count_line, loop.boards)
+
+
+def table_records(stream: Stream, preamble: Preamble, reading: Reading) -> TableRecords:
+    if preamble.kind is Kind.CSV:
+        from .csv import CsvRecords
+
+        return CsvRecords(stream, reading, preamble.delimiter)
+    if preamble.kind is Kind.JSON_LINES:
+        from .json import JsonLines
+
+        return JsonLines(stream, reading)
+    from .json_document import JsonDocument
+
+    return JsonDocument(stream, reading)

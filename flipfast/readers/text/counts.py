@@ -1,0 +1,67 @@
+"""The count line: whether a line that could also be cells is one, and whether its promise is kept."""
+
+import copy
+import io
+
+from ...core.batch import Damaged
+from ...errors import BoardError, FlipfastError, LostRowError, plural
+from ...files.source import Input, Source
+from ...files.stream import Stream
+from ...symbols import PADDING
+from ..reading import Reading
+from ..records import RecordLoop
+from .cursor import Cursor, Line
+from .grammar import SHIFTED, Grammar
+from .preamble import NO_COUNT
+
+LOOK_AHEAD = 1 << 20
+PATIENCE = 0.5  # seconds with no input, after which whoever types is told what the wait is for
+
+
+def promised_by(count: Line) -> int:
+    return int(count.text.strip(PADDING))
+
+
+def check_count(count: Line | None, found: int) -> None:
+    if count and found != (promised := promised_by(count)):
+        cause = f"this count line promises {plural(promised, 'board')}, but the file has {found}"
+        raise BoardError(f"{cause}; {SHIFTED}; {NO_COUNT}", line=count.number)
+
+
+def count_holds(count: Line, cursor: Cursor, reading: Reading) -> bool:
+    """Whether exactly that many boards follow a line that could also be cells, within the look-ahead."""
+    stream, promised = cursor.stream, promised_by(count)
+    if promised * len(str(promised)) > LOOK_AHEAD:  # each board has at least as many cells as the line
+        return False
+    _look_ahead(count, stream, reading)
+    stream.skip_half_crlf()
+    if stream.unread() > LOOK_AHEAD:
+        return False
+    peeked = "".join(f"{line.text}\n" for line in reversed(cursor.ahead)).encode(errors="surrogateescape")
+    # With --keep-going a bad cell counts as a board, so that a typo does not turn the count into a row.
+    trial = copy.copy(reading)
+    trial.keep_going = True
+    with Source(Input(io.BytesIO(b"\n" + peeked + stream.data[stream.at :]))) as source:
+        source.identify()
+        rest = Stream(source)
+        rest.line()  # which kept the first bytes from being taken for the mark of another format
+        loop = RecordLoop(Grammar(Cursor(rest, trial), trial, lone_sizes=True))
+        try:
+            for item in loop.items():
+                if loop.boards > promised or (isinstance(item, Damaged) and isinstance(item.error, LostRowError)):
+                    return False
+        except FlipfastError:
+            return False
+    return loop.boards == promised
+
+
+def _look_ahead(count: Line, stream: Stream, reading: Reading) -> None:
+    has_told = False
+    while not stream.ended and stream.unread() <= LOOK_AHEAD:
+        if not has_told and stream.source.is_idle(PATIENCE):
+            has_told = True
+            reading.note(
+                f"{stream.source.name}:{count.number}: this could be the number of boards, so the answers wait for the "
+                f"end of the input; {NO_COUNT}"
+            )
+        stream.fill(1 if stream.source.total is None else LOOK_AHEAD)

@@ -1,0 +1,183 @@
+"""The lines that say something, and all the state of the text grammar. Blank lines and comments are passed over."""
+
+import re
+from typing import NamedTuple
+
+from ...errors import BoardError, LimitError
+from ...files.stream import MAX_LINE, Position, Stream
+from ...notation import Form, Parsed, try_line
+from ...packing import Size
+from ...symbols import PADDING, PAIRS, Alphabets
+from ..reading import Reading
+from ..sizes import Known
+
+BLANK = PADDING + "\f\x1a"  # with a page break, and the end-of-file mark of DOS editors
+_TO_SPACES = dict.fromkeys(map(ord, PADDING), " ")
+# Spaced cells that are each `#` or one other sign, which a drawing might use for off.
+_DRAWN_ROW = r"(?=[^.\-_oO]*+([.\-_oO])?)(?:(?:#|\1)(?:[ \t/|]++|$)){2,}+"
+
+
+class Line(NamedTuple):
+    text: str
+    number: int
+    offset: int  # in the input
+    after_blank: bool
+    is_comment: bool = False
+
+    @property
+    def position(self) -> Position:
+        return Position(self.offset, self.number - 1)
+
+    def parsed(self, alphabets: Alphabets) -> Parsed | None:
+        try:
+            return try_line(self.text, alphabets)
+        except LimitError as error:
+            raise error.at(None, self.number) from None
+
+    def words(self) -> list[str]:
+        """The first two words, and the rest as a third."""
+        return self.text.translate(_TO_SPACES).split(None, 2)
+
+    def is_prose(self) -> bool:
+        """Four different letters or digits: more than a row with a typo has."""
+        return sum(map(str.isalnum, set(self.text.lower()))) >= 4
+
+    def numbers(self, count: int) -> list[str]:
+        """The line's words, if it is `count` integers without a leading zero."""
+        words = self.words()
+        is_plain = all(word.isascii() and word.isdigit() and (word == "0" or word[0] != "0") for word in words)
+        return words if len(words) == count and is_plain else []
+
+    def size(self, sides: int = 2) -> Size | None:
+        """The size, if the line has the form `R C`, or with one side `N`."""
+        words = self.numbers(sides) if len(self.text) < 1000 else []
+        return (int(words[0]), int(words[-1])) if words and "0" not in words else None
+
+
+class State(NamedTuple):
+    known: Known
+    on_one_line: bool
+    after_blank: bool
+    ahead: tuple[Line, ...]
+    doubt: Line | None
+
+
+class Mark(NamedTuple):
+    position: Position
+    state: State
+
+
+class Cursor:
+    def __init__(self, stream: Stream, reading: Reading) -> None:
+        self.stream, self._given = stream, reading.alphabets
+        self.known = Known(reading.game, reading.alphabets, reading.game.size)
+        self.on_one_line = False  # whether the last board stood on one line
+        self.after_blank = False  # whether a blank line has come since the last one that said something
+        self.ahead: list[Line] = []  # read and put back, the next one last
+        self._doubt: Line | None = None  # a comment that may be a row drawn with `#`
+
+    def state(self) -> State:
+        return State(self.known, self.on_one_line, self.after_blank, tuple(self.ahead), self._doubt)
+
+    def mark(self) -> Mark:
+        return Mark(self.stream.position, self.state())
+
+    def rewind(self, mark: Mark) -> None:
+        self.stream.go_to(mark.position)
+        self.known, self.on_one_line, self.after_blank, ahead, self._doubt = mark.state
+        self.ahead = list(ahead)
+
+    def take(self, past_blanks: bool = True, with_comments: bool = False, limit: int = MAX_LINE) -> Line | None:
+        """The next line, or None at the end; without `past_blanks`, also None once a blank line is read."""
+        if self.ahead:
+            return self.ahead.pop() if past_blanks or not self.ahead[-1].after_blank else None
+        stream = self.stream
+        while past_blanks or not self.after_blank:
+            if (text := stream.line(limit)) is None:
+                self._settle_doubt(None)
+                break
+            line = Line(text.removeprefix("\ufeff"), stream.lines, stream.line_start, self.after_blank)
+            if not (body := text.lstrip(BLANK)):
+                self.after_blank = True
+            elif body[0] != "#" or not self._is_comment(line, body):
+                if self._doubt:
+                    self._settle_doubt(line)
+                self.after_blank = False
+                return line
+            elif with_comments:
+                return line._replace(is_comment=True)
+        return None
+
+    def peek(self, past_blanks: bool = True) -> Line | None:
+        if line := self.take(past_blanks):
+            self.ahead.append(line)
+        return line
+
+    def put_back(self, lines: list[Line]) -> None:
+        self.ahead += reversed(lines)
+
+    def parsed(self, line: Line | None) -> Parsed | None:
+        return line.parsed(self.known.alphabets) if line else None
+
+    def is_row(self, line: Line | None) -> bool:
+        """Whether a line is a valid row, or a whole board."""
+        if (parsed := self.parsed(line)) is None:
+            return False
+        if self.known.size or parsed.form is not Form.FLAT:
+            return self.known.try_size(parsed) is not None
+        return True
+
+    def fits(self, line: Line | None, size: Size) -> bool:
+        """Whether a line is a row or a whole board of this size."""
+        parsed = self.parsed(line)
+        return parsed is not None and (parsed.size[1] == size[1] or parsed.fills(size))
+
+    def rows_ahead(self, most: int, past_blanks: bool) -> int:
+        """How many valid rows come next, up to `most`."""
+        taken: list[Line] = []
+        while len(taken) < most and self.is_row(self.peek(past_blanks)) and (line := self.take()):
+            taken.append(line)
+        self.put_back(taken)
+        return len(taken)
+
+    def is_last_word(self, line: Line) -> bool:
+        return line.text.strip(PADDING).lower() == "end" and self.peek() is None
+
+    def _is_comment(self, line: Line, body: str) -> bool:
+        if not has_comment_mark(body):
+            return False
+        if "#" in self._given[0]:
+            return not line.parsed(self._given) and not _is_row_with_typos(body, self._given[0])
+        if self._given == PAIRS and self._may_be_drawn(body):
+            self._doubt = self._doubt or line
+        return True
+
+    def _may_be_drawn(self, body: str) -> bool:
+        """Whether a comment could be a row of a board in which `#` is on, for all that the file has shown."""
+        alphabets, size = self.known.alphabets, self.known.size
+        if len(alphabets) == 1 and not (alphabets == (".o",) and "o" in body.lower()):
+            return False
+        cells = len(body.replace("/", " ").replace("|", " ").split())
+        return (not size or cells in (size[1], size[0] * size[1])) and bool(re.fullmatch(_DRAWN_ROW, body))
+
+    def _settle_doubt(self, line: Line | None) -> None:
+        """Such a comment was a row if nothing follows it, or the next line is drawn in the same way."""
+        doubt, self._doubt = self._doubt, None
+        if doubt and (line is None or re.fullmatch(_DRAWN_ROW, line.text.lstrip(BLANK))):
+            raise BoardError(
+                "this could be a comment or a row: if # is a cell, name both symbols, as in --symbols '.#'; "
+                "if not, add a word to the comment",
+                line=doubt.number,
+            )
+
+
+def has_comment_mark(body: str) -> bool:
+    return body.startswith(("# ", "#\t")) or body.rstrip(PADDING) == "#"
+
+
+def _is_row_with_typos(body: str, symbols: str) -> bool:
+    """Whether a line is spaced cells, but for a few characters. A ruler, whose signs stand together, is not."""
+    words = body.replace("/", " ").replace("|", " ").split()
+    characters = "".join(words).lower()
+    typos = sum(character not in symbols.lower() for character in characters)
+    return len(words) >= 3 and max(map(len, words)) <= 2 and typos <= max(len(characters) // 4, 1)

@@ -1,0 +1,260 @@
+"""The text grammar: the next board, from lines. The scanner only repeats what this has accepted."""
+
+from collections.abc import Iterator
+
+from ...core.batch import Damaged
+from ...core.puzzle import puzzle_of
+from ...errors import BoardError, FlipfastError, LostRowError, UnclearSizeError, plural
+from ...game import check_size
+from ...notation import SIZE_FLAG, Form, check_blank_edges, parse_line
+from ...packing import HOLE, Size, pack_rows, size_text
+from ...symbols import fitting
+from ..layout import Layout, learn
+from ..reading import Reading
+from ..records import Entry, Records, check_name
+from . import recovery
+from .cursor import Cursor, Line, Mark, State
+from .own_rules import has_own_rules, parse_own_rules
+from .sketches import sketches
+
+SHIFTED = "if a row was lost or doubled above, earlier answers may be shifted"
+ABSURD_SIDE = 10**6  # a line with a larger number is no row that has gone wrong
+
+
+class Draft:
+    """A record as it is being read. It is `repeatable` if the same bytes with other cells would be read alike."""
+
+    __slots__ = ("error", "first", "name", "name_line", "repeatable", "rows")
+
+    def __init__(self, first: Line) -> None:
+        self.first = first  # the line on which its board starts, once that is known
+        self.rows: list[Line] = []
+        self.name: str | None = None
+        self.name_line: Line | None = None
+        self.error: BoardError | None = None
+        self.repeatable = True
+
+
+class Grammar(Records):
+    """With `lone_sizes`, a line `N` above rows of N cells is a size line. `hint` goes with a board cut short."""
+
+    def __init__(self, cursor: Cursor, reading: Reading, lone_sizes: bool, hint: str = "") -> None:
+        self.stream, self._cursor, self._reading = cursor.stream, cursor, reading
+        self._lone_sizes, self._hint = lone_sizes, hint
+        self._before = cursor.mark()
+        self.draft: Draft | None = None  # of the last record
+        self._entry: Entry | None = None
+
+    def state(self) -> State:
+        return self._cursor.state()
+
+    def mark(self) -> Mark:
+        self.stream.skip_half_crlf()
+        self._before = self._cursor.mark()
+        return self._before
+
+    def rewind(self, mark: Mark) -> None:
+        self._cursor.rewind(mark)
+
+    def layouts(self) -> Iterator[Layout]:
+        state, entry, draft = self.state(), self._entry, self.draft
+        if not (entry and draft and draft.repeatable) or state != self._before.state:
+            return
+        if state.ahead or len(state.known.alphabets) > 1:
+            return
+        symbols = state.known.alphabets[0]
+        for sketch in sketches(self.stream, self._before.position, entry.puzzle, symbols, draft.rows, draft.name_line):
+            if layout := learn(sketch, state, self._reading.kernel):
+                yield layout
+
+    def next_record(self) -> Entry | Damaged | None:
+        """Damage raises, or under --keep-going gives a Damaged record."""
+        names, line = self._reading.names, self._cursor.take()
+        if line is None or (names and self._cursor.is_last_word(line)):
+            return None
+        self.draft = draft = Draft(line)
+        self._entry = None
+        try:
+            if names:
+                line = self._past_size_line(line, draft, before_name=True)
+                line = line and self._past_name(line, draft)
+            if line and has_own_rules(line.text):
+                self._entry = self._read_own_rules(line, draft)
+            elif line and (line := self._past_size_line(line, draft, before_name=False)):
+                self._entry = self._read_board(line, draft)
+        except FlipfastError as error:
+            raise error.at(None, draft.first.number) from None
+        return Damaged(draft.error, draft.first.number, draft.name) if draft.error else self._entry
+
+    def _damage(self, draft: Draft, error: BoardError, line: Line) -> None:
+        error.at(None, line.number)
+        if not self._reading.keep_going:
+            raise error
+        draft.error = draft.error or error
+
+    def _past_size_line(self, line: Line, draft: Draft, before_name: bool) -> Line | None:
+        """If `line` gives a size, and is not cells or a name, take that size and return the line after it."""
+        cursor, game = self._cursor, self._reading.game
+        size = self._stated_size(line, draft, before_name) or (None if before_name else self._lone_size(line))
+        if size is None:
+            return line
+        check_size(game, size)
+        cursor.known = cursor.known._replace(stated=size)
+        below = cursor.take()
+        if below is None:
+            self._damage(draft, BoardError(f"no {size_text(size)} board follows this size line"), line)
+        return below
+
+    def _stated_size(self, line: Line, draft: Draft, before_name: bool) -> Size | None:
+        cursor, size = self._cursor, line.size()
+        if size is None or (self._reading.game.size and cursor.is_row(line)):
+            return None
+        if before_name:
+            below = cursor.peek()
+            is_size = below is not None and not (cursor.fits(below, size) or cursor.is_row(below) or below.size())
+        else:
+            is_size = recovery.is_size_line(line, size, cursor)
+            if max(size) > ABSURD_SIDE and not cursor.is_row(line):
+                check_size(self._reading.game, size)
+        draft.repeatable &= is_size
+        return size if is_size else None
+
+    def _lone_size(self, line: Line) -> Size | None:
+        cursor, size = self._cursor, line.size(sides=1) if self._lone_sizes else None
+        if size is None:
+            return None
+        as_cells, known_size = cursor.parsed(line), cursor.known.size
+        if as_cells and known_size and as_cells.fills(known_size):
+            return None
+        if as_cells and size == (1, 1) and (not known_size or known_size[1] == 1):
+            return None
+        below = cursor.parsed(cursor.peek())
+        return size if below and below.size in (size, (1, size[1])) else None
+
+    def _past_name(self, line: Line, draft: Draft) -> Line | None:
+        cursor = self._cursor
+        if self._is_no_name(line):
+            self._damage(draft, LostRowError(f"expected a name above this row (--names); {SHIFTED}"), line)
+            return line
+        try:
+            draft.name, draft.name_line = check_name(line.text.strip()), line
+        except BoardError as error:
+            self._damage(draft, error, line)
+        below = cursor.take()
+        while below and below.text == line.text and not (below.after_blank or cursor.is_row(below) or below.size()):
+            self._damage(draft, BoardError("this name stands twice"), below)
+            below = cursor.take()
+        if below is None:
+            self._damage(draft, BoardError("no board follows this name"), line)
+        return below
+
+    def _is_no_name(self, line: Line) -> bool:
+        """Whether a line is a row. Names such as `1_1` and `1.0` stay names."""
+        cursor, known = self._cursor, self._cursor.known
+        if not cursor.is_row(line) or not fitting(line.text, known.alphabets):
+            return False
+        parsed = parse_line(line.text, known.alphabets)
+        if any(HOLE in row for row in parsed.rows):
+            return False
+        # With no size, `1` may yet be a name.
+        return bool(known.size) or parsed.form is not Form.FLAT or cursor.fits(cursor.peek(), parsed.size)
+
+    def _read_own_rules(self, line: Line, draft: Draft) -> Entry | None:
+        draft.first, draft.repeatable = line, False
+        try:
+            puzzle, board = parse_own_rules(line.text)
+        except BoardError as error:
+            self._damage(draft, error, line)
+            return None
+        self._cursor.on_one_line = True
+        return Entry(puzzle, board, line.number, draft.name)
+
+    def _read_board(self, line: Line, draft: Draft) -> Entry | None:
+        cursor, known = self._cursor, self._cursor.known
+        draft.first, draft.rows = line, [line]
+        if not known.game.size and len(words := line.words()) == 2 and words[0].isdigit():
+            draft.repeatable = False  # with other cells, this could be a size line
+        try:
+            parsed = parse_line(line.text, known.alphabets)
+            size = known.size_of(parsed)
+        except BoardError as error:
+            self._pass_damaged_board(line, draft, error)
+            return None
+        cursor.known = known.after(parsed.alphabets)
+        cursor.on_one_line = parsed.fills(size)
+        rows = parsed.rows
+        if not cursor.on_one_line:
+            self._read_rows(rows, size, draft)
+        if draft.error:
+            return None
+        if not known.size and not any("0" in row for row in rows):
+            check_blank_edges("\n".join([row.text for row in draft.rows]), rows)
+        cursor.known = cursor.known.after(cursor.known.alphabets, size)
+        board, holes = pack_rows(rows, known.game.states)
+        return Entry(puzzle_of(known.game, size, holes), board, line.number, draft.name)
+
+    def _pass_damaged_board(self, line: Line, draft: Draft, error: BoardError) -> None:
+        """The board's first line is bad."""
+        cursor, names, known = self._cursor, self._reading.names, self._cursor.known
+        if isinstance(error, UnclearSizeError) and not known.first:  # no board can be read until that is settled
+            raise error
+        if error.column and line.is_prose() and not names:
+            error.cause += "; if this is a board's name, use --names"
+        self._damage(draft, error, line)
+        if names and known.size and recovery.is_a_name(line, known.size, cursor):
+            cursor.put_back([line])
+        elif size := recovery.size_begun_by(line, cursor):
+            self._read_rows([""], size, draft)
+
+    def _read_rows(self, rows: list[str], size: Size, draft: Draft) -> None:
+        """Add the rest of a board's rows to its first."""
+        cursor, lines = self._cursor, draft.rows
+        while len(lines) < size[0]:
+            line = cursor.take()
+            row = self._next_row(line, size, draft) if line else None
+            if line is None or row is None:
+                what = "another board starts" if line else "the file ends"
+                self._damage(draft, self._cut_short(len(lines), size, what), lines[-1])
+                cursor.put_back([line] if line else [])
+                return
+            lines.append(line)
+            rows.append(row)
+        self._check_blank_lines(size, draft)
+
+    def _next_row(self, line: Line, size: Size, draft: Draft) -> str | None:
+        """The digits of a board's next row; no digits if it is damaged; or None if another board starts here."""
+        cursor = self._cursor
+        try:
+            parsed = parse_line(line.text, cursor.known.alphabets)
+            if parsed.form is Form.FLAT and len(parsed.rows[0]) == size[1]:
+                cursor.known = cursor.known.after(parsed.alphabets)
+                return parsed.rows[0]
+            if parsed.fills(size):
+                return None
+            found = parsed.size[1] if parsed.form is Form.FLAT else f"{size_text(parsed.size)} cells"
+            raise BoardError(f"expected a row of {plural(size[1], 'cell')}, found {found}")
+        except BoardError as error:
+            self._damage(draft, error, line)
+            if not (cursor.known.size or error.column):
+                raise  # with no size to go by, either width could be the right one
+        return None if recovery.begins_a_board(line, size, cursor, self._reading.names) else ""
+
+    def _check_blank_lines(self, size: Size, draft: Draft) -> None:
+        """Blank lines mean nothing, except that they show a lost or doubled row."""
+        cursor, lines, height = self._cursor, draft.rows, size[0]
+        resumed = [at for at in range(1, height) if lines[at].after_blank]
+        if resumed and len(resumed) < height - 1 and not cursor.known.size:
+            cause = f"a blank line stands inside the first board: {SIZE_FLAG}"
+            raise UnclearSizeError(cause, line=lines[resumed[0]].number)
+        if resumed and cursor.rows_ahead(1, False):
+            at = resumed[-1]
+            self._damage(draft, self._cut_short(at, size, "a blank line comes"), lines[at - 1])
+            cursor.put_back(lines[at:])
+        elif self._reading.keep_going:
+            spare = recovery.take_spare_rows(lines[0], height, cursor, self._reading.names)
+            if spare:
+                self._damage(draft, BoardError(f"this board has {height + spare} rows, not {height}"), lines[0])
+
+    def _cut_short(self, rows: int, size: Size, what: str) -> BoardError:
+        hint = self._hint if self._cursor.known.stated else f"{self._hint}; if the boards are not square, {SIZE_FLAG}"
+        return LostRowError(f"{what} after {plural(rows, 'row')} of a {size_text(size)} board; {SHIFTED}{hint}")

@@ -1,0 +1,197 @@
+"""What stands above the first board: titles, the count line, or the start of a table."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from ...errors import BoardError, LimitError, plural, quote
+from ...files.stream import Position
+from ...game import size_hint
+from ...notation import Form
+from ...symbols import PADDING
+from ...tables import field_key
+from ..reading import Reading
+from .cursor import Cursor, Line
+from .own_rules import has_own_rules
+
+MAX_COUNT_DIGITS = 18
+MAX_LIKELY_DIGITS = 12  # no file has a million million boards, so a longer row is a row at once
+MAX_TITLE = 1 << 20  # characters, in a header too
+MAX_HEADER_LINES = 16
+NO_COUNT = "if it is no count, say so with --count-line no"
+
+
+class Kind(Enum):
+    TEXT = "text"
+    CSV = "CSV"
+    JSON_LINES = "JSON Lines"
+    JSON = "a JSON document"
+
+
+class Preamble(NamedTuple):
+    """After it, the cursor stands at the first board, or the stream at the start of a table."""
+
+    kind: Kind
+    delimiter: str
+    count_line: Line | None
+    count_is_doubtful: bool  # it could also be cells
+    title: Line | None  # the last one
+    titles: int
+
+    def note_titles(self, source: str, reading: Reading) -> None:
+        if self.title:
+            more = f" and {plural(self.titles - 1, 'line')} above it" if self.titles > 1 else ""
+            reading.note(f"{source}:{self.title.number}: skipped the title {quote(self.title.text)}{more}")
+
+
+class _Table(NamedTuple):
+    kind: Kind
+    start: Position
+    delimiter: str = ""
+
+
+def read_preamble(cursor: Cursor, reading: Reading) -> Preamble:
+    stream, table = cursor.stream, None
+    count, is_doubtful, title, titles = None, False, None, 0
+    while not is_doubtful:
+        if not cursor.ahead:
+            stream.hold = None
+        line = _take(cursor, reading)
+        if not isinstance(line, Line):
+            table = line
+            break
+        stream.hold = line.offset  # a table's reader starts again from here
+        if table := _table_at(line, cursor, reading):
+            break
+        if line.is_comment:
+            continue
+        if not count and (is_count := _is_count(line, cursor, reading)) is not False:
+            count, is_doubtful = line, is_count is None
+        elif _is_title(line, cursor, reading):
+            title, titles = line, titles + 1
+        elif reading.count_line == "yes" and not count:
+            cause = f"expected the number of boards (--count-line), found {quote(line.text.strip())}"
+            raise BoardError(cause, line=line.number)
+        else:
+            cursor.put_back([line])
+            break
+    stream.hold = None
+    if table is None:
+        return Preamble(Kind.TEXT, "", count, is_doubtful, title, titles)
+    stream.go_to(table.start)
+    return Preamble(table.kind, table.delimiter, count, False, title, titles)
+
+
+def _take(cursor: Cursor, reading: Reading) -> Line | _Table | None:
+    """A JSON document on one long line is known by its start, so that it is never held as a line too."""
+    try:
+        return cursor.take(with_comments=True, limit=MAX_TITLE)
+    except LimitError:
+        from ..json_kinds import starts_a_document
+
+        stream = cursor.stream
+        head = stream.data[stream.at : stream.at + MAX_TITLE].decode("utf-8-sig", "replace")
+        if starts_a_document(head, reading):
+            return _Table(Kind.JSON, stream.position)
+        return cursor.take()
+
+
+def _table_at(line: Line, cursor: Cursor, reading: Reading) -> _Table | None:
+    text = line.text.strip()
+    if text.startswith(("{", "[")):
+        from ..json_kinds import is_document
+
+        if is_document(text, lambda: below.text.strip() if (below := cursor.peek()) else None, reading):
+            return _Table(Kind.JSON, line.position)
+        if text.startswith("{"):
+            return _Table(Kind.JSON_LINES, line.position)
+    delimiter = _header_delimiter(line, cursor, reading) if len(text) <= MAX_TITLE else ""
+    return _Table(Kind.CSV, line.position, delimiter) if delimiter else None
+
+
+def _header_delimiter(line: Line, cursor: Cursor, reading: Reading) -> str:
+    field, text = field_key(reading.board_field), line.text.strip()
+    if text.count('"') % 2 and not line.is_comment:
+        text = _with_quoted_lines(line, cursor)
+    if field not in text.casefold() or (reading.names and text.casefold() == field and not reading.column):
+        return ""
+    from ..csv_rows import header_delimiter, is_header_of
+
+    delimiter = header_delimiter(text, field)
+    if delimiter and line.is_comment:  # such as `# of moves,board`: a header only if a row of it follows
+        below = cursor.peek()
+        return delimiter if below and is_header_of(text, below.text, delimiter, field, reading.alphabets) else ""
+    return delimiter
+
+
+def _with_quoted_lines(line: Line, cursor: Cursor) -> str:
+    """A line that leaves a quote open, with the lines up to the one that closes it."""
+    taken: list[Line] = []
+    text = line.text
+    while text.count('"') % 2 and len(taken) < MAX_HEADER_LINES and not cursor.is_row(cursor.peek()):
+        if (below := cursor.take()) is None:
+            break
+        taken.append(below)
+        text += "\n" + below.text
+    cursor.put_back(taken)
+    return line.text.strip() if text.count('"') % 2 else text
+
+
+def _is_count(line: Line, cursor: Cursor, reading: Reading) -> bool | None:
+    """None if it could be either a count or cells."""
+    words = line.numbers(1)
+    if not words or reading.count_line == "no":
+        return False
+    digits = len(words[0])
+    if reading.count_line == "auto":
+        if reading.names and _names_a_board(cursor, reading):
+            return False
+        if not reading.names and _could_be_cells(line, digits, cursor):
+            return None if digits <= MAX_LIKELY_DIGITS else False
+    if digits > MAX_COUNT_DIGITS:
+        cause = f"these {digits} digits are too many for a count, and are no row or board"
+        raise LimitError(cause + size_hint(reading.game), line=line.number)
+    return True
+
+
+def _could_be_cells(line: Line, digits: int, cursor: Cursor) -> bool:
+    own, is_sized = cursor.parsed(line), bool(cursor.known.game.size)
+    if own is None or (is_sized and not cursor.is_row(line)):
+        return False
+    if is_sized and digits > MAX_LIKELY_DIGITS:
+        return True
+    if (below := cursor.peek()) is None:
+        return is_sized or digits > 1
+    other = cursor.parsed(below)
+    if other and not {*own.alphabets} & {*other.alphabets}:
+        return False
+    if is_sized:
+        return below.size() != cursor.known.game.size or cursor.is_row(below)
+    return digits == (other.size[1] if other and other.form is Form.FLAT else len(below.text.strip(PADDING)))
+
+
+def _is_title(line: Line, cursor: Cursor, reading: Reading) -> bool:
+    if len(line.text) > MAX_TITLE or cursor.parsed(line) or line.size() or line.numbers(1):
+        return False
+    if line.text.strip(PADDING).lower() == "sep=":  # Excel's hint, `sep=;`
+        return True
+    from .titles import is_damaged_board
+
+    if not line.is_prose() or has_own_rules(line.text) or is_damaged_board(line, reading.alphabets, reading.game.size):
+        return False
+    return not (reading.names and _names_a_board(cursor, reading))
+
+
+def _names_a_board(cursor: Cursor, reading: Reading) -> bool:
+    """Under --names: whether a board starts on the next line, be it with a size line or a damaged row."""
+    from .titles import is_mostly_cells, is_spoiled
+
+    below = cursor.take()
+    if below is None:
+        return False
+    second = cursor.peek()
+    cursor.put_back([below])
+    if cursor.is_row(below) and below.numbers(1) and not reading.game.size:  # a row, or a count or a name?
+        return second is not None and len(second.words()[0]) == len(below.words()[0]) and cursor.is_row(second)
+    if cursor.is_row(below) or (cursor.is_row(second) and below.size()) or has_own_rules(below.text):
+        return True
+    return is_mostly_cells(below, reading.alphabets) or is_spoiled(below.text)

@@ -1,0 +1,53 @@
+"""Under --keep-going: how far a damaged board reaches, so that the answers after it stay in their places."""
+
+from ...packing import Size
+from ...symbols import PADDING, alphabet, fitting
+from .cursor import Cursor, Line
+
+
+def size_begun_by(line: Line, cursor: Cursor) -> Size | None:
+    """The size of the board whose first row is this damaged line; None if the line stands for a whole board."""
+    known, below = cursor.known, cursor.parsed(cursor.peek())
+    size = known.size or (known.try_size(below) if below else None)
+    if size is None or size[0] == 1 or cursor.on_one_line or (below and below.fills(size) and not known.first):
+        return None
+    text = [character for character in line.text[: 4 * size[0] * size[1]] if character not in PADDING]
+    cells = max(sum(map(alphabet(each).characters.__contains__, text)) for each in known.alphabets)
+    is_nearer_a_row_than_a_board = 2 * len(text) < size[1] * (size[0] + 1)
+    return size if len(text) == size[1] or (2 * cells >= len(text) and is_nearer_a_row_than_a_board) else None
+
+
+def is_size_line(line: Line, size: Size, cursor: Cursor) -> bool:
+    """Whether `R C` is a size. If it is written in the file's symbols, as a damaged row is, the next line must fit."""
+    if not fitting(line.text, cursor.known.alphabets):
+        return True
+    return cursor.fits(cursor.peek(), size) or (not cursor.known.size and not cursor.parsed(line))
+
+
+def begins_a_board(line: Line, size: Size, cursor: Cursor, names: bool) -> bool:
+    """Whether a line that stands where a row should is the start of the next board, rather than a damaged row."""
+    stated = line.size()
+    if stated and cursor.known.game.size in (None, stated) and is_size_line(line, stated, cursor):
+        return True
+    return names and is_a_name(line, size, cursor)
+
+
+def is_a_name(line: Line, size: Size, cursor: Cursor) -> bool:
+    """Whether a whole board follows a line, or it is the closing `end`."""
+    below = cursor.parsed(cursor.peek())
+    if below and below.fills(size):
+        return True
+    return cursor.is_last_word(line) or cursor.rows_ahead(size[0], True) == size[0]
+
+
+def take_spare_rows(first: Line, height: int, cursor: Cursor, names: bool) -> int:
+    """Where blank lines or names divide the boards, too few rows for another board belong to the one just read."""
+    is_first = not cursor.known.first
+    if not (first.after_blank or names or is_first):
+        return 0
+    spare = cursor.rows_ahead(height, False)
+    is_divided = names or not is_first or (cursor.after_blank and len(cursor.ahead) == spare)
+    if not (0 < spare < height and is_divided):
+        return 0
+    del cursor.ahead[-spare:]
+    return spare

@@ -1,0 +1,73 @@
+"""Tells a title from a board that is damaged, and guesses what a file was meant as when its first board fails."""
+
+import re
+
+from ...errors import quote
+from ...packing import Size
+from ...symbols import PADDING, Alphabets
+from .cursor import Line
+
+# What a spreadsheet leaves of a board: a number such as 1.1001E+15, or an error such as #VALUE!.
+_SPOILED = (
+    r"(?i)(?:^|[,;\t])[ \"']*(?:[0-9]+(?:[.,][0-9]+)?e\+?[0-9]+|#(?:[a-z/0_]+[!?]|n/a)|err:[0-9]+)[ \"']*(?:$|[,;\t])"
+)
+_CODE = r"""^\s*(?:<[?!/a-zA-Z]|#include|#define|import |def |//|/\*)|[{}]|\w\s*=\s*[\[({"']|\);"""
+
+
+def is_damaged_board(line: Line, alphabets: Alphabets, size: Size | None) -> bool:
+    """Whether a line of prose is too much like a board to be skipped."""
+    return is_mostly_cells(line, alphabets) or is_spoiled(line.text) or _holds_a_board(line.text, alphabets, size)
+
+
+def is_spoiled(text: str) -> bool:
+    return bool(re.search(_SPOILED, text))
+
+
+def is_mostly_cells(line: Line, alphabets: Alphabets) -> bool:
+    """Whether a line looks like a row or a board with typos. A rule of dashes, dots or stars does not."""
+    text = "".join(line.words()).replace(" ", "").lower()
+    likely = [each for each in alphabets if each.isalnum() or "/" in text or not line.is_prose()]
+    cells = max((sum(map(text.count, {*each.lower(), *"/|[]"})) for each in likely), default=0)
+    return cells >= max(3 * len(text) / 4, 3)
+
+
+def _holds_a_board(text: str, alphabets: Alphabets, size: Size | None) -> bool:
+    """Whether a run of cells and separators, not touching other letters or digits, is as long as a board."""
+    for symbols in alphabets:
+        pattern = rf"(?<![^\W_])[{re.escape(symbols)}][{re.escape(symbols + PADDING)}/|\[\]]*(?![^\W_])"
+        for run in re.finditer(pattern, text, re.IGNORECASE):
+            found, signs = run[0].lower(), {*symbols.lower()}
+            is_rule = len({*found} & signs) == 1 and not found.strip(PADDING)[0].isalnum() and "/" not in found
+            smallest = 4 if {*found} & {*"/|["} else 9
+            enough = size[0] * size[1] if size else smallest
+            if not is_rule and sum(map(found.count, signs)) >= enough:
+                return True
+    return False
+
+
+def first_board_hint(title: Line | None, line: Line | None, size: Size | None, field: str, names: bool) -> str:
+    """What to add to an error in the first board, which starts on `line`."""
+    above, text = (each.text[:10_000] if each else "" for each in (title, line))
+    if re.search(_CODE, above) or re.search(_CODE, text):
+        return (
+            "; this looks like XML or source code, which flipfast does not read: export the boards as text, CSV or JSON"
+        )
+    if re.match(r"\s*(?:array\(|tensor\(|\[\[(?!.*\]\s*\]))", text):
+        return "; this looks like a printed array: save it with numpy.save, numpy.savetxt or json.dump(array.tolist())"
+    if _has_labels(above, text, size):
+        return "; if the first column is an index or the rows and columns have labels, save the cells without them"
+    delimiter = max(",;\t", key=above.count)
+    if title is None or not (delimiter in above or (len(above.split()) == 1 and not names)):
+        return ""
+    fields = ", ".join(quote(name.strip(PADDING)) for name in above.split(delimiter, 20)[:20])
+    return f"; line {title.number} has the fields {fields}, but no {quote(field)}: name the board's field with --column"
+
+
+def _has_labels(above: str, text: str, size: Size | None) -> bool:
+    """Whether a line is one field and then single cells, one field too many, or stands under an empty corner."""
+    label, *cells = re.split(r"\s*[,;\t]\s*|\s+", text.strip())
+    if len(cells) < 2 or not all(len(cell) == 1 or re.fullmatch(r"[0-9]\.0+", cell) for cell in cells):
+        return False
+    if size:
+        return len(cells) in (size[1], size[0] * size[1])
+    return not label or above[:1] in (*",;\t ",) or round(len(cells) ** 0.5) ** 2 == len(cells) >= 9

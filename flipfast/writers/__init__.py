@@ -1,0 +1,49 @@
+"""Chooses the writer for the output flags."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..errors import OptionError
+from ..files.sink import Sink
+from ..tables import ARROW_EXTENSIONS, require_pyarrow
+from .base import Writer
+from .templates import CSV_COLUMNS, make_template
+from .text import TextWriter
+
+if TYPE_CHECKING:
+    from ..kernels.pure import Kernel
+
+# The format that the extension of -o asks for.
+TEXT_EXTENSIONS = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
+BINARY_EXTENSIONS = ("npy", *ARROW_EXTENSIONS)
+
+
+class Style(NamedTuple):
+    format: str | None = None
+    template: str | None = None
+    impossible: str = "Impossible"
+
+
+def make_writer(sink: Sink, style: Style, set_fields: Mapping[str, str], kernel: "Kernel") -> Writer[Any]:
+    if style.format is not None and style.template is not None:
+        raise OptionError("give --format or --template, not both")
+    if set_fields:
+        if style.format is not None or style.template is not None:
+            raise OptionError("--set writes a table back in its own format, so it takes no --format or --template")
+        from .tables import TableWriter
+
+        return TableWriter(sink, set_fields, kernel)
+    if sink.extension == "npy":
+        from .npy import NpyWriter
+
+        return NpyWriter(sink, style.template or style.format or "distance")
+    if sink.extension in ARROW_EXTENSIONS:
+        if style.format not in (None, "csv") or style.template is not None:
+            raise OptionError(f"a .{sink.extension} file holds the columns of the CSV format, and no other", sink.name)
+        no_columns = require_pyarrow().schema([])
+        from .arrow import ArrowWriter
+
+        columns = {name: name for name in CSV_COLUMNS}
+        return ArrowWriter(sink, ARROW_EXTENSIONS[sink.extension], no_columns, columns, kernel)
+    format = TEXT_EXTENSIONS.get(sink.extension, "distance") if style.format is None else style.format
+    return TextWriter(sink, make_template(format, style.template, str(style.impossible), sink.is_terminal), kernel)

@@ -1,0 +1,138 @@
+"""Parquet and Arrow IPC, through pyarrow: a table's own columns, if it has any, and columns of answers."""
+
+import io
+import json
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ..core.batch import Answers, Batch, Damaged
+from ..files.sink import Sink
+from ..tables import field_key
+from .base import Writer
+from .fields import Field
+from .lines import Lines
+from .templates import ANSWERS, Template
+
+if TYPE_CHECKING:
+    from ..kernels.pure import Kernel
+
+NUMBER_TYPES = {"index": pa.int64(), "distance": pa.int32(), "ways": pa.int64()}
+GROUP_ROWS = 1 << 17
+GROUP_BYTES = 1 << 24
+
+
+class ArrowWriter(Writer[Any]):
+    """`fields` has the answer for each column that is replaced in `schema`, or added to it."""
+
+    def __init__(self, sink: Sink, format: str, schema: Any, fields: Mapping[str, str], kernel: "Kernel") -> None:
+        self._sink, self._format = sink, format
+        self.wanted = max(ANSWERS[answer].wanted for answer in fields.values())
+        self._lines = {answer: Lines(_template(answer), kernel) for answer in fields.values()}
+        self._schema, self._answers = _with_answers(schema, fields)
+        self._waiting: list[Any] = []  # record batches, until they fill a row group
+        self._rows = self._bytes = 0
+        self._buffer = io.BytesIO()
+        self._file = self._open()
+
+    def render(self, batch: Batch, answers: Answers) -> Any:
+        columns = {at: self._column(answer, batch, answers) for at, answer in self._answers.items()}
+        return self._record_batch(columns, batch.rows)
+
+    def write(self, part: Any) -> None:
+        self._waiting.append(part)
+        self._rows += part.num_rows
+        self._bytes += part.nbytes
+        if self._rows >= GROUP_ROWS or self._bytes >= GROUP_BYTES:
+            self._write_group()
+
+    def write_damaged(self, record: Damaged) -> None:
+        known = {"index": record.before + 1, "name": record.name, "status": "invalid"}
+        columns = {at: pa.array([known.get(answer)], self._schema.types[at]) for at, answer in self._answers.items()}
+        self.write(self._record_batch(columns, record.rows))
+
+    def finish(self) -> None:
+        self._write_group()
+        self._file.close()
+        self._sink.write(self._buffer.getvalue())
+
+    def _open(self) -> Any:
+        """pyarrow writes to a buffer, so a run that fails leaves no footer that would make a part look whole."""
+        if self._format == "parquet":
+            from pyarrow.parquet import ParquetWriter
+
+            return ParquetWriter(self._buffer, self._schema, write_page_checksum=True)
+        new = pa.ipc.new_file if self._format == "arrow" else pa.ipc.new_stream
+        return new(self._buffer, self._schema)
+
+    def _write_group(self) -> None:
+        if self._waiting:
+            self._file.write_table(pa.Table.from_batches(self._waiting, self._schema).combine_chunks())
+            self._sink.write(self._buffer.getvalue())
+            self._buffer.seek(0)
+            self._buffer.truncate()
+        self._waiting, self._rows, self._bytes = [], 0, 0
+
+    def _record_batch(self, columns: dict[int, Any], rows: Any) -> Any:
+        arrays = [columns[at] if at in columns else rows.column(at) for at in range(len(self._schema))]
+        return pa.RecordBatch.from_arrays(arrays, schema=self._schema)
+
+    def _column(self, answer: str, batch: Batch, answers: Answers) -> Any:
+        count, distances = len(batch.lines), np.asarray(answers.distances, np.int32)
+        if answer == "index":
+            return _array(
+                pa.int64(), count, None, np.arange(batch.before + 1, batch.before + 1 + count, dtype=np.int64)
+            )
+        if answer == "name":
+            names = batch.names
+            return (
+                pa.array([names[n] or None for n in range(count)], pa.string())
+                if names
+                else pa.nulls(count, pa.string())
+            )
+        is_there = None if answer in ("status", "board") else distances >= 0
+        if answer in NUMBER_TYPES:
+            numbers = distances if answer == "distance" else np.asarray(answers.ways, np.int64)
+            return _array(NUMBER_TYPES[answer], count, is_there, numbers)
+        text = np.frombuffer(self._lines[answer].render(batch._replace(rows=None), answers), np.uint8)
+        is_end = text == ord("\n")
+        offsets = np.zeros(count + 1, np.int32)
+        offsets[1:] = np.flatnonzero(is_end) - np.arange(count)
+        return _array(pa.string(), count, is_there, offsets, text[~is_end])
+
+
+def _array(kind: Any, count: int, is_there: NDArray[Any] | None, *buffers: NDArray[Any]) -> Any:
+    validity = None if is_there is None else pa.py_buffer(np.packbits(is_there, bitorder="little"))
+    return pa.Array.from_buffers(kind, count, [validity, *map(pa.py_buffer, buffers)])
+
+
+def _template(answer: str) -> Template:
+    """A line for each board, which is empty where the column is null."""
+    line: list[bytes | Field] = [ANSWERS[answer], b"\n"]
+    return Template(line, line if answer in ("status", "board") else [b"\n"], [])
+
+
+def _with_answers(schema: Any, fields: Mapping[str, str]) -> tuple[Any, dict[int, str]]:
+    """The schema with the answers' columns, and the answer for each of those."""
+    answers = {}
+    for name, answer in fields.items():
+        kind, keys = NUMBER_TYPES.get(answer, pa.string()), list(map(field_key, schema.names))
+        at = keys.index(field_key(name)) if field_key(name) in keys else len(schema)
+        if at < len(schema):
+            schema = _without_pandas_type(schema.set(at, pa.field(schema.names[at], kind)), schema.names[at])
+        else:
+            schema = schema.append(pa.field(name, kind))
+        answers[at] = answer
+    return schema, answers
+
+
+def _without_pandas_type(schema: Any, name: str) -> Any:
+    """pandas notes each column's type beside the schema, and would turn a replaced column back into the old one."""
+    noted = schema.pandas_metadata
+    if not noted or name in noted.get("index_columns", []):
+        return schema
+    noted["columns"] = [column for column in noted.get("columns", []) if column.get("field_name") != name]
+    return schema.with_metadata({**schema.metadata, b"pandas": json.dumps(noted).encode()})

@@ -1,0 +1,223 @@
+"""The parts of a line that depend on the board. Each can be written for one board, or as look-ups for the kernel."""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import NamedTuple
+
+from ..core.batch import Answers, Batch, Damaged, status_of
+from ..core.grids import Grids, Shape
+from ..core.puzzle import Puzzle
+from ..kernels.contract import BY_DISTANCE, GRID_BYTE, INDEX, SPAN, WAYS, Piece, Wanted
+from ..packing import DIGITS, cells_on, one_line, to_rows
+
+# The kernel's columns. Those of a table's kept text come last.
+BOARD, PRESSES, HINTS, NAMES, KEPT = range(5)
+
+
+class Names(Enum):
+    """The state of a batch's names."""
+
+    NONE = "the boards have none"
+    PLAIN = "they can stand as they are"
+    ESCAPED = "they have been made safe for the format"
+
+
+class Context(NamedTuple):
+    """What a line's look-ups depend on."""
+
+    puzzle: Puzzle
+    proven: bool
+    names: Names
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "backslashreplace")
+
+
+def by_distance(text_of: Callable[[int], bytes], puzzle: Puzzle) -> Piece:
+    return Piece(BY_DISTANCE, [text_of(distance) for distance in range(-1, puzzle.press_shape.cells + 1)])
+
+
+class Field:
+    wanted = Wanted.DISTANCES
+    is_answer = True  # so an impossible or a damaged board has none
+
+    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+        raise NotImplementedError
+
+    def damaged_text(self, record: Damaged) -> bytes:
+        raise NotImplementedError
+
+    def pieces(self, context: Context) -> list[Piece | bytes]:
+        raise NotImplementedError
+
+    def longest(self, puzzle: Puzzle) -> int:
+        """Roughly, in bytes."""
+        return 10
+
+
+class Index(Field):
+    is_answer = False
+
+    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+        return b"%d" % (batch.before + n + 1)
+
+    def damaged_text(self, record: Damaged) -> bytes:
+        return b"%d" % (record.before + 1)
+
+    def pieces(self, context: Context) -> list[Piece | bytes]:
+        return [Piece(INDEX)]
+
+
+class Name(Field):
+    """`escape` makes any name safe. For a plain one, it only puts `quote` on each side."""
+
+    is_answer = False
+
+    def __init__(self, escape: Callable[[str], str], quote: bytes = b"") -> None:
+        self.escape, self._quote = escape, quote
+
+    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+        return encode(self.escape(batch.names[n] if batch.names else ""))
+
+    def damaged_text(self, record: Damaged) -> bytes:
+        return encode(self.escape(record.name or ""))
+
+    def pieces(self, context: Context) -> list[Piece | bytes]:
+        if context.names is Names.NONE:
+            return [encode(self.escape(""))]
+        quote = self._quote if context.names is Names.PLAIN else b""
+        return [quote, Piece(SPAN, column=NAMES), quote]
+
+
+class Kept(Field):
+    """A part of a table's row, as it came."""
+
+    is_answer = False
+
+    def __init__(self, number: int) -> None:
+        self._number = number
+
+    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+        return bytes(batch.rows.kept[self._number].raw(n))
+
+    def damaged_text(self, record: Damaged) -> bytes:
+        return bytes(record.rows.kept[self._number].raw(0))
+
+    def pieces(self, context: Context) -> list[Piece | bytes]:
+        return [Piece(SPAN, column=KEPT + self._number)]
+
+
+class Distance(Field):
+    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+        return b"%d" % answers.distances[n]
+
+    def pieces(self, context: Context) -> list[Piece | bytes]:
+        return [by_distance(lambda distance: b"%d" % distance, context.puzzle)]
+
+    def longest(self, puzzle: Puzzle) -> int:
+        return 4
+
+
+class Status(Field):
+    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+        return status_of(answers.distances[n], answers.proven).encode()
+
+    def pieces(self, context: Context) -> list[Piece | bytes]:
+        return [by_distance(lambda distance: status_of(distance, context.proven).encode(), context.puzzle)]
+
+
+class Ways(Field):
+    wanted = Wanted.TIES
+
+    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+        return b"%d" % answers.ways[n]
+
+    def pieces(self, context: Context) -> list[Piece | bytes]:
+        return [Piece(WAYS)]
+
+
+class Grid(Field):
+    """Every cell of the board, of its presses or of its hints."""
+
+    def __init__(self, column: int, symbols: str = DIGITS, between_cells: str = "", between_rows: str = "/") -> None:
+        self.column, self._between_cells, self.between_rows = column, between_cells, between_rows
+        self._symbols = str.maketrans(DIGITS[: len(symbols)], symbols)
+        self.wanted = {BOARD: Wanted.DISTANCES, PRESSES: Wanted.PRESSES, HINTS: Wanted.TIES}[column]
+        self.is_answer = column != BOARD
+
+    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+        return encode(self._text(grids_of(self.column, batch, answers)[n], batch.puzzle))
+
+    def pieces(self, context: Context) -> list[Piece | bytes]:
+        """For each byte of the grid, the text of its eight cells with what stands after each."""
+        shape = self._shape(context.puzzle)
+        off, on = (self._text(grid, context.puzzle) for grid in (0, (1 << shape.cells) - 1))
+        starts = [self._place(cell, shape) for cell in range(shape.cells)] + [len(off)]
+        pieces: list[Piece | bytes] = []
+        for first in range(0, shape.cells, 8):
+            texts = [b""]
+            for cell in range(first, min(first + 8, shape.cells)):
+                values = [encode(grid[starts[cell] : starts[cell + 1]]) for grid in (off, on)]
+                texts = [text + value for value in values for text in texts]
+            pieces.append(Piece(GRID_BYTE, texts * (512 // len(texts)), self.column, first // 8))
+        return pieces
+
+    def longest(self, puzzle: Puzzle) -> int:
+        shape = self._shape(puzzle)
+        return self._place(shape.cells, shape)
+
+    def _shape(self, puzzle: Puzzle) -> Shape:
+        return puzzle.shape if self.column == BOARD else puzzle.press_shape
+
+    def _place(self, cell: int, shape: Shape) -> int:
+        row = cell // shape.size[1]
+        return cell + row * len(self.between_rows) + (cell - row) * len(self._between_cells)
+
+    def _text(self, grid: int, puzzle: Puzzle) -> str:
+        shape = self._shape(puzzle)
+        rows = to_rows(grid, shape.size, shape.states, puzzle.holes if self.column == BOARD else 0)
+        rows = [row.translate(self._symbols) for row in rows]
+        if self._between_cells:
+            rows = list(map(self._between_cells.join, rows))
+        return one_line(rows) if self.between_rows == "/" else self.between_rows.join(rows)
+
+
+class Moves(Field):
+    """The presses, each through `pattern` with its row and column counted from `base`."""
+
+    wanted = Wanted.PRESSES
+
+    def __init__(self, pattern: bytes, between: bytes, base: int) -> None:
+        self._pattern, self._between, self._base = pattern, between, base
+
+    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+        shape = batch.puzzle.press_shape
+        return self._between.join([self._move(cell, shape) for cell in cells_on(answers.presses[n], shape.states)])
+
+    def pieces(self, context: Context) -> list[Piece | bytes]:
+        """For each byte of the presses, its moves: first as the start of the list, and then as a later part."""
+        shape = context.puzzle.press_shape
+        pieces: list[Piece | bytes] = []
+        for first in range(0, shape.cells, 8):
+            later = [b""]
+            for cell in range(first, min(first + 8, shape.cells)):
+                move = self._between + self._move(cell, shape)
+                later += [text + move for text in later]
+            later *= 256 // len(later)
+            at_start = [text.removeprefix(self._between) for text in later]
+            pieces.append(Piece(GRID_BYTE, at_start + later, PRESSES, first // 8))
+        return pieces
+
+    def longest(self, puzzle: Puzzle) -> int:
+        return 3 * puzzle.press_shape.cells
+
+    def _move(self, cell: int, shape: Shape) -> bytes:
+        row, col = divmod(cell, shape.size[1])
+        return self._pattern % (row + self._base, col + self._base)
+
+
+def grids_of(column: int, batch: Batch, answers: Answers) -> Grids:
+    if column == BOARD:
+        return batch.boards
+    return answers.presses if column == PRESSES else answers.hints

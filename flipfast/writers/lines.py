@@ -1,0 +1,98 @@
+"""Fills a template in for a batch of boards: one by one, or in bulk through the kernel."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from ..core.batch import Answers, Batch, Damaged
+from ..core.puzzle import Puzzle
+from ..core.texts import Texts
+from ..kernels.contract import KERNEL_CELLS, Bytes, Column, Piece
+from .fields import BOARD, HINTS, PRESSES, Context, Names, by_distance, encode, grids_of
+from .templates import Line, Template
+
+if TYPE_CHECKING:
+    from ..kernels.pure import Kernel
+    from ..kernels.render import Renderer
+
+BULK = 256  # boards of one kind that make its tables worth building
+FEW = 4  # boards, below which a call of the kernel costs more than it saves
+KEPT_RENDERERS = 16
+
+
+class Lines:
+    def __init__(self, template: Template, kernel: "Kernel") -> None:
+        self.template, self._kernel = template, kernel
+        self._renderers: dict[Context, Renderer] = {}
+        self._seen: Counter[Context] = Counter()
+
+    def longest(self, puzzle: Puzzle) -> int:
+        lines = self.template.solvable, self.template.impossible
+        return max(
+            sum(len(part) if isinstance(part, bytes) else part.longest(puzzle) for part in line) for line in lines
+        )
+
+    def render(self, batch: Batch, answers: Answers) -> Bytes:
+        puzzle, count = batch.puzzle, len(batch.lines)
+        if count < FEW or puzzle.shape.states > 2 or max(puzzle.shape.cells, puzzle.press_shape.cells) > KERNEL_CELLS:
+            return self._one_by_one(batch, answers)
+        state, names = self._names(batch.names)
+        renderer = self._renderer(Context(puzzle, answers.proven, state), count)
+        if renderer is None:
+            return self._one_by_one(batch, answers)
+        grids = [grids_of(column, batch, answers) for column in (BOARD, PRESSES, HINTS)]
+        columns = [*(Column(each.data, each.shape.width) for each in grids), names]
+        if batch.rows is not None:
+            columns += [texts.column() for texts in batch.rows.kept]
+        return renderer.render(count, batch.before + 1, answers.distances, answers.ways, columns)
+
+    def render_damaged(self, record: Damaged) -> bytes:
+        return b"".join(
+            [part if isinstance(part, bytes) else part.damaged_text(record) for part in self.template.invalid]
+        )
+
+    def _one_by_one(self, batch: Batch, answers: Answers) -> bytes:
+        template, distances, texts = self.template, answers.distances, []
+        for n in range(len(batch.lines)):
+            for part in template.impossible if distances and distances[n] < 0 else template.solvable:
+                texts.append(part if isinstance(part, bytes) else part.text(batch, answers, n))
+        return b"".join(texts)
+
+    def _names(self, names: Texts | None) -> tuple[Names, Column]:
+        field = self.template.name
+        if field is None or names is None:
+            return Names.NONE, Column(b"")
+        if names.literal and self._kernel.all_plain(names.column()):
+            return Names.PLAIN, names.column()
+        escaped = Texts.of_bytes([encode(field.escape(names[n])) for n in range(len(names))])
+        return Names.ESCAPED, escaped.column()
+
+    def _renderer(self, context: Context, count: int) -> "Renderer | None":
+        if renderer := self._renderers.get(context):
+            return renderer
+        if len(self._seen) >= KEPT_RENDERERS:
+            self._seen.clear()
+            self._renderers.clear()
+        self._seen[context] += count
+        if self._seen[context] < BULK:
+            return None
+        solvable, impossible = (_pieces(line, context) for line in (self.template.solvable, self.template.impossible))
+        renderer = self._renderers[context] = self._kernel.Renderer(solvable, impossible)
+        return renderer
+
+
+def _pieces(line: Line, context: Context) -> list[Piece]:
+    """A line as look-ups. Literal text joins the table before it, so that it costs no step of its own."""
+    pieces: list[Piece] = []
+    for part in line:
+        for piece in [part] if isinstance(part, bytes) else part.pieces(context):
+            if isinstance(piece, Piece):
+                pieces.append(piece)
+            elif pieces and pieces[-1].texts:
+                pieces[-1] = pieces[-1]._replace(texts=[text + piece for text in pieces[-1].texts])
+            elif piece:
+                pieces.append(_literal(piece, context))
+    return pieces or [_literal(b"", context)]
+
+
+def _literal(text: bytes, context: Context) -> Piece:
+    return by_distance(lambda distance: text, context.puzzle)

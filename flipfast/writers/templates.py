@@ -1,0 +1,101 @@
+"""The text formats, each as a line of literal text and fields."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from ..errors import OptionError, of_type, one_of, quote
+from ..kernels.contract import Wanted
+from ..text_safety import csv_field, json_string, printable
+from .fields import BOARD, HINTS, PRESSES, Distance, Field, Grid, Index, Moves, Name, Status, Ways, encode
+
+FORMATS = ("distance", "moves", "presses", "csv", "jsonl")
+Line = Sequence[bytes | Field]
+
+CSV_COLUMNS = ("index", "name", "board", "status", "distance", "presses")
+
+# What --template knows.
+FIELDS: dict[str, Field] = {
+    "index": Index(),
+    "name": Name(printable),
+    "distance": Distance(),
+    "moves": Moves(b"r%dc%d", b" ", 1),
+    "presses": Grid(PRESSES),
+    "grid": Grid(PRESSES, between_cells=" ", between_rows="\n"),
+    "ways": Ways(),
+    "hints": Grid(HINTS),
+}
+ANSWERS: dict[str, Field] = {**FIELDS, "status": Status(), "board": Grid(BOARD)}  # what a table's column can hold
+
+
+class Template:
+    """The line for each outcome, and the text before all lines."""
+
+    def __init__(self, solvable: Line, impossible: Line, invalid: Line, header: bytes = b"") -> None:
+        self.solvable, self.impossible, self.invalid, self.header = solvable, impossible, invalid, header
+        fields = [part for part in (*solvable, *impossible) if isinstance(part, Field)]
+        self.wanted = max([field.wanted for field in fields], default=Wanted.DISTANCES)
+        self.name = next((field for field in fields if isinstance(field, Name)), None)
+
+
+def make_template(format: str, template: str | None, impossible: str, to_terminal: bool = False) -> Template:
+    if template is not None:
+        return _parse(of_type("template", template, str), encode(impossible))
+    if one_of("--format", format, FORMATS) == "csv":
+        return _csv(to_terminal)
+    if format == "jsonl":
+        return _jsonl()
+    lines: dict[str, Line] = {
+        "distance": [Distance(), b"\n"],
+        "moves": [Distance(), Moves(b" r%dc%d", b"", 1), b"\n"],
+        "presses": [Grid(PRESSES), b"\n"],
+    }
+    return Template(lines[format], [encode(impossible) + b"\n"], [b"Invalid\n"])
+
+
+def _csv(to_terminal: bool) -> Template:
+    name = Name(partial(csv_field, allowed="") if to_terminal else csv_field)
+    start: Line = [Index(), b",", name, b","]
+    return Template(
+        [*start, Grid(BOARD), b",", Status(), b",", Distance(), b",", Grid(PRESSES), b"\n"],
+        [*start, Grid(BOARD), b",impossible,,\n"],
+        [*start, b",invalid,,\n"],
+        ",".join(CSV_COLUMNS).encode() + b"\n",
+    )
+
+
+def _jsonl() -> Template:
+    start: Line = [b'{"index": ', Index(), b', "name": ', Name(json_string, b'"'), b', "board": ']
+    board: Line = [*start, b'"', Grid(BOARD), b'", "status": "']
+    solution: Line = [b'", "distance": ', Distance(), b', "presses": "', Grid(PRESSES), b'", "moves": [']
+    nothing = b'", "distance": null, "presses": null, "moves": null}\n'
+    return Template(
+        [*board, Status(), *solution, Moves(b"[%d, %d]", b", ", 0), b"]}\n"],
+        [*board, b"impossible" + nothing],
+        [*start, b'null, "status": "invalid' + nothing],
+    )
+
+
+def _parse(template: str, impossible: bytes) -> Template:
+    """Only the listed names are fields: a template is never given to `str.format`."""
+    from string import Formatter
+
+    try:
+        pieces = list(Formatter().parse(template + "\n"))
+    except ValueError as error:
+        raise OptionError(f"--template: {error}; write {{{{ and }}}} for braces") from None
+    line: list[bytes | Field] = []
+    for text, field, spec, conversion in pieces:
+        line.append(encode(re.sub(r"\\([nt\\])", lambda escape: {"n": "\n", "t": "\t"}.get(escape[1], "\\"), text)))
+        if field is None:
+            continue
+        if field not in FIELDS or spec or conversion:
+            written = field + (f"!{conversion}" if conversion else "") + (f":{spec}" if spec else "")
+            known = ", ".join(f"{{{name}}}" for name in FIELDS)
+            raise OptionError(f"--template knows only {known}, with no format; found {quote('{' + written + '}')}")
+        line.append(FIELDS[field])
+
+    def without_answer(text: bytes) -> Line:
+        return [text if isinstance(part, Field) and part.is_answer else part for part in line]
+
+    return Template(line, without_answer(impossible), without_answer(b"Invalid"))

@@ -1,0 +1,37 @@
+"""Answers as lines of text."""
+
+from typing import TYPE_CHECKING
+
+from ..core.batch import Answers, Batch, Damaged
+from ..core.puzzle import Puzzle
+from ..files.sink import Sink
+from ..kernels.contract import Bytes
+from .base import Writer
+from .lines import Lines
+from .templates import Template
+
+if TYPE_CHECKING:
+    from ..kernels.pure import Kernel
+
+
+class TextWriter(Writer[Bytes]):
+    def __init__(self, sink: Sink, template: Template, kernel: "Kernel") -> None:
+        self._sink, self._lines, self.wanted = sink, Lines(template, kernel), template.wanted
+        self._header = template.header  # it waits for the first line, so that input that fails at once gives nothing
+
+    def bytes_per_board(self, puzzle: Puzzle) -> int:
+        return self._lines.longest(puzzle)
+
+    def render(self, batch: Batch, answers: Answers) -> Bytes:
+        return self._lines.render(batch, answers)
+
+    def write(self, part: Bytes) -> None:
+        if self._header:
+            part, self._header = self._header + part, b""
+        self._sink.write(part)
+
+    def write_damaged(self, record: Damaged) -> None:
+        self.write(self._lines.render_damaged(record))
+
+    def finish(self) -> None:
+        self.write(b"")

@@ -1,0 +1,81 @@
+"""The scanner may only ever do, faster, what the grammar does."""
+
+import io
+import random
+from pathlib import Path
+from unittest import mock
+
+import pytest
+from helpers import as_file, chunks_of, grammar_only, outcome
+from hypothesis import given
+from hypothesis import strategies as st
+from oracles import flip_answers, flip_text, rows_of
+from strategies import FORMS, random_text, scramble, seeds
+
+from flipfast import LIGHTS_OUT, FlipfastError, Game, Solver, read_boards
+from flipfast.readers.text.grammar import Grammar
+
+SIZES = st.sampled_from([(4, 4), (4, 4), (5, 5), (2, 2), (1, 3), (3, 1), (3, 2), (2, 5), (8, 8), (7, 10)])
+CHUNKS = st.sampled_from([1, 2, 7, 19, 64, 333, 4096])
+
+
+def solved(game, threads, **options):
+    out, errors = io.BytesIO(), []
+    try:
+        Solver(game, threads=threads).solve_file("in.txt", out, format="csv", on_error=errors.append, **options)
+    except FlipfastError as error:
+        errors.append(error)
+    return out.getvalue(), list(map(str, errors))
+
+
+@given(seeds, SIZES, CHUNKS, st.sampled_from([1, 1024]), st.integers(1, 4), st.tuples(*[st.booleans()] * 3))
+def test_scanner_and_grammar_agree(kernel, seed, size, chunk, fewest, threads, flags):
+    sized, names, keep_going = flags
+    Path("in.txt").write_bytes(scramble(random_text(seed, size, 70, names)[0].encode(), seed))
+    game, options = Game(goal="off", size=size if sized else None), {"names": names, "keep_going": keep_going}
+    with grammar_only():
+        expected = outcome("in.txt", game=game, **options), solved(game, 1, **options)
+    with chunks_of(chunk, fewest):
+        assert (outcome("in.txt", game=game, **options), solved(game, threads, **options)) == expected
+
+
+@given(seeds, CHUNKS, st.booleans())
+def test_scanner_and_grammar_agree_on_tables(kernel, seed, chunk, keep_going):
+    rng = random.Random(seed)
+    end, joiner = rng.choice(["\n", "\r\n", "\r"]), rng.choice(["", "/"])
+    rows = [f'{n},{joiner.join(rows_of(rng.getrandbits(9), (3, 3)))},"level {n}"' for n in range(60)]
+    data = scramble(end.join(["id,board,name", *rows]).encode(), seed)
+    with grammar_only():
+        expected = outcome(as_file(data), game=LIGHTS_OUT, keep_going=keep_going)
+    with chunks_of(chunk):
+        assert outcome(as_file(data), game=LIGHTS_OUT, keep_going=keep_going) == expected
+
+
+@given(seeds, SIZES, CHUNKS, st.booleans())
+def test_every_spelling_gives_its_boards(kernel, seed, size, chunk, names):
+    text, boards = random_text(seed, size, 40, names)
+    with chunks_of(chunk):
+        records = read_boards(as_file(text), game=Game(goal="off", size=size), names=names, count_line="no")
+        assert [record.board.bits for record in records] == boards
+
+
+@pytest.mark.parametrize("options", [{}, {"names": True}, {"keep_going": True}], ids=str)
+@pytest.mark.parametrize("form", FORMS)
+def test_a_regular_file_hardly_meets_the_grammar(kernel, form, options):
+    boards = range(1000, 3000)
+    lines = [[f"Level {n}"] * ("names" in options) + FORMS[form](rows_of(n, (4, 4), "wB")) for n in boards]
+    text = "".join(line + "\r\n" for board in lines for line in board)
+    with mock.patch.object(Grammar, "next_record", autospec=True, side_effect=Grammar.next_record) as grammar:
+        assert [record.board.bits for record in read_boards(as_file(text), **options)] == list(boards)
+    assert grammar.call_count < 10
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_many_chunks_with_odd_lines_and_a_late_error(kernel, threads):
+    every = flip_text(range(65536))
+    good = every + "# odd\n" + every + "\n" + every.replace("\n", "\r\n") + "#  5\n" + every
+    Path("in.txt").write_bytes((good + "bwbw\nwwww\nbbwq\nbwwb\n" + every).encode())
+    out = io.BytesIO()
+    with pytest.raises(FlipfastError, match=f"in.txt:{good.count(chr(10)) + 3}:4: expected 'b' or 'w', found 'q'"):
+        Solver(threads=threads).solve_file("in.txt", out)
+    assert out.getvalue() == flip_answers(range(65536)).encode() * 4

@@ -22,34 +22,38 @@ class Answered(NamedTuple):
 
 
 class Answer(Solve[Answered]):
-    def __init__(self, engines: Engines, writer: Writer[Any]) -> None:
+    """Counting the impossible boards is one more pass over the answers, so it is done only on request."""
+
+    def __init__(self, engines: Engines, writer: Writer[Any], counts_impossible: bool = False) -> None:
         super().__init__(engines, writer.wanted)
-        self._writer = writer
+        self.writer, self._counts_impossible = writer, counts_impossible
 
     def portion(self, puzzle: Puzzle) -> Portion:
         boards, threads = super().portion(puzzle)
         if boards > FEWEST_FOR_CHUNKS:
-            boards = min(boards, max(OUTPUT_BYTES // self._writer.bytes_per_board(puzzle), FEWEST_FOR_CHUNKS))
+            boards = min(boards, max(OUTPUT_BYTES // self.writer.bytes_per_board(puzzle), FEWEST_FOR_CHUNKS))
         return Portion(boards, threads)
 
     def finish(self, batch: Batch, answers: Answers) -> Answered:
         count_between, distances = self.engines.kernel.count_between, answers.distances
         feasible = 0 if answers.proven else len(distances) - count_between(distances, IMPOSSIBLE, SURE_BELOW - 1)
-        return Answered(self._writer.render(batch, answers), count_between(distances, IMPOSSIBLE, IMPOSSIBLE), feasible)
+        impossible = count_between(distances, IMPOSSIBLE, IMPOSSIBLE) if self._counts_impossible else 0
+        return Answered(self.writer.render(batch, answers), impossible, feasible)
 
 
-def answer_all(pipeline: Pipeline, engines: Engines, writer: Writer[Any]) -> Summary:
+def answer_all(pipeline: Pipeline, job: Answer) -> Summary:
     impossible = feasible = 0
-    for answered in write_answers(pipeline, engines, writer):
+    for answered in write_answers(pipeline, job):
         impossible += answered.impossible
         feasible += answered.feasible
-    writer.finish()
+    job.writer.finish()
     return Summary(pipeline.boards, impossible, pipeline.damaged, feasible)
 
 
-def write_answers(pipeline: Pipeline, engines: Engines, writer: Writer[Any]) -> Iterator[Answered]:
+def write_answers(pipeline: Pipeline, job: Answer) -> Iterator[Answered]:
     """Yields after each batch that it has written."""
-    with closing(pipeline.run(Answer(engines, writer))) as results:
+    writer = job.writer
+    with closing(pipeline.run(job)) as results:
         for result in results:
             if isinstance(result, Damaged):
                 writer.write_damaged(result)

@@ -21,10 +21,11 @@ class Frozen:
         return tuple([getattr(self, field) for field in self.__slots__])
 
     def __setstate__(self, values: tuple[object, ...]) -> None:
-        for field, value in zip(self.__slots__, values, strict=False):
-            object.__setattr__(self, field, value)
-        for field in self.__slots__[len(values) :]:
-            object.__setattr__(self, field, self._added.get(field))
+        fields, assign = self.__slots__, object.__setattr__
+        if len(values) < len(fields):
+            values += tuple([self._added.get(field) for field in fields[len(values) :]])
+        for at, field in enumerate(fields):
+            assign(self, field, values[at])
 
     def __setattr__(self, field: str, value: object) -> None:
         raise AttributeError(f"a {type(self).__name__} cannot be changed")

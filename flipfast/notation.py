@@ -124,6 +124,8 @@ def _parse_text(text: str, alphabets: Alphabets) -> Parsed:
     is_one_list = text.lstrip().startswith("[") and text.count("[") != len(lines)
     if len(lines) < 2 or is_one_list:
         return parse_line(" ".join(lines), alphabets)
+    if "".join(lines).isalnum() and (parsed := try_line("/".join(lines), alphabets)):  # the usual case, at one go
+        return Parsed(parsed.rows, Form.LISTED, parsed.alphabets)
     return _parse_rows(lines, alphabets)
 
 

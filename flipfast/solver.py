@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from . import kernels
-from .answering import answer_all
+from .answering import Answer, answer_all
 from .board import Board, as_board
 from .core.batch import Batch, Damaged, status_of
 from .core.grids import Grids
@@ -142,7 +142,7 @@ class Solver:
         )
         with Sink(dest, inputs, rewrites=bool(set_fields)) as sink:
             writer = make_writer(sink, Style(format, template, impossible), reading.set_fields, engines.kernel)
-            return answer_all(Pipeline(inputs, reading, on_error), engines, writer)
+            return answer_all(Pipeline(inputs, reading, on_error), Answer(engines, writer, counts_impossible=True))
 
     def _read(self, cells: BoardLike) -> tuple[Puzzle, int]:
         game = self._engines.game

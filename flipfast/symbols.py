@@ -12,6 +12,7 @@ Alphabets = tuple[str, ...]  # each has a symbol for every state, from off upwar
 PAIRS = ("wb", "01", ".x", "-x", ".*", ".o", "-+")
 PADDING = " \t\xa0\ufeff,;\"'"  # may stand between and around cells
 MARKS = PADDING + "/|[]"
+SHORT = 256  # characters; above this, `translate` checks a text several times faster than a set does
 _PLAIN_MARKS = ' ,  ,,""//[]'  # what each of those means
 
 
@@ -55,9 +56,15 @@ def alphabet(symbols: str) -> Alphabet:
 
 def fitting(text: str, alphabets: Alphabets) -> Alphabets:
     """The alphabets that have every character of the text."""
-    if len(text) > 256:  # `translate` is slower to start than `strip`, and then several times faster
-        return tuple([each for each in fitting(text[:256], alphabets) if not text.translate(alphabet(each).to_nothing)])
-    return tuple([each for each in alphabets if not text.strip(alphabet(each).characters)])
+    fits = _having(frozenset(text[:SHORT]), alphabets)
+    if len(text) <= SHORT:
+        return fits
+    return tuple([each for each in fits if not text.translate(alphabet(each).to_nothing)])
+
+
+@lru_cache(maxsize=256)
+def _having(characters: frozenset[str], alphabets: Alphabets) -> Alphabets:
+    return tuple([each for each in alphabets if characters.issubset(alphabet(each).characters)])
 
 
 def bad_symbol(text: str, alphabets: Alphabets) -> BoardError:

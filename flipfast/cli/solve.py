@@ -11,7 +11,7 @@ other commands, each with its own --help:
 
 from argparse import ArgumentParser, Namespace
 
-from ..answering import answer_all
+from ..answering import Answer, answer_all
 from ..errors import OptionError, plural
 from ..pipeline import Pipeline
 from ..writers import BINARY_EXTENSIONS, TEXT_EXTENSIONS, Style, make_writer
@@ -56,7 +56,7 @@ def run(args: Namespace) -> int:
         writer = make_writer(sink, Style(args.format, args.template, args.impossible), set_fields, engines.kernel)
         if not set_fields and sink.extension not in BINARY_EXTENSIONS:
             check_name(args, sink, _table_format(args, sink.extension))
-        summary = answer_all(pipeline, engines, writer)
+        summary = answer_all(pipeline, Answer(engines, writer))
 
     if summary.feasible:
         note(args, f"{plural(summary.feasible, 'answer')} not proven optimal (--any); --format csv shows which")

@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import stat
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -154,8 +153,9 @@ class Sink:
 
 
 def _descriptor_at(path: str) -> int | None:
-    if path.startswith(("/dev/", "/proc/")) and (found := re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,9})", path)):
-        return int(found[1])
+    folder, name = os.path.split(path)
+    if folder in ("/dev/fd", "/proc/self/fd") and name.isdecimal() and len(name) < 10:
+        return int(name)
     return STANDARD_STREAMS.get(path)
 
 

@@ -3,8 +3,8 @@
 cdef extern from "bfs.h" nogil:
     uint16_t* bfs_queue
     uint8_t* bfs_visited
-    size_t queue_unvisited(uint16_t* queue, size_t head, size_t stop, size_t tail, const uint8_t* visited,
-                           uint16_t mask)
+    size_t press_on_all(uint16_t* queue, size_t head, size_t stop, size_t tail, uint8_t* visited, size_t mask,
+                        uint8_t mark)
     void look_up(const int8_t* table, const uint16_t* boards, size_t count, int32_t* distances)
 
 cdef struct rules:
@@ -22,7 +22,7 @@ cdef size_t bfs(uint16_t start, const rules* game, bint stop_at_goal) noexcept n
     cdef uint16_t* queue = bfs_queue
     cdef uint8_t* visited = bfs_visited
     cdef size_t ends[16]  # where, in this level, the boards reached by later buttons end
-    cdef size_t head = 0, tail = 1, level_end, stop, at
+    cdef size_t head = 0, tail = 1, level_end, stop
     cdef int button
 
     memset(visited, 0, 1 << game.cells)
@@ -37,9 +37,7 @@ cdef size_t bfs(uint16_t start, const rules* game, bint stop_at_goal) noexcept n
                 return tail
             stop = ends[button]
             ends[button] = tail
-            tail = queue_unvisited(queue, head, stop, tail, visited, game.masks[button])
-            for at in range(ends[button], tail):
-                visited[queue[at]] = button + 1
+            tail = press_on_all(queue, head, stop, tail, visited, game.masks[button], button + 1)
         head = level_end
     return tail
 

@@ -16,11 +16,13 @@ enum { PORTABLE, AVX2, NEON };
 #define INLINE static inline __attribute__((always_inline))
 #define THREAD_LOCAL __thread
 #define prefetch(address) __builtin_prefetch((const void *)(address))
+#define rarely(condition) __builtin_expect(condition, 0)
 #define count_bits(word) ((uint32_t)__builtin_popcountll(word))
 #else
 #define INLINE static __forceinline
 #define THREAD_LOCAL __declspec(thread)
 #define prefetch(address)
+#define rarely(condition) (condition)
 INLINE uint32_t count_bits(uint64_t word) {
     word -= word >> 1 & 0x5555555555555555;
     word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);

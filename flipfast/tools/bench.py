@@ -8,7 +8,7 @@ from contextlib import closing
 from itertools import combinations, cycle
 from typing import Any, BinaryIO, NamedTuple, cast
 
-from ..answering import write_answers
+from ..answering import Answer, write_answers
 from ..core.batch import Answers, Batch
 from ..engines import Engines
 from ..engines.bfs import is_small
@@ -111,7 +111,7 @@ def time_file(inputs: Sequence[Input], reading: Reading, engines: Engines, most:
             pipeline, done = Pipeline(inputs, reading), 0
             with Sink(cast(BinaryIO, output)) as sink:
                 writer = make_writer(sink, Style(), {}, engines.kernel)
-                for _ in write_answers(pipeline, engines, writer):
+                for _ in write_answers(pipeline, Answer(engines, writer)):
                     yield pipeline.boards - done
                     done = pipeline.boards
                     if most is not None and done >= most:

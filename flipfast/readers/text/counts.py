@@ -1,6 +1,5 @@
 """The count line: whether a line that could also be cells is one, and whether its promise is kept."""
 
-import copy
 import io
 
 from ...core.batch import Damaged
@@ -39,8 +38,7 @@ def count_holds(count: Line, cursor: Cursor, reading: Reading) -> bool:
         return False
     peeked = "".join(f"{line.text}\n" for line in reversed(cursor.ahead)).encode(errors="surrogateescape")
     # With --keep-going a bad cell counts as a board, so that a typo does not turn the count into a row.
-    trial = copy.copy(reading)
-    trial.keep_going = True
+    trial = Reading(reading.game, reading.kernel, symbols=reading.symbols, keep_going=True)
     with Source(Input(io.BytesIO(b"\n" + peeked + stream.data[stream.at :]))) as source:
         source.identify()
         rest = Stream(source)

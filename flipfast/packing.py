@@ -1,6 +1,7 @@
 """A grid as one integer. Cell i is bit i with two states, and byte i with more. Cells count row by row."""
 
 from collections.abc import Sequence
+from operator import lshift
 
 Size = tuple[int, int]  # rows, columns
 
@@ -81,7 +82,9 @@ def split_rows(bits: int, size: Size) -> list[int]:
 
 
 def join_rows(rows: Sequence[int], cols: int) -> int:
-    """Joins neighbours, then neighbouring pairs, and so on."""
+    """A large board joins neighbours, then neighbouring pairs, and so on."""
+    if len(rows) * cols <= SMALL:
+        return sum(map(lshift, rows, range(0, len(rows) * cols, cols)))
     while len(rows) > 1:
         rows = [low | high << cols for low, high in zip(rows[::2], [*rows[1::2], 0], strict=False)]
         cols *= 2

@@ -137,8 +137,10 @@ class Workers:
         self.threads = threads
         self.progress: tuple[str, int, int] | None = None  # the stage, and so many of its tasks done out of so many
 
-    def map(self, stage: str, function: Callable[[int], T], tasks: range) -> Generator[T, None, None]:
-        results = ordered_map(function, tasks, self.threads)
+    def map(
+        self, stage: str, function: Callable[[int], T], tasks: range, is_long: bool = True
+    ) -> Generator[T, None, None]:
+        results = ordered_map(function, tasks, self.threads if is_long else 1)
         try:
             for done, result in enumerate(results, 1):
                 self.progress = stage, done, len(tasks)

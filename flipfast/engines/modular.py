@@ -12,7 +12,8 @@ import numpy as np
 from ..core.batch import Answers
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
-from ..kernels.contract import LANE_BLOCK, Check, Found, Quiet, Wanted, pack
+from ..kernels.contract import Found, Wanted, pack
+from ..kernels.search_contract import VECTOR, Check, Quiet
 from .base import MAX_NULLITY, MAX_STRIDE, Engine, Settings, check_ties, too_many
 from .howell import Howell, Matrix, howell_of, multiples_of
 
@@ -115,7 +116,7 @@ class Lanes:
         live = [cell for cell in range(howell.cells) if not puzzle.holes >> cell & 1]
         self._units = [cell for cell in live if cell in howell.pivots and howell.pivots[cell].divisor == 1]
         self._checked = sorted(set(live).difference(self._units))
-        self.width = -(-(self.buttons + len(self._checked)) // LANE_BLOCK) * LANE_BLOCK
+        self.width = -(-(self.buttons + len(self._checked)) // VECTOR) * VECTOR
         self._steps = np.zeros((howell.cells, self.width), np.uint8)  # what a 1 in each cell adds
         for cell in self._units:
             self._steps[cell] = (howell.states - self._vector(howell.pivots[cell].row)) % howell.states

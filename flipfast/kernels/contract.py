@@ -16,8 +16,6 @@ Numbers = Sequence[int]  # an array or a typed memoryview
 
 IMPOSSIBLE = -1  # the distance of a board that cannot be solved
 KERNEL_CELLS = 1024  # the largest board that is scanned, multiplied and rendered in bulk
-BLOCK_BITS = 14  # the Walsh transform takes this many bits of a counter at once
-LANE_BLOCK = 32  # a vector modulo K has a multiple of so many bytes
 WORD_CODES = {2: "H", 8: "Q"}  # the `array` type of a grid of so many bytes
 
 
@@ -89,20 +87,6 @@ class Column(NamedTuple):
     width: int = 0
     starts: Numbers = ()
     ends: Numbers = ()
-
-
-class Check(NamedTuple):
-    """Modulo K: an entry that has to be cleared, by adding a row that has `divisor` there, or K if none has."""
-
-    divisor: int
-    row: bytes
-
-
-class Quiet(NamedTuple):
-    """Modulo K: presses that change nothing. `order` times the row is a sum of the rows listed before it."""
-
-    row: bytes
-    order: int
 
 
 def pack(grids: Iterable[int], width: int) -> bytes:

@@ -3,7 +3,8 @@
 from array import array
 from collections.abc import Sequence
 
-from .contract import IMPOSSIBLE, Bytes, Check, Found, Quiet, Wanted
+from .contract import IMPOSSIBLE, Bytes, Found, Wanted
+from .search_contract import Check, Quiet
 
 
 class Residues:

@@ -11,6 +11,7 @@ include "scan.pxi"
 include "render.pxi"
 include "linear.pxi"
 include "walsh.pxi"
+include "join.pxi"
 include "modular.pxi"
 include "distances.pxi"
 include "draw.pxi"
@@ -39,6 +40,7 @@ def kernel(str name):
         Cosets=partial(Cosets, isa),
         Walsh=partial(Walsh, isa),
         Residues=partial(Residues, isa),
+        join=partial(join, isa),
         all_plain=all_plain,
         count_between=partial(count_between, isa),
         histogram=histogram,

@@ -2,7 +2,7 @@
 
 from operator import add, sub
 
-from .contract import BLOCK_BITS
+from .search_contract import BLOCK_BITS
 
 
 class Walsh:

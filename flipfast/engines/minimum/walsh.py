@@ -11,12 +11,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import compress
 
-from ...kernels.contract import BLOCK_BITS, unpack
+from ...kernels.contract import unpack
+from ...kernels.search_contract import BLOCK_BITS
 from ...packing import to_digits
 from ..base import Settings, check_ties
 
 SLAB = 1 << 18  # buttons whose signatures are held at once
-BLOCKS_A_TASK = 1024  # a few milliseconds
+BLOCKS_A_TASK = 512  # a few milliseconds
 
 Scored = tuple[int, int]  # a score, and the counter that has it
 

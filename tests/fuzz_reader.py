@@ -12,11 +12,14 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["flipfast"]):
-    import flipfast.formats.archives
-    import flipfast.formats.json_tables
-    import flipfast.formats.tables
-
     import flipfast
+    import flipfast.files.archives
+    import flipfast.readers.csv
+    import flipfast.readers.json_document
+    import flipfast.readers.rule_columns
+    import flipfast.readers.tables
+    import flipfast.readers.text.titles
+    import flipfast.writers.tables
 
 from helpers import chunks_of, grammar_only, outcome
 from oracles import PAIR

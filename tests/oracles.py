@@ -90,3 +90,26 @@ def flip_answers(boards):
 
 def flip_text(boards, line_end="\n"):
     return "".join(row + line_end for bits in boards for row in rows_of(bits, (4, 4), "wb"))
+
+
+def plus_buttons(size):
+    cells = itertools.product(range(size[0]), range(size[1]))
+    return [sorted(y * size[1] + x for y, x in flipped_by(row, col, size)) for row, col in cells]
+
+
+def all_optima(buttons, cells, states, goal, holes=()):
+    """Every solvable board's optimal presses in tie-break order, by trying them all. Both are tuples; a hole is 0."""
+    live = [cell not in holes for cell in range(cells)]
+    values = {"off": [0], "on": [states - 1], "either": range(states)}
+    targets = [(value,) * cells for value in values[goal]] if isinstance(goal, str) else [goal]
+    targets = {tuple(value * is_live for value, is_live in zip(target, live, strict=True)) for target in targets}
+    counts = [[0] if len(buttons) == cells and button in holes else range(states) for button in range(len(buttons))]
+    best = {}
+    for presses in sorted(itertools.product(*counts), key=lambda presses: (sum(presses), presses)):
+        change = [sum(n for n, button in zip(presses, buttons, strict=True) if cell in button) for cell in range(cells)]
+        for target in targets:
+            board = tuple((target[cell] - change[cell]) % states * live[cell] for cell in range(cells))
+            found = best.setdefault(board, [])
+            if not found or sum(found[0]) == sum(presses):
+                found.append(presses)
+    return best

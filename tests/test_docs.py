@@ -27,7 +27,7 @@ def shell(command):
     "page", [pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.stem == "README")) for page in PAGES]
 )
 def test_examples(page):
-    for package in ("dask.distributed", "pandas", "polars") if page.stem == "recipes" else ():
+    for package in ("dask.distributed", "pandas", "polars", "pyarrow", "networkx") if page.stem == "recipes" else ():
         pytest.importorskip(package)
     shutil.copytree(ROOT / "docs", "docs")
     names = {}
@@ -50,7 +50,7 @@ def test_links(page):
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("command", ["solve", "show", "generate", "check", "stats"])
+@pytest.mark.parametrize("command", ["solve", "show", "generate", "check", "stats", "bench", "info"])
 def test_help_examples(command):
     shutil.copy(ROOT / "docs/levels.csv", ".")
     Path("boards.txt").write_text(PAIR)

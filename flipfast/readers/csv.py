@@ -113,14 +113,15 @@ class CsvRecords(TableRecords):
         """Two ditto marks in a column read as the quotes of one field, which swallows the rows between them."""
         if b'"' not in row.raw or len(lines := row.raw.splitlines()) < 2:
             return
-        for line in lines[0], lines[-1]:
-            fields = line.decode(errors="replace").split(self._delimiter)
-            if len(fields) <= self._columns.board or len(fields) < 2:
-                return
-            if not holds_a_board(fields[self._columns.board], self.reading.alphabets):
-                return
+        first, last = (line.decode(errors="replace").split(self._delimiter) for line in (lines[0], lines[-1]))
+        board = self._columns.board
+        if min(len(first), len(last)) <= max(board, 1):
+            return
+        has_two_marks = any(one.strip() == other.strip() == '"' for one, other in zip(first, last, strict=False))
+        if not has_two_marks and not all(holds_a_board(each[board], self.reading.alphabets) for each in (first, last)):
+            return
         raise BoardError(
-            f"a quote here is closed on line {row.line + len(lines) - 1}, which joins rows that each have a board: "
+            f"a quote here is closed on line {row.line + len(lines) - 1}, which joins lines that look like rows: "
             "if those are ditto marks, write the values out",
             line=row.line,
         )

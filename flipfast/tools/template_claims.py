@@ -79,10 +79,16 @@ class TemplateClaims(Claims):
             if isinstance(part, Field) and part.is_answer:
                 claimed.append((part, found[0]))
         is_empty = at == self._at
-        if (is_empty and case.distance > 0) or (not is_empty and self._text[at : at + 1].strip()):
+        if (is_empty and case.distance > 0) or not (is_empty or self._ends_at(at)):
             return None
         self._at = at
         return claimed
+
+    def _ends_at(self, at: int) -> bool:
+        """Whether an answer may end here: with its line, or with white space and the start of another."""
+        if re.compile(r"[^\S\n]*(?:\n|\Z)").match(self._text, at):
+            return True
+        return self._text[at].isspace() and (not self._opening or bool(self._opening.match(self._text, at)))
 
     def _pattern(self, part: bytes | Field, case: Case) -> re.Pattern[str]:
         if isinstance(part, bytes):

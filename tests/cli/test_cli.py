@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import pytest
@@ -146,3 +147,40 @@ def test_a_pipe_is_answered_before_the_next_wait(talk):
             )
         process.stdin.close()
         assert process.wait() == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="waits on a pipe")
+def test_live_input_gets_an_answer_or_a_reason():
+    import select
+
+    packer = zlib.compressobj(wbits=31)
+    gzipped = packer.compress(FOUR.encode()) + packer.flush(zlib.Z_SYNC_FLUSH)
+    for question, stream, start in [
+        (gzipped, "stdout", b"4\n"),
+        (b"1100100000000000\n", "stdout", b"1\n"),
+        (b"1100\n1000\n0000\n0000\n", "stderr", b"note: <stdin>:1: this could be the number of boards"),
+    ]:
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        with subprocess.Popen(COMMAND, bufsize=0, **pipes) as process:
+            process.stdin.write(question)
+            answer = getattr(process, stream)
+            assert select.select([answer], [], [], 30)[0] and answer.readline().startswith(start)
+            process.kill()
+
+
+def test_values_that_look_like_flags():
+    for flags in ["--impossible", "--"], ["--impossible=--"], ["--impossible", "--", "--", "-"]:
+        assert run(*flags, stdin=NONE)[1] == "--\n"
+
+
+@pytest.mark.parametrize(
+    "flags", ["-o x.h5", "-o x.npz --format csv", "-o x.pt", "stats -o x.csv", "-o x.csv --format moves"]
+)
+def test_text_under_another_formats_name(flags):
+    assert "will hold" in run(*flags.split(), stdin=PAIR)[2]
+
+
+def test_info():
+    assert run("info")[1] == "cells\t16\nbuttons\t16\nstates\t2\nnullity\t4\nsolutions\t16\n"
+    assert run("info", "--game", "lights-out", "--size", "1x2", "--quiet-patterns")[1] == "11/\n"
+    assert "nullity\t8192\n" in run("info", "--game", "lights-out", "--size", 10239)[1]

@@ -5,6 +5,7 @@ import os
 import signal
 import stat
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -115,11 +116,13 @@ def test_signals_during_output(old_output, number, status):
 @pytest.mark.parametrize(
     ("flags", "text"),
     [
-        ("--game lights-out --max-nullity 42", "1/\n" + ("1" * 65 + "/") * 65),
-        ("--game lights-out --max-nullity 42 --backend python --threads 2", "1/\n" + ("1" * 65 + "/") * 65),
+        ("--game lights-out", "1/\n" + ("1" * 95 + "/") * 95),
+        ("--game lights-out --max-nullity 64 --backend python --threads 2", "1/\n" + ("1" * 95 + "/") * 95),
+        ("--game lights-out --max-nullity 48 --pattern row-column", "1/\n" + ("1" * 25 + "/") * 25),
+        ("--game lights-out --max-nullity 64 --states 3 --size 1x1 --buttons " + "(0)" * 30, "0/\n1/\n"),
         ("--method bfs --backend python", PAIR * 500_000),
     ],
-    ids=["transform", "pure transform", "bfs"],
+    ids=["split", "pure split", "transform", "three states", "bfs"],
 )
 def test_ctrl_c_stops_a_search_that_would_take_minutes(flags, text):
     Path("in.txt").write_text(text)
@@ -174,3 +177,49 @@ def test_a_pipe_that_does_not_block_is_read_to_its_end():
     threading.Thread(target=feed).start()
     with open(reading, "rb") as source:
         assert Solver().solve_file(source, io.BytesIO()).boards == 3
+
+
+@pytest.mark.parametrize("command", [False, True], ids=["library", "command"])
+def test_a_file_that_shrinks_under_the_scanner(old_output, command):
+    """The compiled scanner maps the file, so this is the case that raises SIGBUS. It runs apart, in case it does."""
+    Path("in.txt").write_text(PAIR * 500_000)
+    call = f"main(['in.txt', '-o', {old_output!r}])" if command else f"flipfast.solve_file('in.txt', {old_output!r})"
+    script = f"""
+import faulthandler, os, sys, flipfast
+from flipfast.cli import main
+from flipfast.readers.run import Run
+faulthandler.enable()
+scan = Run.scan
+def shrink_and_scan(run, start, stop):
+    if start > 8_000_000:
+        os.truncate('in.txt', 9_000_000)
+    return scan(run, start, stop)
+Run.scan = shrink_and_scan
+try:
+    sys.exit({call})
+except flipfast.BoardError as error:
+    sys.exit(str(error))
+"""
+    done = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (2 if command else 1, "in.txt: the file shrank while it was being read\n")
+
+
+def test_standard_output_by_name_keeps_its_place():
+    subprocess.run(
+        ["sh", "-c", '{ echo a; "$@" -o /dev/stdout; echo b; } > both.txt', "sh", *COMMAND], input=PAIR.encode()
+    )
+    assert Path("both.txt").read_text() == f"a\n{ANSWERS}b\n"
+
+
+def test_the_group_is_kept_where_the_owner_cannot_be(monkeypatch):
+    Path("shared.txt").touch()
+    groups = []
+
+    def chown(path, owner, group):
+        if owner != -1:
+            raise PermissionError
+        groups.append(group)
+
+    monkeypatch.setattr(os, "chown", chown)
+    Solver().solve_file(io.BytesIO(PAIR.encode()), "shared.txt")
+    assert groups == [os.stat("shared.txt").st_gid]

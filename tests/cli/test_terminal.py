@@ -52,3 +52,10 @@ def test_pictures():
 
 def test_a_name_cannot_move_the_cursor():
     assert "a\\rb" in on_terminal("stdout", "--format", "csv", stdin=json.dumps({"name": "a\rb", "board": FOUR}))
+
+
+def test_a_long_search_shows_its_progress():
+    seen = on_terminal(
+        "stderr", "--game", "lights-out", "--backend", "python", stdin=("1" * 61 + "\n") * 61, wait_for="class"
+    )
+    assert "ranking class" in seen

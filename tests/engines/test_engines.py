@@ -117,7 +117,7 @@ def test_all_on_39():
 
 
 def test_past_the_nullity_limit(kernel):
-    lit, solver = Board(["1" * 61] * 61), Solver(LIGHTS_OUT)
+    lit, solver = Board(["1" * 61] * 61), Solver(LIGHTS_OUT, max_nullity=32)
     with pytest.raises(LimitError, match=r"2\^40 .*--max-nullity 40.*--any"):
         solver.solve(lit)
     assert solver.distance(Board.from_bits(0, 61)) == 0

@@ -1,4 +1,5 @@
 import io
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,7 @@ from helpers import answers, as_file, outcome, run
 from oracles import ANSWERS, PAIR, flip_answers, flip_text
 from xopen import xopen
 
-from flipfast import solve_file
+from flipfast import BoardError, solve_file
 
 pytestmark = pytest.mark.parametrize("kind", ["gz", "bz2", "xz", "zst"])
 
@@ -43,3 +44,25 @@ def test_damage_to_a_later_stream_is_no_short_result(kind):
     for at in range(len(data)):
         records, error = outcome(as_file(data + data[:at] + bytes([data[at] ^ 0x55]) + data[at + 1 :]))
         assert error or len(records) == 36, at
+
+
+def test_no_damage_to_the_output_changes_an_answer(kind):
+    solve_file(io.BytesIO(flip_text(range(300)).encode()), f"out.csv.{kind}")
+    data, whole = Path(f"out.csv.{kind}").read_bytes(), outcome(f"out.csv.{kind}")
+    for at in range(6, len(data), 7):
+        found = outcome(as_file(data[:at] + bytes([data[at] ^ 1 << at % 8]) + data[at + 1 :]))
+        assert found[1] or found == whole, at
+
+
+def test_the_boards_before_a_cut_are_answered(kind):
+    out = io.BytesIO()
+    with pytest.raises(BoardError, match="cut off"):
+        solve_file(as_file(packed(PAIR * 9, kind) + packed(PAIR, kind)[:12]), out)
+    assert out.getvalue().decode() == ANSWERS * 9
+
+
+def test_a_missing_codec_is_named(kind, monkeypatch):
+    data = packed(PAIR, kind)
+    for module in "isal", "zlib", "bz2", "lzma", "backports.zstd", "compression.zstd":
+        monkeypatch.setitem(sys.modules, module, None)
+    assert "files need" in outcome(as_file(data))[1][3]

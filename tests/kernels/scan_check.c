@@ -1,9 +1,11 @@
-/* Checks this processor's vector scanner against the boards that were written, on buffers with no slack.
+/* Checks this processor's scanners against the boards that were written, on buffers with no slack.
  * It needs no Python, so it also runs under a sanitizer, and under qemu for the other architecture. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "scan.h"
+
+enum { MAX_LENGTH = 2048, MAX_CELLS = 1024, MAX_COUNT = 40, MAX_GAP = 9 };
 
 static uint64_t random_word(void) {
     static uint64_t state = 1;
@@ -11,33 +13,53 @@ static uint64_t random_word(void) {
     return state;
 }
 
+/* A record is a fixed text with cells and, in half the cases, a gap of digits and a mark before it. */
 static int one_case(int isa) {
-    static layout shape;
-    uint8_t record[MAX_RECORD];
-    uint16_t places[64];
-    size_t length = 1 + random_word() % (random_word() % 8 ? 100 : MAX_RECORD), cells = 0, density = 1 + random_word() % 9;
+    static step steps[MAX_LENGTH / WINDOW + 2];
+    static uint8_t record[MAX_LENGTH], is_cell[MAX_LENGTH], written[MAX_COUNT * MAX_CELLS / 8];
+    size_t length = 2 + random_word() % (random_word() % 8 ? 100 : MAX_LENGTH - 1), density = 1 + random_word() % 9;
+    size_t cells = 0, has_gap = random_word() % 2, used = 0;
     for (size_t i = 0; i < length; i++) {
-        record[i] = (uint8_t)random_word();
-        if (cells < 64 && (random_word() % density == 0 || (i == length - 1 && !cells))) places[cells++] = (uint16_t)i;
+        record[i] = i ? (uint8_t)random_word() : ',';
+        is_cell[i] = i && cells < MAX_CELLS && (random_word() % density == 0 || (i == length - 1 && !cells));
+        cells += is_cell[i];
     }
-    layout_init(&shape, record, length, places, cells, '.', 'x', 1);
+    if (has_gap) {
+        memset(steps, 0, 2 * sizeof *steps);
+        memset(steps[0].classes + '0', INSIDE | FIRST, 10);
+        steps[used++].kind = TEXT;
+        steps[used++].kind = MARK;
+    }
+    for (size_t at = 0; at < length; at += WINDOW) {
+        steps[used].kind = FIXED;
+        window_init(&steps[used++].fixed, record + at, is_cell + at, length - at < WINDOW ? length - at : WINDOW, '.', 'x', 1);
+    }
+    layout shape = {steps, used, length, cells <= 16 ? 2 : (cells + 63) / 64 * 8, !has_gap};
 
-    size_t count = 1 + random_word() % 40, good = count;
-    uint8_t *data = malloc(count * length);
-    uint64_t written[40], *found = malloc(count * sizeof *found);
+    size_t count = 1 + random_word() % MAX_COUNT, good = count, size = 0;
+    uint32_t starts[MAX_COUNT], marks[MAX_COUNT];
+    uint8_t *data = malloc(count * (length + MAX_GAP));
+    memset(written, 0, sizeof written);
     for (size_t n = 0; n < count; n++) {
-        memcpy(data + n * length, record, length);
-        written[n] = random_word() >> (64 - cells);
-        for (size_t cell = 0; cell < cells; cell++)
-            data[n * length + places[cell]] = written[n] >> cell & 1 ? "xX"[random_word() % 2] : '.';
+        for (size_t digits = has_gap * (random_word() % MAX_GAP); digits--;) data[size++] = '7';
+        starts[n] = (uint32_t)size;
+        for (size_t i = 0, cell = 0; i < length; cell += is_cell[i++]) {
+            int is_on = is_cell[i] && random_word() % 2;
+            data[size++] = is_on ? "xX"[random_word() % 2] : is_cell[i] ? '.' : record[i];
+            if (is_on) written[n * shape.width + cell / 8] |= (uint8_t)(1 << cell % 8);
+        }
     }
+    data = realloc(data, size);
     if (random_word() % 2) {
-        size_t at = random_word() % (count * length);
+        good = random_word() % count;
+        size_t at = starts[good] + random_word() % length;
         data[at] ^= (data[at] | 0x20) == 'x' ? 0x80 : 0x20;
-        good = at / length;
     }
-    int right = scan_records(isa, &shape, data, count * length, found) == good && !memcmp(found, written, 8 * good);
-    free(data), free(found);
+    scanned found = {malloc(count * shape.width), marks, count, 0, 0};
+    scan_records(isa, &shape, data, size, size, &found);
+    int right = found.count == good && !memcmp(found.boards, written, good * shape.width);
+    right &= !has_gap || !memcmp(marks, starts, good * sizeof *marks);
+    free(data), free(found.boards);
     return right;
 }
 

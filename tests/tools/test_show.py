@@ -40,4 +40,6 @@ def test_svg_keeps_a_name_as_text():
     text = "".join(picture.itertext()).replace("\xa0", " ")
     assert "<script>[bold]&\\x1b é" in text and "Solved in 4 moves" in text and text.count("●") == 5 * 16
     assert Path("x.svg").read_text("utf-8").count('fill="#e5432e"') == 4 * 3  # three characters of each pressed cell
+    assert run("show", "-", "-o", "y.svg", stdin=json.dumps({"name": "a\ufffe\uffff", "board": FOUR}))[0] == 0
+    assert "a\\ufffe\\uffff" in "".join(ElementTree.parse("y.svg").getroot().itertext())
     assert "http" not in Path("x.svg").read_text("utf-8").replace("http://www.w3.org/2000/svg", "")

@@ -7,6 +7,7 @@ from ...errors import BoardError, LimitError, plural, quote
 from ...files.stream import Position
 from ...game import size_hint
 from ...notation import Form
+from ...packing import DIGITS
 from ...symbols import PADDING
 from ...tables import field_key
 from ..reading import Reading
@@ -97,7 +98,8 @@ def _take(cursor: Cursor, reading: Reading) -> Line | _Table | None:
 
 def _table_at(line: Line, cursor: Cursor, reading: Reading) -> _Table | None:
     text = line.text.strip()
-    if text.startswith(("{", "[")):
+    is_code = text.startswith("{") and text[1:].lstrip()[:1] in (*DIGITS, "{")  # a C array, which fails as text
+    if text.startswith(("{", "[")) and not is_code:
         from ..json_kinds import is_document
 
         if is_document(text, lambda: below.text.strip() if (below := cursor.peek()) else None, reading):

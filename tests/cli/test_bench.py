@@ -1,0 +1,59 @@
+import csv
+import itertools
+from pathlib import Path
+from unittest import mock
+
+from helpers import run
+from oracles import FOUR, PAIR, flip_text
+
+from flipfast.cli import main
+from flipfast.kernels import bfs
+
+QUICK = "--seconds", 0.3
+JOBS = [("file", "table"), ("solve", "bfs"), ("solve", "table"), ("solve", "linear")]
+
+
+def rows_of(text):
+    return {(row["job"], row["method"], row["backend"]): row for row in csv.DictReader(text.splitlines())}
+
+
+def test_a_row_for_each_job_method_and_backend():
+    Path("in.txt").write_text(flip_text(range(5000)))
+    for source, stdin in ([], ""), (["in.txt"], ""), (["-"], PAIR * 400_000):
+        status, out, _ = run("bench", *source, *QUICK, "--format", "csv", stdin=stdin)
+        rows = rows_of(out)
+        assert status == 0 and list(rows) == [
+            (*job, each) for job, each in itertools.product(JOBS, ("native", "python"))
+        ]
+        for job in JOBS:
+            native, pure = (float(rows[*job, each]["boards_per_second"]) for each in ("native", "python"))
+            assert abs(float(rows[*job, "native"]["speedup"]) - native / pure) < 0.01 + native / pure / 100
+
+
+def test_the_table_says_why_the_scanner_is_missed():
+    out = run("bench", "-", *QUICK, "--symbols", "⬜⬛", stdin="⬜⬛⬛⬜\n" * 400)[1]
+    assert "1 thread" in out and "symbols are not ASCII" in out
+    assert "misses" not in run("bench", "-", *QUICK, stdin=PAIR * 400)[1]
+
+
+def test_without_the_extension():
+    status, out, err = run("bench", *QUICK, "--format", "csv", env={"FLIPFAST_BACKEND": "python"})
+    assert status == 0 and {backend for *_, backend in rows_of(out)} == {"python"} and "extension" in err
+
+
+def test_a_difference_exits_1(capfd):
+    Path("in.txt").write_text(FOUR)
+    with mock.patch.object(bfs, "presses_to", return_value=1):
+        assert main(["bench", "in.txt", "--seconds", "0.2"]) == 1
+    assert "answers differ" in capfd.readouterr().err
+
+
+def test_refusals_and_files_named_like_commands():
+    assert run("bench", "-", *QUICK, stdin=FOUR + "bwqw\n")[::2] == (2, "<stdin>:5:3: expected 'b' or 'w', found 'q'\n")
+    assert (
+        run("bench", "-", *QUICK)[0] == run("bench", "--seconds", 0)[0] == run("bench", "--game", "lights-out")[0] == 2
+    )
+    for name in "bench", "info":
+        Path(name).write_text(FOUR)
+        status, out, err = run(name)
+        assert (status, out) == (0, "4\n") and err.startswith("note: ")

@@ -1,0 +1,206 @@
+"""Any buttons, holes, goals and states, against trying every grid of presses."""
+
+import pickle
+import random
+from unittest import mock
+
+import numpy as np
+import pytest
+from helpers import answers, as_file, run
+from hypothesis import given, settings
+from oracles import all_optima, plus_buttons
+from strategies import seeds
+
+import flipfast
+from flipfast import LIGHTS_OUT, Board, BoardError, FlipfastError, Game, LimitError, Solver, apply, generate
+from flipfast.engines import modular
+
+
+def flat(board):
+    return tuple(cell for row in board.cells for cell in row)
+
+
+def random_puzzle(rng, states):
+    most = {2: 9, 3: 6, 4: 5, 5: 4, 6: 4}.get(states, 3)
+    size = rng.choice([(r, c) for r in range(1, 4) for c in range(1, 6) if r * c <= most + 2])
+    cells = size[0] * size[1]
+    count = cells if cells <= most and rng.random() < 0.5 else rng.randint(1, most)
+    buttons = [rng.sample(range(cells), rng.randint(0, cells)) for _ in range(count)]
+    holes = {cell for cell in range(cells) if rng.random() < 0.2} if rng.random() < 0.4 else set()
+    goal = rng.choice(["off", "on", "either", tuple(rng.randrange(states) for _ in range(cells))])
+    game = Game(
+        goal=goal if isinstance(goal, str) else np.reshape(goal, size),
+        size=size,
+        buttons=buttons,
+        holes=np.reshape([cell in holes for cell in range(cells)], size),
+        states=states,
+    )
+    return game, all_optima(buttons, cells, states, goal, holes), holes
+
+
+@pytest.mark.parametrize("states", range(2, 11))
+@settings(max_examples=settings().max_examples // 4)
+@given(seeds)
+def test_every_engine_agrees_with_brute_force(kernel, states, seed):
+    rng = random.Random(seed)
+    game, best, holes = random_puzzle(rng, states)
+    cells, buttons = game.size[0] * game.size[1], len(game.buttons)
+    boards = rng.choices(list(best), k=12) + [tuple(rng.randrange(states) for _ in range(cells)) for _ in range(6)]
+    optima = [best.get(tuple(v * (cell not in holes) for cell, v in enumerate(board)), []) for board in boards]
+    nothing = (0,) * buttons
+    # With so little work for a call, the modular engine has to put its answer together from many.
+    for method, call_bytes in (
+        [("bfs", 0), ("table", 0), ("linear", 0)] if states == 2 else [("auto", 1 << 28), ("auto", 1)]
+    ):
+        with mock.patch.object(modular, "CALL_BYTES", call_bytes):
+            solver = Solver(game, method=method)
+            plain, tied = solver.solve_many(np.array(boards)), solver.solve_many(np.array(boards), ties=True)
+            listed = [[flat(each.presses) for each in solver.solutions(np.reshape(b, game.size))] for b in boards[9:15]]
+        for found in plain, tied:
+            assert found.distances.tolist() == [sum(ways[0]) if ways else -1 for ways in optima]
+            assert list(map(tuple, found.presses.tolist())) == [ways[0] if ways else nothing for ways in optima]
+        assert solver.distances(np.array(boards)).tolist() == plain.distances.tolist()
+        assert tied.ways.tolist() == list(map(len, optima)) and listed == optima[9:15]
+        assert tied.hints.tolist() == [
+            [int(any(counts)) for counts in zip(nothing, *ways, strict=True)] for ways in optima
+        ]
+
+
+@pytest.mark.parametrize("states", range(2, 11))
+@settings(max_examples=settings().max_examples // 8)
+@given(seeds)
+def test_quiet_patterns_and_generate(states, seed):
+    game, best, _ = random_puzzle(random.Random(seed), states)
+    empty = Board(np.zeros(game.size, int), states)
+    quiet = Solver(game).quiet_patterns()
+    assert all(any(flat(pattern)) and apply(empty, pattern, game=game) == empty for pattern in quiet)
+    assert len(quiet) == Solver(game).nullity
+    distance = max(sum(ways[0]) for ways in best.values())
+    hardest = {board for board, ways in best.items() if sum(ways[0]) == distance}
+    assert {flat(board) for board in generate(len(hardest), game=game, distance=distance, seed=seed)} == hardest
+
+
+@pytest.mark.parametrize(("side", "states"), [(5, 3), (7, 4), (6, 6), (12, 9), (32, 10)])
+def test_larger_boards_replay(kernel, side, states):
+    game = Game(goal="either", size=side, states=states)
+    presses = np.random.default_rng(0).integers(0, states, (3, side * side))
+    changes = np.array(
+        [[cell in button for cell in range(side * side)] for button in map(set, plus_buttons((side, side)))]
+    )
+    boards = -presses @ changes % states
+    found = Solver(game, optimal=False, max_nullity=8).solve_many(boards)
+    after = (boards + found.presses.astype(int) @ changes) % states
+    assert (after == after[:, :1]).all() and (found.distances == found.presses.sum(axis=1)).all()
+    assert (apply(boards, found, game=game) == after).all()
+
+
+def test_too_many_solutions(kernel):
+    game = Game(goal="off", size=(1, 2), buttons=[[0]] * 30, states=3)
+    with pytest.raises(LimitError, match=r"up to 2\^46 solutions.*--max-nullity 46.*--any"):
+        flipfast.distance("10", game=game)
+    assert (flipfast.distance("00", game=game), flipfast.distance("01", game=game)) == (0, None)
+    assert not Solver(game, optimal=False).solve("10").optimal
+
+
+def test_boards_of_more_states():
+    board = Board("012/2_0", states=3)
+    assert (board.cells, board.holes, str(board)) == (((0, 1, 2), (2, 0, 0)), Board("000/010"), "012\n2_0")
+    assert board == eval(repr(board)) == pickle.loads(pickle.dumps(board))
+    with pytest.raises(BoardError, match="no bits"):
+        _ = board.bits
+    solution = flipfast.solve("11/10", game=Game(goal="off", states=3))
+    assert (solution.distance, solution.moves) == (2, ((0, 0), (0, 0)))
+
+
+def test_graphs():
+    networkx = pytest.importorskip("networkx")
+    ring = {node: [(node - 1) % 6, (node + 1) % 6] for node in range(6)}
+    assert Game.from_graph(networkx.cycle_graph(6), goal="off") == Game.from_graph(ring, goal="off")
+    assert flipfast.solve("111111", game=Game.from_graph(ring, goal="off")).moves == ((0, 2), (0, 5))
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        ({"buttons": [[0]]}, "need a size"),
+        ({"size": 2, "buttons": "(0,1) (4)"}, "button 2 lists 4"),
+        ({"size": 2, "buttons": "(0,1) (1"}, "button 2 is"),
+        ({"size": 2, "buttons": [0, 1]}, "button 1 is 0"),
+        ({"size": 2, "buttons": []}, "at least one"),
+        ({"size": 2, "buttons": [[0]] * 4097}, "4096 buttons"),
+        ({"size": 2, "buttons": [[0]], "wrap": True}, "take the place"),
+        ({"size": 3, "holes": "01/00"}, "holes are 2x2"),
+        ({"states": 11}, "2 to 10"),
+        ({"size": 33, "states": 3}, "1024 cells"),
+        ({"pattern": "*"}, r"\+, x or a grid"),
+    ],
+)
+def test_bad_rules(rules, words):
+    with pytest.raises(FlipfastError, match=words):
+        Game(goal="off", **rules)
+
+
+def test_a_hole_in_one_board():
+    assert answers("101/1_1/111\n111/111/111\n" * 200, game=Game(goal="on")) == "5\n0\n" * 200
+    assert ",101/1_1/111," in answers("101/1_1/111\n", game=Game(goal="on"), format="csv")
+    with pytest.raises(BoardError, match="r2c2 is a hole"):
+        apply("101/1_1/111", moves=[(1, 1)], game=LIGHTS_OUT)
+
+
+def test_lines_with_their_own_rules():
+    text = "[#..#] (0,1) (1,2) (2,3) {1,2,3,4}\n[.#] ( 0, 1 )(0)\n[#.] (0,1)\n2x1:d,4\n"
+    assert answers(text, format="presses") == "111/\n11/\nImpossible\n01/\n"
+    assert next(flipfast.read_boards(as_file(text))).game == Game(goal="off", size=(1, 4), buttons="(0,1) (1,2) (2,3)")
+    levels = run("generate", 300, "--game", "lights-out", "--size", "3x5", "--distance", 4, "--format", "tatham")[1]
+    assert levels.startswith("5x3:") and answers(levels) == "4\n" * 300
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("[#.] (0,2)", "button 1 lists 2"),
+        ("[#x] (0)", "lights are"),
+        ("[#.] (0) {1} (1)", "ends with"),
+        ("2x2:edb,8", "matrix .* needs 4 hex digits, but has 3"),
+        ("2x2:edb7,g", "grid .* is in hex"),
+    ],
+)
+def test_a_bad_line_of_rules(line, words):
+    with pytest.raises(BoardError, match=f":1: .*{words}"):
+        answers(line + "\n")
+    assert answers(f"[#] (0)\n{line}\n[.] (0)\n", keep_going=True) == "1\nInvalid\n0\n"
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "board", "own", "usual"),
+    [
+        ("goal", "111/111/111", "001/011/111", "1", "4"),
+        ("goal", "ON", "111/111/111", "0", "5"),
+        ("size", "1x4", "1100", "1", "2"),
+        ("pattern", "square", "111/111/111", "1", "5"),
+        ("wrap", "true", "111/100/100", "1", "7"),
+        ("states", "3", "110/100/000", "2", "1"),
+        ("buttons", "(0 1 2 3) (0)", "11/11", "1", "4"),
+        ("holes", "01/11", "11/11", "1", "4"),
+    ],
+)
+def test_rule_columns(kernel, field, value, board, own, usual):
+    options = {"game": LIGHTS_OUT, "rule_columns": {field: "rule"}}
+    table = "board,rule\n" + f"{board},{value}\n" * 30 + f"{board},\n" * 30
+    lines = f'{{"board": "{board}", "rule": "{value}"}}\n' * 30 + f'{{"board": "{board}"}}\n' * 30
+    assert answers(table, **options) == answers(lines, **options) == f"{own}\n" * 30 + f"{usual}\n" * 30
+    with pytest.raises(BoardError, match=":2: in this row's rules"):
+        answers(f"board,rule\n{board},nonsense\n", **options)
+
+
+def test_every_command_takes_every_kind():
+    rules = "--game", "lights-out", "--size", "2x3", "--states", 3, "--holes", "000/010"
+    levels = run("generate", 5, *rules, "--distance", 3, "--format", "jsonl")[1]
+    assert run("check", "-", *rules, "--answer-column", "moves", "--format", "moves", stdin=levels)[0] == 0
+    assert run("stats", *rules, stdin=levels)[1] == "3\t5\n"
+    assert "total 243 boards" in run("stats", "--all", *rules)[2]
+    assert run("info", *rules)[1].startswith("cells\t5\nbuttons\t5\nstates\t3\n")
+    assert run("show", "220/2_0", *rules)[1].splitlines()[1:3] == [" 2  2  0    [0] 0  0", " 2     0     0     0"]
+    assert "1. button 2" in run("show", "[##.] (2) (0,1)")[1]
+    assert "more than two states" in run("bench", *rules, "--seconds", 0.2)[1]
+    assert "--goal" in run("--states", 3)[2] and "--rule-column" in run(stdin="board,goal\n" + "0" * 16 + ",on\n")[2]

@@ -1,0 +1,170 @@
+"""NumPy, Parquet and Arrow files, in and out."""
+
+import gzip
+import io
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import answers, run
+from oracles import by_elimination
+
+from flipfast import LIGHTS_OUT, Board, BoardError, FlipfastError, Game, apply, distances, read_boards, solve_file
+
+FIVE = Game(goal="off", size=5)
+BOARDS = np.random.default_rng(0).integers(0, 2, (40, 5, 5), dtype=np.uint8)
+BOARDS[::2] = apply(np.zeros_like(BOARDS[::2]), BOARDS[::2], game=FIVE)
+PACKED = [Board(board).bits for board in BOARDS]
+BEST = [by_elimination(bits, (5, 5)) for bits in PACKED]
+WANT = [None if presses is None else presses.bit_count() for presses in BEST]
+TEXT = "".join("Impossible\n" if distance is None else f"{distance}\n" for distance in WANT)
+STRINGS = ["/".join("".join(map(str, row)) for row in board) for board in BOARDS]
+
+
+@pytest.fixture
+def pa():
+    pytest.importorskip("pyarrow.parquet")
+    return sys.modules["pyarrow"]
+
+
+def saved(array, save=np.save):
+    save(file := io.BytesIO(), array)
+    return file.getvalue()
+
+
+def test_numpy_files_of_every_shape(kernel, monkeypatch):
+    monkeypatch.setattr("flipfast.readers.npy.BLOCK", 300)
+    shapes = [BOARDS, BOARDS[:, None], BOARDS.reshape(40, 25), np.array(PACKED), np.array(STRINGS)]
+    for array in [*shapes, BOARDS.astype(bool), BOARDS.astype(">f4"), np.asfortranarray(BOARDS)]:
+        for data in saved(array), saved(array, np.savez_compressed), gzip.compress(saved(array)):
+            assert answers(data, game=FIVE) == TEXT
+    np.savez("two.npz", goals=BOARDS * 0, states=BOARDS)
+    assert run("two.npz", "--game", "lights-out", "--column", "states")[1] == TEXT
+    assert "--column" in run("two.npz", "--game", "lights-out")[2]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (saved(np.array([{}], object)), "never unpickles"),
+        (saved(BOARDS)[:-1], "cut off"),
+        (saved(BOARDS)[:20], "header"),
+        (saved(BOARDS) * 2, "goes on after"),
+        (saved(BOARDS, np.savez)[:-30], "cut off"),
+        (saved(BOARDS[0]), r"shape \(N, rows, cols\)"),
+        (
+            saved(np.concatenate([BOARDS, np.eye(5)[None, ::-1] * 2])),
+            r"row 41: expected 0 or 1, found 2.0, at \[0, 4\]",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_numpy_files(data, message):
+    with pytest.raises(BoardError, match=message):
+        answers(data, game=LIGHTS_OUT)
+
+
+def test_numpy_output():
+    solve_file(io.BytesIO("\n".join([*STRINGS, "oops"]).encode()), "d.npy", game=FIVE, keep_going=True)
+    assert np.load("d.npy").dtype == np.int32 and np.load("d.npy").tolist() == [
+        -1 if d is None else d for d in WANT
+    ] + [-2]
+    solve_file(io.BytesIO(saved(BOARDS)), "p.npy", game=FIVE, format="presses")
+    assert [Board(grid).bits for grid in np.load("p.npy")] == [presses or 0 for presses in BEST]
+    solve_file(io.BytesIO(), "none.npy")
+    assert np.load("none.npy").shape == (0,)
+
+
+def columns(pa):
+    flat = BOARDS.reshape(40, 25)
+    return [
+        pa.array(STRINGS),
+        pa.array(STRINGS, pa.large_string()),
+        pa.array(STRINGS).dictionary_encode(),
+        pa.array([text if n % 3 else text.replace("/", "") for n, text in enumerate(STRINGS)]),
+        pa.array([text.split("/") for text in STRINGS]),
+        pa.array(BOARDS.tolist()),
+        pa.array(flat.astype(bool).tolist()),
+        pa.array(flat.tolist(), pa.list_(pa.int8(), 25)),
+        pa.array(PACKED),
+    ]
+
+
+def test_parquet_and_arrow_columns(kernel, pa):
+    for column in columns(pa):
+        table = pa.table({"name": range(40), "Board": column})
+        pa.parquet.write_table(table, "in.parquet", row_group_size=17)
+        for name, new in ("in.arrow", pa.ipc.new_file), ("in.arrows", pa.ipc.new_stream):
+            with new(name, table.schema) as writer:
+                writer.write_table(table, 17)
+        for name in "in.parquet", "in.arrow", "in.arrows":
+            assert answers(Path(name).read_bytes(), game=FIVE) == TEXT
+        assert distances(column[3:], game=FIVE).tolist() == [-1 if d is None else d for d in WANT[3:]]
+    assert [(r.name, r.line, r.board.bits) for r in read_boards("in.parquet", game=FIVE)] == [
+        (str(n), n + 1, PACKED[n]) for n in range(40)
+    ]
+
+
+@pytest.mark.parametrize("library", ["polars", "pandas"])
+def test_columns_of_data_frames(pa, library):
+    series = pytest.importorskip(library).Series
+    for values in STRINGS, BOARDS.tolist(), [text.split("/") for text in STRINGS], PACKED:
+        assert distances(series(values)[5:], game=FIVE).tolist() == [-1 if d is None else d for d in WANT[5:]]
+
+
+@pytest.mark.parametrize("bad", [None, "short", "null inside"])
+def test_a_bad_row_is_named(pa, bad):
+    rows = BOARDS.reshape(40, 25).tolist()
+    rows[30] = {None: None, "short": rows[30][1:], "null inside": [None, *rows[30][1:]]}[bad]
+    pa.parquet.write_table(pa.table({"board": rows}), "in.parquet")
+    Path("out.parquet").write_text("old")
+    with pytest.raises(BoardError, match=r"in\.parquet: row 31: "):
+        solve_file("in.parquet", "out.parquet", game=FIVE)
+    assert Path("out.parquet").read_text() == "old"
+    solve_file("in.parquet", "out.parquet", game=FIVE, keep_going=True, set_fields={"status": "status"})
+    table = pa.parquet.read_table("out.parquet").to_pydict()
+    assert table["board"] == rows and [n for n, status in enumerate(table["status"]) if status == "invalid"] == [30]
+
+
+@pytest.mark.parametrize("name", ["out.parquet", "out.arrow", "out.feather"])
+def test_the_csv_formats_columns(pa, name):
+    text = "name,board\n" + "".join(f"={n},{board}\n" for n, board in enumerate(STRINGS * 10))
+    solve_file(io.BytesIO(text.encode()), name, game=FIVE)
+    table = pa.parquet.read_table(name) if name.endswith("parquet") else pa.ipc.open_file(name).read_all()
+    rows = [line.split(",") for line in answers(text, game=FIVE, format="csv").replace("'", "").splitlines()]
+    assert [
+        table.column_names,
+        *(["" if v is None else str(v) for v in row.values()] for row in table.to_pylist()),
+    ] == rows
+    assert table.schema.field("distance").type == pa.int32()
+    assert run("check", name, "--game", "lights-out", "--answer-column", "distance")[0] == 0
+
+
+def test_labelling_in_place(pa):
+    table = pa.table({"par": ["x"] * 40, "board": STRINGS, "tags": [{"a": [1.5]}] * 40}).replace_schema_metadata(
+        {"k": "v"}
+    )
+    pa.parquet.write_table(table, "in.parquet")
+    assert (
+        run("in.parquet", "--game", "lights-out", "--set", "PAR=distance", "--set", "ways", "-o", "in.parquet")[0] == 0
+    )
+    found = pa.parquet.read_table("in.parquet")
+    assert (
+        found.drop_columns("ways").to_pydict() == table.to_pydict() | {"par": WANT}
+        and found.schema.metadata[b"k"] == b"v"
+    )
+    assert found["ways"].is_null().to_pylist() == [distance is None for distance in WANT]
+
+
+def test_a_cut_off_parquet_file(pa):
+    pa.parquet.write_table(pa.table({"board": STRINGS}), "in.parquet")
+    with pytest.raises(BoardError, match="cut off or corrupt"):
+        answers(Path("in.parquet").read_bytes()[:-9], game=FIVE)
+
+
+def test_without_pyarrow(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    for call in lambda: answers(b"PAR1\x15...."), lambda: solve_file(io.BytesIO(), "out.parquet"):
+        with pytest.raises(FlipfastError, match=r"flipfast\[arrow\]"):
+            call()

@@ -1,0 +1,164 @@
+"""Files that could be misread get the right answers, or a message that names the cause."""
+
+import csv
+import json
+import random
+
+import pytest
+from helpers import answers, as_file, chunks_of, outcome
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from oracles import ANSWERS, FOUR, NONE, PAIR, rows_of
+from strategies import seeds
+
+import flipfast
+from flipfast import LIGHTS_OUT, BoardError, Game, LimitError
+
+LO = {"game": LIGHTS_OUT}
+ONE, A, B = "1100/1000/0000/0000", "1001/1101/1001/1000", "1010/0000/1101/1001"
+ROWS = [*A.split("/"), *B.split("/")]
+
+
+@pytest.mark.parametrize("chunk", [1, 1 << 20])
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        (",,,\n,1,1,0\n,1,0,0\n,0,0,0\n", LO, "1\n"),
+        (",,,\n,1,1,\n,1,1,\n,,,\n", {"game": Game(goal="off", size=2)}, "4\n"),
+        ("\t1 1\n\t1 1\n", LO, "4\n"),
+        (f"# - - - - - -\n# # # #\n# =====\n#\n# 1\n{PAIR}# . . .\n", {}, ANSWERS),
+        ("# ......\n# ### Level 1 ###\n# # . .\n# . . .\n. . . .\n. . . .\n", {"symbols": ".#"}, "1\n"),
+        (f"name,board,par\n# 1,{ONE}\n# a remark, no row\n", {}, "1\n"),
+        (f"# of moves,board\n1,{ONE}\n", {}, "1\n"),
+        (f"# id,board\nid,board\n1,{ONE}\n", {}, "1\n"),
+        (f"# name, board\n{PAIR}", {}, ANSWERS),
+        (f'board,"par\n(moves)"\n{ONE},1\n', {}, "1\n"),
+        (f'"par\n\n(moves)",board\n1,{ONE}\n', {}, "1\n"),
+        (f'A 5" disk\n{PAIR}', {}, ANSWERS),
+        (f"board,goal\n{A},{B}\ngoal,board\n{A},{B}\n", {}, ANSWERS),
+        (f'{{"meta":\n{{"v":1}},\n"levels":[{{"board":"{ONE}"}}]}}', {}, "1\n"),
+        ("2\n3\n111\n111\n111\n2\n11\n11\n", LO, "5\n4\n"),
+        ("10\n" + "1111111111\n" * 10 + "2\n11\n11\n", {**LO, "count_line": "no"}, "44\n4\n"),
+        ("2\n1\n0\n", LO, "1\n0\n"),
+        ('[{"board":[1,1,1,0]},{"board":[1,1,0,1,0,0,0,0,0]}]', LO, "1\n1\n"),
+        (json.dumps([A, B]), {}, ANSWERS),
+        (json.dumps([A.replace("/", ""), B.replace("/", "")]), {}, ANSWERS),
+        (json.dumps({"boards": [ROWS[:4], ROWS[4:]]}), {}, ANSWERS),
+        (json.dumps([[list(map(int, row)) for row in board.split("/")] for board in (A, B)], indent=1), {}, ANSWERS),
+        ("".join(",".join(f"{cell}.0" for cell in row) + "\n" for row in ROWS) * 9, {}, ANSWERS * 9),
+        ("".join(" ".join(f"{int(cell):.18e}" for cell in row) + "\n" for row in ROWS) * 9, {}, ANSWERS * 9),
+        ("1_1\n111\n111\n111\n1.0\n111\n111\n111\n", {**LO, "names": True}, "5\n5\n"),
+        ("0000\n" * 4 + "\n0000\n1101\n1001\n1 11\n\n" + "0000\n" * 4, {"keep_going": True}, "0\nInvalid\n0\n"),
+        ("0000\n" * 4 + "\n1 11\n1101\n1001\n0000\n\n" + "0000\n" * 4, {"keep_going": True}, "0\nInvalid\n0\n"),
+        (f"one\n{FOUR}two\ntwo\n{FOUR}three\n{NONE}", {"keep_going": True, "names": True}, "4\nInvalid\nImpossible\n"),
+    ],
+    ids=lambda value: repr(value)[:40],
+)
+def test_right_answers(text, options, expected, chunk):
+    with chunks_of(chunk):
+        assert answers(text, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (",,,\n,1,1,\n,1,1,\n,,,\n", LO, ":2: .*empty fields at its edges.*--size"),
+        ("x;;\n;x;\n;;x\n", LO, ":1: .*empty fields at its edges"),
+        ("1\t1\t\n1\t1\t\n", LO, ":1: .*empty fields at its edges"),
+        ('board\n",1,1/,1,1"\n', LO, ":2: .*empty fields at its edges"),
+        ("# . . #\n" * 4, {}, ":1: .*--symbols"),
+        ("# # . .\n# . . .\n. . . .\n. . . .\n", {}, ":1: .*--symbols"),
+        (". . . .\n" * 4 + "# . . .\n" * 4, {}, ":5: .*--symbols"),
+        ("O O\nO O\n# O\n# #\n", LO, ":3: .*--symbols"),
+        ("# # . ./# . . ./. . . ./. . . o\n", {"symbols": ".#"}, ":1:31: "),
+        ("# . q\n. . .\n. . .\n. . .\n", {**LO, "symbols": ".#"}, ":1:5: "),
+        (f'name\tboard\nA\t{ONE}\n"\t{A}\n"\t{ONE}\n', {}, ":3: .*ditto"),
+        (f'board,note\n{ONE},"\n{A},"\n', {}, ":2: .*ditto"),
+        (f'board\n{ONE}\n""\n{A}\n', {}, ":3: the board's field is empty"),
+        ("1.1001E+15\n0000000000000000\n", {}, ":1:.*spreadsheet"),
+        (f"7;1,1001E+15\n{ONE}\n", {}, ":1:"),
+        *((f"{error}\n{ONE}\n", {}, ":1:") for error in ("#VALUE!", "#DIV/0!", "#NAME?", "#N/A", "Err:502")),
+        ("1.0 0.5 1.0 0.0\n" * 4, {}, ":1:6: "),
+        (f'{{"board":{{"0":"{ONE}"}}}}', {}, 'orient="records"'),
+        (f'{{"0":{{"board":"{ONE}"}}}}', {}, 'orient="records"'),
+        ("0,1,1,0,0,1,0,0,0,0,0,0,0,0,0,0,0\n", {}, "index"),
+        (",A,B,C\n1,1,1,0\n2,1,0,0\n3,0,0,0\n", LO, "labels"),
+        ("[[1 0 0 1]\n [1 1 0 1]\n [1 0 0 1]\n [1 0 0 0]]\n", {}, "printed array"),
+        (f'<?xml version="1.0"?>\n<levels>\n<level rows="{ONE}"/>\n', {}, "XML or source code"),
+        ("int levels[4][4] = {\n{1,1,0,0},\n", {}, "XML or source code"),
+        ("3\n101\n001\n100\n", LO, "--count-line no"),
+        ("2\n10\n01\n3\n101\n001\n", {**LO, "count_line": "yes"}, "--count-line no|ends after"),
+        ("[\n[1, 0, 0, 1],\n[1, 1, 0, 1],\n[1, 0, 0, 1],\n[1, 0, 0, 0]\n]", LO, "flat boards or the rows of one"),
+    ],
+    ids=lambda value: repr(value)[:40],
+)
+def test_refusals_name_the_cause(text, options, message):
+    with pytest.raises(BoardError, match=message):
+        answers(text, **options)
+
+
+@settings(max_examples=10 * settings().max_examples)
+@given(seeds, st.sampled_from(["lines", "named", "csv", "tsv", "one column", "jsonl"]), st.booleans())
+def test_no_record_is_dropped_without_an_error(seed, form, keep_going):
+    """Whatever people leave in a record, be it the first: there is an error, or one result for each."""
+    rng = random.Random(seed)
+    spoiled = [
+        "1.1001E+15",
+        "#VALUE!",
+        "#REF!",
+        "N/A",
+        "?",
+        "0",
+        "1O01/1101/1001/1000",
+        "1001/1101/1001",
+        "null",
+        "#. #.",
+    ]
+    odd_names = ["# 1", "#", '"', "", "board", "é", "x y", "-", "12"]
+    boards = ["/".join(rows_of(rng.getrandbits(16), (4, 4))) for _ in range(rng.randint(2, 12))]
+    boards = [rng.choice(spoiled) if rng.random() < 0.15 else board for board in boards]
+    names = [rng.choice(odd_names) if rng.random() < 0.3 else f"level {n}" for n in range(len(boards))]
+    records = list(zip(names, boards, strict=True))
+    lines = {
+        "lines": boards,
+        "named": [f"level {n}\n{board}" for n, board in enumerate(boards)],
+        "csv": ["name,board,par", *(f"{name},{board}{rng.choice([',1', ',1', ''])}" for name, board in records)],
+        "tsv": ["name\tboard", *(f"{name}\t{board}" for name, board in records)],
+        "one column": ["board", *(rng.choice([board, board, board, '""']) for board in boards)],
+        "jsonl": [json.dumps({"name": name, "board": board}) for name, board in records],
+    }[form]
+    options = {"names": form == "named", "keep_going": keep_going, "count_line": "no"}
+    found, error = outcome(as_file("\n".join(lines) + "\n"), **options)
+    is_reported = keep_going and any(cause for *_, cause in found) and form in ("lines", "named")
+    assert error or len(found) == len(boards) or is_reported, lines
+
+
+def test_one_parser_for_every_entry():
+    for text in ("\n    bwwb\n    bbwb\n\n    bwwb\n    bwww\n    ", "[1,0,0,1]\n[1,1,0,1]\n[1,0,0,1]\n[1,0,0,0]"):
+        assert flipfast.distance(text) == 4 and flipfast.distances([text]).tolist() == [4]
+
+
+def test_the_hosts_csv_limit_stays():
+    limit = csv.field_size_limit()
+    assert answers(f"note,board\n{'x' * 2 * limit},{ONE}\n") == "1\n" and csv.field_size_limit() == limit
+
+
+def test_a_json_array_fails_at_its_first_bad_record():
+    for start in ("[", '{"levels": ['):
+        with pytest.raises(BoardError, match=":1: no field is named 'board'"):
+            answers(start + "{}," * 1_000_000 + "{}]" + "}" * (start != "["))
+
+
+def test_too_many_distinct_boards_are_refused_at_once():
+    with pytest.raises(LimitError, match="--repeats"):
+        flipfast.generate(10**8, game=Game(goal="off", size=4096))
+
+
+def test_moves_are_not_a_grid():
+    solution = flipfast.solve("10/01", game=LIGHTS_OUT)
+    assert flipfast.apply("10/01", solution.moves, game=LIGHTS_OUT).bits == 0
+    assert flipfast.apply("010/111/010", moves=[(1, 1), (0, 0), (0, 0)], game=LIGHTS_OUT).bits == 0
+    assert flipfast.apply(["11/10", "01/11"], moves=[0, 3], game=LIGHTS_OUT).tolist() == [[[0, 0], [0, 0]]] * 2
+    with pytest.raises(BoardError, match="use moves="):
+        flipfast.apply("010/111/010", [(1, 1)], game=LIGHTS_OUT)
+    assert Game(goal="off", pattern="+") == LIGHTS_OUT and Game(goal="off", pattern="X").pattern == "101/010/101"

@@ -1,77 +1,77 @@
-"""File forms"""
+"""Tables, data sets and wide boards"""
 
-import shutil
-
+import numpy as np
+import polars
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
-from workloads import BASELINES, ROWS, Process, flipfast, python, scaled, write_boards
-from xopen import xopen
+from workloads import CSV, GAME, JSON_LINES, ROWS, Process, flipfast, python, random_boards, scaled, write_boards
 
-SPELLINGS = {
-    "in upper case": (ROWS, "WB"),
-    "in 0 and 1": (ROWS, "01"),
-    "with spaces": ("? ? ? ?\n" * 4, "01"),
-    "with commas": ("?,?,?,?\n" * 4, "01"),
-    "one board a line": ("????/????/????/????\n", "wb"),
-    "flat": ("?" * 16 + "\n", "01"),
-}
-NAMED = "Level @@@@@@@\n" + ROWS
-TABLE = "@@@@@@@,Classic," + "?" * 16 + ",@\n", "id,pack,board,par\n"
-FORMS = {  # a record, the text above the first, the boards in the smaller file, and flags
-    "regular text": (ROWS, "", 5e6, ()),
-    "gzip": (ROWS, "", 2e6, ()),
-    "UTF-16": (ROWS, "", 1e6, ()),
-    "numbered comments": ("# board @@@@@@@\n" + ROWS, "", 3e5, ()),
-    "text with no fixed layout": (ROWS.replace("\n", " " * 70 + "\n# @@@@\n"), "", 2e4, ()),
-    "named boards": (NAMED, "", 3e5, ("--names",)),
-    "CSV": (*TABLE, 3e5, ()),
-    "JSON Lines": ('{"name": "level @@@@@@@", "board": "????/????/????/????"}\n', "", 1e5, ()),
+from flipfast import LIGHTS_OUT, distances
+
+READERS = {
+    "CSV": "scan_csv(sys.argv[1], schema_overrides={'board': polars.String}).select('board').collect()",
+    "JSON Lines": "scan_ndjson(sys.argv[1]).select('board').collect()",
 }
 
 
-def gzipped(path, target):
-    with open(path, "rb") as plain, xopen(target, "wb", threads=0) as packed:
-        shutil.copyfileobj(plain, packed, 1 << 20)
-    return target
+@pytest.mark.parametrize("form", READERS)
+def bench_tables(figures, folder, form):
+    record, header = CSV if form == "CSV" else (JSON_LINES, "")
+    path = write_boards(folder / "table", record, scaled(5e6), "01", header)
+    times = figures.compare(flipfast(path), python("-c", f"import polars, sys; polars.{READERS[form]}", path), 9)
+    figures.time_ratio(f"5M rows of {form}, against Polars only reading the boards' column", times)
 
 
-@pytest.mark.parametrize("spelling", SPELLINGS)
-def bench_spellings(figures, folder, spelling):
-    record, symbols = SPELLINGS[spelling]
-    path = write_boards(folder / "in.txt", record, scaled(1e9 / len(record)), symbols)
-    times = figures.compare(flipfast(path), Process("wc", "-l", path))
-    figures.time_ratio(f"1 GB {spelling}, against `wc -l`", times, 1.5)
+def bench_set(figures, folder):
+    path = write_boards(folder / "in.csv", CSV[0], scaled(5e6), "01", CSV[1])
+    times = figures.compare(flipfast(path, "--set", "distance"), flipfast(path), 9)
+    figures.time_ratio("That CSV with `--set distance`, against plain answers", times)
 
 
-def bench_gzip(figures, folder, gigabyte):
-    path = gzipped(gigabyte, folder / "in.gz")
-    read = "import sys, xopen\nwith xopen.xopen(sys.argv[1], 'rb') as file:\n while file.read(1 << 20): pass"
-    times = figures.compare(flipfast(path), python("-c", read, path), rounds=7)
-    figures.time_ratio("1 GB in gzip, against reading it through xopen", times, 1.3)
+def bench_names(figures, folder):
+    record = "Level @@@@@@@\n" + ROWS
+    path = write_boards(folder / "in.txt", record, scaled(1e9 / len(record)))
+    times = figures.compare(flipfast(path, "--names"), Process("wc", "-l", path), 9)
+    figures.time_ratio("1 GB of named boards, against `wc -l`", times)
 
 
-@pytest.mark.parametrize("format", ["moves", "presses", "csv", "jsonl"])
-def bench_output(figures, gigabyte, format):
-    commands = flipfast(gigabyte, "--format", format), flipfast(gigabyte)
-    sizes = [int(Process("sh", "-c", '"$@" | wc -c', "sh", *command.command).output()) for command in commands]
-    rate, default = (size / seconds for size, seconds in zip(sizes, figures.compare(*commands, 7), strict=True))
-    label = f"`--format {format}`: bytes written a second, against the default format"
-    figures.other(label, f"{rate / default:.2f}x, {rate / 1e9:.1f} GB/s", "at least 0.25x", rate >= default / 4)
+@pytest.mark.parametrize("side", [10, 19])
+def bench_wide_boards(figures, folder, side):
+    path = write_boards(folder / "in.txt", ("?" * side + "\n") * side, scaled(5e6), "01")
+    times = figures.compare(flipfast(path, *GAME, "--size", side), Process("wc", "-l", path), 9)
+    figures.time_ratio(f"5M random {side}x{side} boards as text, against `wc -l`", times)
 
 
-@pytest.mark.parametrize("form", ["named boards", "CSV rows with other columns"])
-def bench_against_csv_reader(figures, folder, form):
-    table = write_boards(folder / "in.csv", TABLE[0], scaled(2e6), "01", TABLE[1])
-    ours = flipfast(table) if "CSV" in form else flipfast(write_boards(folder / "in", NAMED, scaled(2e6)), "--names")
-    times = figures.compare(ours, python(BASELINES / "csv_loop.py", table), rounds=7)
-    figures.time_ratio(f"2M {form}, against a bare `csv.reader` loop", times, 3)
+def bench_npy(figures, folder):
+    np.save(path := folder / "in.npy", random_boards(5))
+    times = figures.compare(
+        flipfast(path, *GAME), python("-c", "import numpy, sys; numpy.load(sys.argv[1]).max()", path)
+    )
+    figures.time_ratio("5M 5x5 boards in `.npy`, against loading it and taking `.max()`", times)
 
 
-@pytest.mark.parametrize("form", FORMS)
-def bench_ten_times_the_input(figures, folder, form):
-    record, head, count, flags = FORMS[form]
-    paths = [write_boards(folder / f"in{n}", record, n * scaled(count), "01", head) for n in (10, 1)]
-    if form == "gzip":
-        paths = [gzipped(path, path.with_suffix(".gz")) for path in paths]
-    for path in paths if form == "UTF-16" else ():
-        path.write_bytes(path.read_text().encode("utf-16"))
-    figures.growth(f"Ten times the input: {form}", *(flipfast(path, *flags) for path in paths))
+def list_column():
+    cells = random_boards(5).reshape(-1)
+    return pa.ListArray.from_arrays(np.arange(0, len(cells) + 1, 25, dtype=np.int32), cells)
+
+
+def bench_parquet(figures, folder):
+    pq.write_table(pa.table({"board": list_column()}), path := folder / "in.parquet")
+    read = "import pyarrow.parquet as pq, sys; pq.ParquetFile(sys.argv[1]).read(columns=['board'])"
+    times = figures.compare(flipfast(path, *GAME), python("-c", read, path), 7)
+    figures.time_ratio("The same as lists in Parquet, against pyarrow reading that column", times)
+
+
+def bench_polars_column(figures, folder):
+    pq.write_table(pa.table({"board": list_column()}), path := folder / "in.parquet")
+    column = polars.read_parquet(path)["board"]
+    times = figures.compare(lambda: distances(column, game=LIGHTS_OUT), lambda: pq.read_table(path), 7)
+    figures.time_ratio("`distances` on that column in Polars, against the same, in one process", times)
+
+
+def bench_check(figures, folder):
+    boards, answers = write_boards(folder / "in.txt", ROWS, scaled(5e6)), folder / "answers.txt"
+    flipfast(boards, "-o", answers)()
+    times = figures.compare(flipfast("check", boards, answers), flipfast(boards))
+    figures.time_ratio("`check` of 5M distances, against solving the file", times)

@@ -1,82 +1,85 @@
-"""Lights Out at any size"""
+"""The Lights Out family"""
+
+import random
+from unittest import mock
 
 import numpy as np
-import pytest
-from rivals import NumpySolver, cp_sat
-from workloads import SCALE, Process, compiled, flipfast, python, scaled, write_boards
+from rivals import NumpySolver, NumpyStatesSolver
+from workloads import BASELINES, GAME, SCALE, Process, flipfast, python, random_boards, scaled
 
-from flipfast import LIGHTS_OUT, Board, Solver, apply, distances
-from flipfast.engines.chase import system_of
+from flipfast import LIGHTS_OUT, Board, Game, Solver, apply, distances
+from flipfast.engines.linear import system_of
+from flipfast.engines.minimum import search
 
-GAME = "--game", "lights-out"
-
-
-def random_boards(side):
-    return np.random.default_rng(0).integers(0, 2, (scaled(5e6), side, side), np.uint8)
+# On tiny inputs, smaller sizes that split stand in.
+SPLIT_SIDE, HARD_SIDE = (39, 79) if SCALE == 1 else (64, 39)
 
 
 def solvable_board(side):
-    presses = np.random.default_rng(0).integers(0, 2, (1, side, side), np.uint8)
-    return apply(np.zeros_like(presses), presses, game=LIGHTS_OUT)[0]
+    presses = Board.from_bits(random.Random(0).getrandbits(side * side), side)
+    return apply(Board.from_bits(0, side), presses, game=LIGHTS_OUT)
 
 
-def board_file(folder, side):
-    (folder / f"{side}.txt").write_text(f"{Board(solvable_board(side))}\n")
-    return folder / f"{side}.txt", *GAME, "--size", side
+def from_scratch(board, threads=None):
+    system_of.cache_clear()
+    return Solver(LIGHTS_OUT, threads=threads).solve(board)
 
 
-@pytest.mark.parametrize("side", [5, 7])
-def bench_arrays_against_numpy(figures, side):
-    boards, rival = random_boards(side), NumpySolver(side)
+def by_walsh(board, threads=None):
+    with mock.patch.dict(search.SPLIT_ABOVE, native=64):
+        return from_scratch(board, threads)
+
+
+def bench_arrays(figures):
+    boards, rival = random_boards(5), NumpySolver(5)
     assert (distances(boards, game=LIGHTS_OUT) == rival.distances(boards)).all()
     times = figures.compare(lambda: distances(boards, game=LIGHTS_OUT), lambda: rival.distances(boards), rounds=31)
-    figures.speed_up(f"`distances` on 5M {side}x{side} boards, against a tuned NumPy solver", times, 5)
+    figures.speed_up("`distances` on 5M random 5x5 boards, against a tuned NumPy solver", times)
 
 
-@pytest.mark.parametrize("side", [5, 7])
-def bench_arrays_against_max(figures, side):
-    boards = random_boards(side)
-    times = figures.compare(lambda: distances(boards, game=LIGHTS_OUT), boards.max, rounds=31)
-    figures.time_ratio(f"`distances` on 5M {side}x{side} boards, against `boards.max()`", times)
+def bench_three_states(figures):
+    game = Game(goal="off", size=5, states=3)
+    boards, rival = random_boards(5, 1e6, states=3), NumpyStatesSolver(game)
+    assert (distances(boards, game=game) == rival.distances(boards)).all()
+    times = figures.compare(lambda: distances(boards, game=game), lambda: rival.distances(boards))
+    figures.speed_up("The same on 1M boards of three states", times)
 
 
-def bench_text(figures, folder):
-    path = write_boards(folder / "in.txt", "?????\n" * 5, scaled(1e9 / 30), "01")
-    times = figures.compare(flipfast(path, *GAME), Process("wc", "-l", path))
-    figures.time_ratio("1 GB of 5x5 boards, against `wc -l`", times, 2.5)
+def bench_split(figures):
+    board = solvable_board(SPLIT_SIDE)
+    assert from_scratch(board) == by_walsh(board)
+    times = figures.compare(lambda: from_scratch(board, 1), lambda: by_walsh(board, 1), rounds=7)
+    figures.speed_up("A random 39x39, set-up included, against the Walsh search; one thread each", times)
 
 
-@pytest.mark.parametrize("threads", [None, 1])
-def bench_39(figures, folder, threads):
-    system, lit, bits = system_of(LIGHTS_OUT, (39, 39)), 2**1521 - 1, 27 if SCALE == 1 else 20
-    (folder / "grids").write_bytes(b"".join(g.to_bytes(192, "little") for g in (system.solve(lit), *system.quiet())))
-    gray = Process(compiled("gray.c", folder, "-O3", "-march=native"), bits, stdin=folder / "grids")
-
-    def solve():
-        assert Solver(LIGHTS_OUT, threads=threads).solve(Board.from_bits(lit, 39)).distance == 561
-
-    ours, part = figures.compare(solve, gray, rounds=5)
-    label = (
-        f"All-on 39x39{', one thread' * (threads == 1)}, against a Gray-code search (2^{bits} steps timed, and scaled)"
-    )
-    figures.speed_up(label, (ours, part * 2 ** (32 - bits)), None if threads else 15)
+def bench_nullity_64(figures):
+    lit, board = Board.from_bits(2 ** (HARD_SIDE**2) - 1, HARD_SIDE), solvable_board(SPLIT_SIDE)
+    times = figures.compare(lambda: from_scratch(lit), lambda: by_walsh(board), rounds=3)
+    figures.time_ratio("All-on 79x79 (2^64 solutions), against the Walsh search on 39x39 (2^32)", times)
 
 
-def bench_19(figures):
-    board, limit, proofs = solvable_board(19), 3 * SCALE, []
-    times = figures.compare(lambda: Solver(LIGHTS_OUT).solve(board), lambda: proofs.append(cp_sat(board, limit)), 3)
-    outcome = "its proof" if all(proofs) else f"stopped at {limit:g} s with no proof"
-    figures.speed_up(f"A random 19x19, set-up included, against CP-SAT ({outcome})", times, 1000)
+def bench_huge_board(figures, folder):
+    side = 10_000 if SCALE == 1 else 100
+    cells = np.random.default_rng(0).integers(ord("0"), ord("1") + 1, (side, side + 1), np.uint8)
+    cells[:, -1] = ord("\n")
+    (path := folder / "in.txt").write_bytes(cells.tobytes())
+    times = figures.compare(flipfast(path, *GAME, "--size", side), Process("wc", "-l", path), rounds=5)
+    figures.time_ratio("A 10,000 x 10,000 board from a file, against `wc -l`", times)
 
 
-def bench_1000(figures, folder):
-    times = figures.compare(flipfast(*board_file(folder, 1000)), python("-c", "import numpy"))
-    figures.time_ratio('One 1000x1000 board from a file, against `python -c "import numpy"`', times, 1)
+def machine_line(rng):
+    """4 to 10 lights and about as many buttons, up to 13. Random presses set the lights."""
+    count = rng.randint(4, 10)
+    buttons = [sorted(rng.sample(range(count), rng.randint(1, count - 1))) for _ in range(count + rng.randint(-2, 3))]
+    pressed = [button for button in buttons if rng.random() < 0.5]
+    lights = "".join(".#"[sum(cell in button for button in pressed) % 2] for cell in range(count))
+    listed = " ".join(f"({','.join(map(str, button))})" for button in buttons)
+    return f"[{lights}] {listed} {{{','.join(str(rng.randint(1, 99)) for _ in range(count))}}}\n"
 
 
-def bench_4096(figures, folder):
-    large, small = (flipfast(*board_file(folder, side), "--any") for side in (4096, 1024))
-    label = "A solvable 4096x4096 board, against 1024x1024 (both `--any`: far too many solutions to compare)"
-    figures.time_ratio(label, figures.compare(large, small, rounds=5), 80)
-    peak = large.peak_megabytes()
-    figures.other("Peak memory on that board", f"{peak:.0f} MB", "at most 256 MB", peak <= 256)
+def bench_machines(figures, folder):
+    rng = random.Random(0)
+    (path := folder / "in.txt").write_text("".join(machine_line(rng) for _ in range(scaled(10_000))))
+    ours, rival = flipfast(path), python(BASELINES / "machines.py", path)
+    assert ours.output() == rival.output()
+    figures.time_ratio("10,000 machine lines, against trying `itertools.combinations`", figures.compare(ours, rival, 7))

@@ -1,23 +1,25 @@
 """Baselines that run in the benchmark's own process."""
 
-from __future__ import annotations
+import itertools
 
 import numpy as np
 
-from flipfast import LIGHTS_OUT
-from flipfast.engines.chase import system_of
-from flipfast.engines.gf2 import span
+from flipfast import LIGHTS_OUT, Game
+from flipfast.core.puzzle import puzzle_of
+from flipfast.engines.howell import howell_of
+from flipfast.engines.linear import system_of
+from flipfast.kernels.contract import span
 
 
 class NumpySolver:
     """Lights Out distances by packbits, a table for each byte and bitwise_count, in cache-sized chunks."""
 
     def __init__(self, side: int) -> None:
-        system, self.cells = system_of(LIGHTS_OUT, (side, side)), side * side
+        system, self.cells = system_of(puzzle_of(LIGHTS_OUT, (side, side))), side * side
         self.word = np.dtype(np.uint32 if self.cells <= 32 else np.uint64)
         columns = [system.solve(1 << cell) for cell in range(self.cells)]
         self.tables = [np.array(span(columns[at : at + 8]), self.word) for at in range(0, self.cells, 8)]
-        self.quiet, self.free = np.array(span(system.quiet()), self.word), system.free
+        self.quiet, self.free = np.array(span(system.quiet()), self.word), system.unmet
 
     def distances(self, boards: np.ndarray, chunk: int = 16384) -> np.ndarray:
         flat, found = boards.reshape(len(boards), -1), np.empty(len(boards), np.int32)
@@ -38,16 +40,32 @@ class NumpySolver:
         return found
 
 
-def cp_sat(board: np.ndarray, seconds: float) -> bool:
-    """Minimise the presses under one XOR constraint a cell. Returns whether the optimum was proven in time."""
-    from ortools.sat.python import cp_model
+class NumpyStatesSolver:
+    """Distances for a prime number of states, by matrix products in cache-sized chunks.
 
-    model = cp_model.CpModel()
-    presses = {cell: model.new_bool_var(str(cell)) for cell in np.ndindex(board.shape)}
-    for row, col in presses:
-        near = [(row, col), (row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
-        model.add_bool_xor([presses[cell] for cell in near if cell in presses] + [True] * (not board[row, col]))
-    model.minimize(sum(presses.values()))
-    solver = cp_model.CpSolver()
-    solver.parameters.max_time_in_seconds = seconds
-    return bool(solver.solve(model) == cp_model.OPTIMAL)
+    One product tells which boards are solvable. Only those are solved, and a last product weighs all their solutions.
+    """
+
+    def __init__(self, game: Game) -> None:
+        howell = howell_of(puzzle_of(game, game.size))
+        cells, states = howell.cells, howell.states
+        clears = np.eye(cells, 2 * cells)  # what is left of each cell, beside the presses that it takes
+        for cell in howell.pivots.keys() & range(cells):
+            clears[cell] = (clears[cell] - howell.pivots[cell].row) % states
+        self.checks = clears[:, [cell for cell in range(cells) if cell not in howell.pivots]].astype(np.float32)
+        self.presses = clears[:, cells:].astype(np.float32)
+        quiet = np.array([list(row) for row in howell.quiet])
+        sums = np.array(list(itertools.product(range(states), repeat=len(quiet)))) @ quiet
+        self.weights = [((sums + value) % states).T.astype(np.float32) for value in range(states)]
+        self.remainders = (np.arange(cells * states**2) % states).astype(np.uint8)
+
+    def distances(self, boards: np.ndarray, chunk: int = 8192) -> np.ndarray:
+        flat, found = boards.reshape(len(boards), -1), np.full(len(boards), -1, np.int32)
+        ones = np.ones(self.checks.shape[1], np.uint8)
+        for start in range(0, len(flat), chunk):
+            part = flat[start : start + chunk].astype(np.float32)
+            solvable = np.flatnonzero(self.remainders.take((part @ self.checks).astype(np.intp)) @ ones == 0)
+            first = self.remainders.take((part[solvable] @ self.presses).astype(np.intp))
+            totals = sum((first == value).astype(np.float32) @ weights for value, weights in enumerate(self.weights))
+            found[start + solvable] = totals.min(axis=1)
+        return found

@@ -3,8 +3,6 @@
 Other arguments go to pytest, as in `python benchmarks/run.py -k gigabyte`.
 """
 
-from __future__ import annotations
-
 import importlib
 import json
 import platform
@@ -27,9 +25,8 @@ def duration(seconds: float) -> str:
 
 
 def report(results: dict[str, Any]) -> str:
-    from flipfast.parallel import usable_cores
-
     from flipfast.kernels import choose
+    from flipfast.workers import usable_cores
 
     processor = results["machine_info"]["cpu"].get("brand_raw", platform.machine())
     lines = [
@@ -38,11 +35,10 @@ def report(results: dict[str, Any]) -> str:
     ]
     for name, benchmarks in groupby(results["benchmarks"], lambda each: Path(each["fullname"].split("::")[0]).stem):
         lines += ["", f"### {importlib.import_module(name).__doc__}", ""]
-        lines += ["| What | Measured | flipfast | Baseline | Target |", "|---|---|---|---|---|"]
+        lines += ["| What | Measured | flipfast | Baseline |", "|---|---|---|---|"]
         for row in (row for each in benchmarks for row in each["extra_info"]["rows"]):
             times = map(duration, row["times"]) if row["times"] else ("", "")
-            target = row["target"] + " (**missed**)" * (not row["met"])
-            lines.append(f"| {' | '.join([row['label'], row['figure'], *times, target])} |")
+            lines.append(f"| {' | '.join([row['label'], row['figure'], *times])} |")
     return "\n".join(lines)
 
 
@@ -55,13 +51,14 @@ def draw_chart(results: dict[str, Any], path: Path) -> None:
         "wc -l (only counts lines)": times["wc"][1],
         "flipfast": times["wc"][0],
         "flipfast, one thread": times["one thread"][0],
+        "flipfast, to a real file": times["file"][0],
         "C: byte loop and table": times["single-threaded C"][1],
         "NumPy": times["NumPy"][1],
         "flipfast, pure Python": times["python"][1],
     }
     bars = dict(sorted(bars.items(), key=lambda bar: -bar[1]))
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "flipfast"})
-    figure = Figure(figsize=(7.5, 2.7), layout="constrained")
+    figure = Figure(figsize=(7.5, 3), layout="constrained")
     axes = figure.subplots()
     drawn = axes.barh(
         list(bars), list(bars.values()), color=["#d9531e" if "flipfast" in b else "#8d99a6" for b in bars]

@@ -1,7 +1,5 @@
 """Input files, and the processes that are timed on them."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys
@@ -14,6 +12,9 @@ BASELINES = Path(__file__).parent / "baselines"
 FLIPFAST = Path(sys.executable).with_name("flipfast")
 SCALE = float(os.environ.get("FLIPFAST_BENCH_SCALE", "1"))
 ROWS = "????\n" * 4
+CSV = "@@@@@@@,level @@@@@@@,????/????/????/????,@\n", "id,name,board,par\n"
+JSON_LINES = '{"id": 1@@@@@@, "name": "level @@@@@@@", "board": "????/????/????/????"}\n'
+GAME = "--game", "lights-out"
 # Unbuffered output or unwritten bytecode would slow some of the programs and not others.
 ENVIRONMENT = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
 
@@ -22,8 +23,8 @@ def scaled(count: float) -> int:
     return max(int(count * SCALE), 10)
 
 
-def write_boards(path: Path, record: str, count: int, symbols: str = "wb", head: str = "", odd: str = "") -> Path:
-    """`count` random boards: a `?` in the record is a cell, and a `@` a digit. `odd` follows every 100,000."""
+def write_boards(path: Path, record: str, count: int, symbols: str = "wb", head: str = "") -> Path:
+    """`count` random boards: a `?` in the record is a cell, and a `@` a digit."""
     rng, shape = np.random.default_rng(0), np.frombuffer(record.encode(), np.uint8)
     cells, digits = np.flatnonzero(shape == ord("?")), np.flatnonzero(shape == ord("@"))
     block = np.tile(shape, (min(count, 100_000), 1))
@@ -34,10 +35,14 @@ def write_boards(path: Path, record: str, count: int, symbols: str = "wb", head:
                 bits = rng.integers(0, 2, (len(block), len(cells)), np.uint8)
                 block[:, cells] = np.frombuffer(symbols.encode(), np.uint8)[bits]
                 block[:, digits] = rng.integers(ord("0"), ord("9") + 1, (len(block), len(digits)), np.uint8)
-            file.write(block[: count - start].tobytes() + odd.encode())
+            file.write(block[: count - start].tobytes())
         file.flush()
         os.fsync(file.fileno())  # or the write-back would run beside the benchmark
     return path
+
+
+def random_boards(side: int, count: float = 5e6, states: int = 2) -> np.ndarray:
+    return np.random.default_rng(0).integers(0, states, (scaled(count), side, side), np.uint8)
 
 
 class Process:

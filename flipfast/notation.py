@@ -64,6 +64,8 @@ def parse_board(value: Any, alphabets: Alphabets, flat_lists: bool = False) -> P
 def parse_line(text: str, alphabets: Alphabets) -> Parsed:
     """One line of cells."""
     fits = fitting(text, alphabets)
+    if fits == ("01",) and text.encode().isdigit():  # a very large board is then not held twice
+        return Parsed([text], Form.FLAT, fits)
     if not fits:
         text, fits = _without_decimals(text, alphabets)
     body = text.translate(alphabet(fits[0]).to_plain).strip(' ,"')

@@ -82,10 +82,10 @@ def split_rows(bits: int, size: Size) -> list[int]:
 
 
 def join_rows(rows: Sequence[int], cols: int) -> int:
-    """A large board joins neighbours, then neighbouring pairs, and so on."""
+    def joined(some: Sequence[int]) -> int:
+        return sum(map(lshift, some, range(0, len(some) * cols, cols)))
+
     if len(rows) * cols <= SMALL:
-        return sum(map(lshift, rows, range(0, len(rows) * cols, cols)))
-    while len(rows) > 1:
-        rows = [low | high << cols for low, high in zip(rows[::2], [*rows[1::2], 0], strict=False)]
-        cols *= 2
-    return rows[0]
+        return joined(rows)
+    eights = [joined(rows[start : start + 8]) for start in range(0, len(rows), 8)]  # each is whole bytes
+    return int.from_bytes(b"".join([eight.to_bytes(cols, "little") for eight in eights]), "little")

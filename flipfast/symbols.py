@@ -12,7 +12,7 @@ Alphabets = tuple[str, ...]  # each has a symbol for every state, from off upwar
 PAIRS = ("wb", "01", ".x", "-x", ".*", ".o", "-+")
 PADDING = " \t\xa0\ufeff,;\"'"  # may stand between and around cells
 MARKS = PADDING + "/|[]"
-SHORT = 256  # characters; above this, `translate` checks a text several times faster than a set does
+SHORT = 256  # characters; above this, deleting bytes is several times faster than making a set
 _PLAIN_MARKS = ' ,  ,,""//[]'  # what each of those means
 
 
@@ -21,7 +21,6 @@ class Alphabet(NamedTuple):
 
     characters: str
     to_plain: dict[int, int]
-    to_nothing: dict[int, None]
 
 
 def alphabets_for(symbols: str | None, states: int = 2) -> Alphabets:
@@ -51,7 +50,7 @@ def alphabet(symbols: str) -> Alphabet:
         if any_case(symbols) and len(symbol.swapcase()) == 1:
             meaning[symbol.swapcase()] = digit
     to_plain = {ord(key): ord(value) for key, value in meaning.items()}
-    return Alphabet("".join(meaning), to_plain, dict.fromkeys(to_plain))
+    return Alphabet("".join(meaning), to_plain)
 
 
 def fitting(text: str, alphabets: Alphabets) -> Alphabets:
@@ -59,7 +58,9 @@ def fitting(text: str, alphabets: Alphabets) -> Alphabets:
     fits = _having(frozenset(text[:SHORT]), alphabets)
     if len(text) <= SHORT:
         return fits
-    return tuple([each for each in fits if not text.translate(alphabet(each).to_nothing)])
+    # What is left without the commonest characters is short, as a rule.
+    others = text.encode(errors="surrogatepass").translate(None, text[:SHORT].encode("ascii", "ignore"))
+    return _having(frozenset(others.decode(errors="surrogatepass")), fits)
 
 
 @lru_cache(maxsize=256)

@@ -1,4 +1,4 @@
-"""Runs every `console` and `pycon` example, page by page, and those in --help. `.ci/run` runs the `sh` ones."""
+"""Runs every `console` and `pycon` example, page by page, and those in --help. `.ci/run` runs the README's `sh` ones."""
 
 import doctest
 import os
@@ -39,6 +39,10 @@ def test_examples(page):
             names = example.globs
         for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M) if kind == "console" else ():
             found = shell(command).stdout
+            if command == "flipfast bench":  # its figures, and the machine above them, are not the same twice
+                expected, found = ([line.split()[:3] for line in text.splitlines()[1:]] for text in (expected, found))
+                assert expected == found
+                continue
             assert doctest.OutputChecker().check_output(expected, found, doctest.ELLIPSIS), f"{command}\n{found}"
     Path("big.txt").unlink(missing_ok=True)
 

@@ -58,7 +58,5 @@ class Grids:
 
     def without(self, cells: int) -> "Grids":
         """These grids of two states, with a set of cells turned off in each."""
-        if not cells:
-            return self
         everywhere = int.from_bytes(cells.to_bytes(self.shape.width, "little") * len(self), "little")
         return Grids(self.shape, (int.from_bytes(self.data, "little") & ~everywhere).to_bytes(len(self.data), "little"))

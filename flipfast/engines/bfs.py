@@ -1,10 +1,15 @@
 """Breadth-first search, for puzzles whose boards and presses fit a uint16."""
 
+from typing import TYPE_CHECKING
+
 from ..core.batch import Answers
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..kernels.contract import Wanted
 from .base import Engine, Settings
+
+if TYPE_CHECKING:
+    from ..kernels import bfs
 
 SEARCH_CELLS = 16
 
@@ -14,30 +19,33 @@ def is_small(puzzle: Puzzle) -> bool:
     return shape.states == 2 and shape.cells <= SEARCH_CELLS and puzzle.press_shape.cells <= SEARCH_CELLS
 
 
-class Bfs(Engine):
+class _Search(Engine):
+    _kernel: "bfs.Bfs | bfs.Table"
+
+    def solve(self, boards: Grids, wanted: Wanted) -> Answers:
+        if self.puzzle.holes:
+            boards = boards.without(self.puzzle.holes)
+        return Answers(self.puzzle, self._kernel.solve(boards.data, wanted))
+
+
+class Bfs(_Search):
     """One search for each board."""
 
     method = "bfs"
 
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
         super().__init__(puzzle, settings)
-        self._search = settings.kernel.Bfs(puzzle.masks, puzzle.goals, puzzle.shape.cells)
+        self._kernel = settings.kernel.Bfs(puzzle.masks, puzzle.goals, puzzle.shape.cells)
         self.stride = 256 // settings.kernel.slowdown
 
-    def solve(self, boards: Grids, wanted: Wanted) -> Answers:
-        return Answers(self.puzzle, self._search.solve(boards.without(self.puzzle.holes).data, wanted))
 
-
-class Table(Engine):
+class Table(_Search):
     """One search for all boards, and then a look-up for each."""
 
     method = "table"
 
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
         super().__init__(puzzle, settings)
-        self._table = settings.kernel.Table(puzzle.masks, puzzle.goals, puzzle.shape.cells)
+        self._kernel = settings.kernel.Table(puzzle.masks, puzzle.goals, puzzle.shape.cells)
         if not settings.kernel.releases_gil:
             self.stride = 1 << 15  # each board is then an object, for a moment
-
-    def solve(self, boards: Grids, wanted: Wanted) -> Answers:
-        return Answers(self.puzzle, self._table.solve(boards.without(self.puzzle.holes).data, wanted))

@@ -17,9 +17,7 @@ static void *opaque(void *volatile pointer) { return pointer; }
  * Two in three have been visited, so the loop is unrolled and laid out to run straight past those. */
 INLINE size_t press_on_all(uint16_t *queue, size_t head, size_t stop, size_t tail, uint8_t *visited, size_t mask,
                            uint8_t mark) {
-#if defined(__GNUC__)
-#pragma GCC unroll 4
-#endif
+    UNROLLED
     for (size_t at = head; at < stop; at++) {
         size_t after = queue[at] ^ mask;
         if (rarely(!visited[after])) {

@@ -1,9 +1,10 @@
 """Breadth-first search over boards of up to 16 cells. bfs.pxi is the twin."""
 
+import sys
 from array import array
 from collections.abc import Sequence
 
-from .contract import IMPOSSIBLE, Bytes, Found, Wanted, pack, unpack
+from .contract import IMPOSSIBLE, Bytes, Found, Numbers, Wanted, pack, unpack
 
 
 def bfs(start: int, masks: Sequence[int], cells: int, goals: Sequence[int]) -> tuple[list[int], bytearray]:
@@ -65,7 +66,7 @@ class Table:
     """Solves every board with one search: moves undo themselves, so what makes a difference also clears it."""
 
     def __init__(self, masks: Sequence[int], goals: Sequence[int], cells: int) -> None:
-        self._distances = [IMPOSSIBLE] * (1 << cells)
+        self._distances = bytearray([IMPOSSIBLE % 256]) * (1 << cells)
         self._presses = [0] * (1 << cells)
         queue, visited = bfs(0, masks, cells, ())
         for difference in reversed(queue):
@@ -76,5 +77,13 @@ class Table:
 
     def solve(self, boards: Bytes, wanted: Wanted) -> Found:
         keys, distances, presses = unpack(boards, 2), self._distances, self._presses
-        found = array("i", [distances[key] for key in keys])
+        found = _widened(bytes([distances[key] for key in keys]))
         return Found(found, pack([presses[key] for key in keys], 2) if wanted >= Wanted.PRESSES else b"")
+
+
+def _widened(small: bytes) -> Numbers:
+    """Signed bytes as int32, with no loop over them: the other three bytes of each repeat its sign."""
+    wide, signs = bytearray(4 * len(small)), small.translate(bytes(128) + b"\xff" * 128)
+    for byte in range(4):
+        wide[byte::4] = small if byte == (0 if sys.byteorder == "little" else 3) else signs
+    return memoryview(wide).cast("i")

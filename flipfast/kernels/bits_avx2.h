@@ -18,4 +18,10 @@ TARGET_AVX2 INLINE __m256i bits_in_words(__m256i words) {
     return _mm256_sad_epu8(bits_in_bytes(words), _mm256_setzero_si256());
 }
 
+/* For four words whose sum fits 32 bits. */
+TARGET_AVX2 INLINE int32_t sum_of_words(__m256i words) {
+    __m128i half = _mm_add_epi64(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1));
+    return _mm_cvtsi128_si32(_mm_add_epi64(half, _mm_unpackhi_epi64(half, half)));
+}
+
 #endif

@@ -46,13 +46,13 @@ TARGET_AVX2 INLINE int32_t differ_avx2(const uint8_t *one, const uint8_t *other,
     for (size_t at = 0; at < width;) {
         __m256i counts = zero; /* a byte holds the counts of 31 vectors */
         for (size_t stop = at + 31 * VECTOR < width ? at + 31 * VECTOR : width; at < stop; at += VECTOR) {
-            __m256i a = _mm256_loadu_si256((const __m256i *)(one + at)), b = _mm256_loadu_si256((const __m256i *)(other + at));
+            __m256i a = _mm256_loadu_si256((const __m256i *)(one + at));
+            __m256i b = _mm256_loadu_si256((const __m256i *)(other + at));
             counts = _mm256_add_epi8(counts, bits_in_bytes(_mm256_xor_si256(a, b)));
         }
         total = _mm256_add_epi64(total, _mm256_sad_epu8(counts, zero));
     }
-    __m128i half = _mm_add_epi64(_mm256_castsi256_si128(total), _mm256_extracti128_si256(total, 1));
-    return _mm_cvtsi128_si32(_mm_add_epi64(half, _mm_unpackhi_epi64(half, half)));
+    return sum_of_words(total);
 }
 
 #define TARGET TARGET_AVX2

@@ -1,6 +1,8 @@
 """Writes lines of output from tables of texts. render.pxi is the twin."""
 
 import re
+import sys
+from array import array
 from collections.abc import Iterable, Sequence
 
 from .contract import BY_DISTANCE, INDEX, SPAN, WAYS, Bytes, Column, Numbers, Piece
@@ -21,8 +23,7 @@ class Renderer:
 
         def texts_of(piece: Piece, texts: list[str]) -> Iterable[str]:
             if piece.kind == BY_DISTANCE:
-                by_distance = [*texts[1:], texts[0]]  # -1 picks the last
-                return [by_distance[distance] for distance in distances or bytes(count)]
+                return _by_distance(texts, distances or array("i", bytes(4 * count)))
             if piece.kind == INDEX:
                 return map(str, range(index, index + count))
             if piece.kind == WAYS:
@@ -44,6 +45,14 @@ class Renderer:
             both = zip(distances, lines, lines_of(self._impossible), strict=True)
             lines = [impossible if distance < 0 else solvable for distance, solvable, impossible in both]
         return "".join(lines).encode("latin-1")
+
+
+def _by_distance(texts: list[str], distances: Numbers) -> list[str]:
+    if len(texts) > 256:
+        return [texts[distance + 1] for distance in distances]
+    # The low bytes are quicker to walk through, and -1 is 255 there.
+    by_byte = [*texts[1:], *[texts[0]] * (257 - len(texts))]
+    return [by_byte[byte] for byte in bytes(distances)[0 if sys.byteorder == "little" else 3 :: 4]]
 
 
 def _with_text(line: Sequence[Piece]) -> list[tuple[Piece, list[str]]]:

@@ -8,7 +8,7 @@ from . import Minimum, Space
 
 FEW = 16  # up to this nullity, trying each solution in turn beats setting up a transform...
 FEW_BYTES = 1 << 22  # ...while all of them together are no larger than this
-CALL_BYTES = 1 << 28  # of solutions that one call tries
+CALL_BYTES = 1 << 32  # of solutions that one call tries if every board is solvable: a few tenths of a second
 BATCH_BYTES = 1 << 21  # of starts that one call takes, so that they stay in the cache
 
 

@@ -1,0 +1,83 @@
+/* The body of modular.h, included once for each kind of lanes. */
+
+/* Sets `to` to the sum of two vectors, modulo K, and returns the total of its entries. */
+TARGET INLINE int32_t NAMED(add_vectors)(uint8_t *to, const uint8_t *one, const uint8_t *other, size_t width,
+                                         uint8_t states) {
+    int32_t weight = 0;
+    for (size_t at = 0; at < width; at += LANE_BLOCK) {
+        NAMED(lanes) sum = NAMED(take)(NAMED(add)(NAMED(load)(one + at), NAMED(load)(other + at)), states);
+        NAMED(store)(to + at, sum);
+        weight += NAMED(total)(sum);
+    }
+    return weight;
+}
+
+/* The sum of the cells' entries in the table, modulo K. */
+TARGET INLINE void NAMED(look_up_cells)(residues of, size_t width, const uint8_t *board, uint8_t *sum) {
+    static const uint8_t zeros[LANE_BLOCK];
+    for (size_t at = 0; at < width; at += LANE_BLOCK) {
+        NAMED(lanes) lanes = NAMED(load)(zeros);
+        for (size_t first = 0; first < of.cells; first += SUMMED) {
+            size_t stop = first + SUMMED < of.cells ? first + SUMMED : of.cells;
+            /* Another thread may change a caller's array after it is checked, so the table has 16 entries a cell. */
+            UNROLLED
+            for (size_t cell = first; cell < stop; cell++)
+                lanes = NAMED(add)(lanes, NAMED(load)(of.table + (cell * 16 + board[cell] % 16) * width + at));
+            /* Long division, a bit of the quotient at a time. No sum reaches 32 K. */
+            for (int shift = 4; shift >= 0; shift--) lanes = NAMED(take)(lanes, (uint8_t)(of.states << shift));
+        }
+        NAMED(store)(sum + at, lanes);
+    }
+}
+
+/* Returns whether that can be done. */
+TARGET INLINE int NAMED(clear_checks)(residues of, size_t width, uint8_t *vector) {
+    for (size_t check = 0; check < of.check_count; check++) {
+        const uint8_t *entry = vector + of.buttons + check;
+        if (*entry && (of.divisors[check] == of.states || *entry % of.divisors[check])) return 0;
+        while (*entry) NAMED(add_vectors)(vector, vector, of.check_rows + check * width, width, (uint8_t)of.states);
+    }
+    return 1;
+}
+
+/* An odometer, in which only the wheel that moves on is added: the wheels before it run through all their sums from
+ * wherever they stand. */
+TARGET INLINE void NAMED(try_all)(residues of, size_t width, uint8_t *solution, const uint8_t *offset, lightest *best) {
+    uint8_t wheels[MAX_QUIET] = {0};
+    for (const uint8_t *added = offset;;) {
+        int32_t weight = NAMED(add_vectors)(solution, solution, added, width, (uint8_t)of.states);
+        if (best->presses && weight <= best->weight) keep_solution(best, solution, weight, of.buttons);
+        best->weight = weight < best->weight ? weight : best->weight;
+        size_t wheel = 0;
+        while (wheel < of.quiet_count && ++wheels[wheel] == of.orders[wheel]) wheels[wheel++] = 0;
+        if (wheel == of.quiet_count) return;
+        added = of.quiet + wheel * width;
+    }
+}
+
+/* `scratch` has room for two vectors. */
+TARGET INLINE void NAMED(solve_loop)(residues of, size_t width, const uint8_t *boards, size_t count,
+                                     const uint8_t *offset, answers out, wanted_list list, uint8_t *scratch) {
+    uint8_t *start = scratch, *solution = scratch + width, states = (uint8_t)of.states;
+    for (size_t n = 0; n < count; n++) {
+        lightest best = no_solution(out, n, of.buttons, list);
+        NAMED(look_up_cells)(of, width, boards + n * of.cells, start);
+        for (size_t g = 0; g < of.goal_count; g++) {
+            NAMED(add_vectors)(solution, start, of.goals + g * width, width, states);
+            if (is_ruled_out(of, solution) || !NAMED(clear_checks)(of, width, solution)) continue;
+            NAMED(try_all)(of, width, solution, offset, &best);
+        }
+        out.distances[n] = best.weight == INT32_MAX ? -1 : best.weight;
+        if (out.ways) out.ways[n] = best.ways;
+    }
+}
+
+/* With a constant width, a vector is one register. */
+TARGET static void NAMED(solve_boards)(residues of, const uint8_t *boards, size_t count, const uint8_t *offset,
+                                       answers out, wanted_list list, uint8_t *scratch) {
+    if (of.width == LANE_BLOCK) NAMED(solve_loop)(of, LANE_BLOCK, boards, count, offset, out, list, scratch);
+    else NAMED(solve_loop)(of, of.width, boards, count, offset, out, list, scratch);
+}
+
+#undef TARGET
+#undef NAMED

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .core.batch import SURE_BELOW, Answers, Batch, Damaged, Verbatim
 from .core.puzzle import Puzzle
 from .engines import Engines
+from .engines.bfs import search_each
 from .kernels.contract import IMPOSSIBLE
 from .pipeline import FEWEST_FOR_CHUNKS, Pipeline, Portion, Solve
 from .results import Summary
 from .writers.base import Writer
+
+if TYPE_CHECKING:
+    from .core.machines import Machines
 
 OUTPUT_BYTES = 5 << 19  # for one batch, so that memory stays small however long the lines are
 
@@ -39,6 +43,13 @@ class Answer(Solve[Answered]):
         feasible = 0 if answers.proven else len(distances) - count_between(distances, IMPOSSIBLE, SURE_BELOW - 1)
         impossible = count_between(distances, IMPOSSIBLE, IMPOSSIBLE) if self._counts_impossible else 0
         return Answered(self.writer.render(batch, answers), impossible, feasible)
+
+    def do_machines(self, machines: "Machines", before: int) -> Answered | None:
+        if not self.writer.shows_only_distances or self.engines.method not in ("auto", "bfs"):
+            return None
+        batch = machines.stand_in().placed("", before)
+        self.engines.methods_used.add("bfs")
+        return self.finish(batch, Answers(batch.puzzle, search_each(machines.machines, self.engines.settings)))
 
 
 def answer_all(pipeline: Pipeline, job: Answer) -> Summary:

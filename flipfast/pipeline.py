@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from .core.batch import Answers, Batch, Damaged, Verbatim
 from .core.puzzle import Puzzle
@@ -16,6 +16,9 @@ from .readers import read
 from .readers.reading import Reading
 from .readers.run import Run
 from .workers import Relay, ordered_map
+
+if TYPE_CHECKING:
+    from .core.machines import Machines
 
 T = TypeVar("T")
 
@@ -38,6 +41,10 @@ class Job(Generic[T]):
 
     def do(self, batch: Batch) -> T:
         raise NotImplementedError
+
+    def do_machines(self, machines: "Machines", before: int) -> T | None:
+        """The result for them all, or None to be given a batch for each."""
+        return None
 
 
 class Keep(Job[Batch]):
@@ -101,8 +108,10 @@ class Pipeline:
                 yield from self._follow(item, job)
             elif isinstance(item, Damaged):
                 yield self._damaged(item, source)
-            else:
+            elif isinstance(item, Verbatim):
                 yield item
+            else:
+                yield from self._machines(item, source, job)
 
     def _batch(self, batch: Batch, source: Source, job: Job[T]) -> Iterator[T]:
         if batch.was_scanned:
@@ -111,6 +120,16 @@ class Pipeline:
             self.boards += count
             yield result
         self.position = source.done
+
+    def _machines(self, machines: "Machines", source: Source, job: Job[T]) -> Iterator[T]:
+        result = job.do_machines(machines, self.boards)
+        if result is None:
+            for batch in machines.batches():
+                yield from self._batch(batch, source, job)
+        else:
+            self.boards += len(machines.lines)
+            self.position = source.done
+            yield result
 
     def _damaged(self, record: Damaged, source: Source) -> Damaged:
         record = record._replace(error=_placed(record.error, source), source=source.name, before=self.boards)

@@ -1,4 +1,4 @@
-"""Runs every `console` and `pycon` example, page by page, and those in --help. `.ci/run` runs the README's `sh` ones."""
+"""Runs every `console` and `pycon` example, page by page, and those in --help. `.ci/run` runs the README's `sh`."""
 
 import doctest
 import os

@@ -10,7 +10,8 @@ from ..core.puzzle import Puzzle, puzzle_of
 from ..errors import BoardError, OptionError, plural, quote, whole_number
 from ..pipeline import Keep, Pipeline
 from ..readers.reading import Reading
-from ..readers.text.own_rules import has_own_rules, parse_own_rules
+from ..readers.text.cursor import has_own_rules
+from ..readers.text.own_rules import parse_own_rules
 from ..solver import solution_of
 from ..text_safety import printable
 from . import flags

@@ -1,14 +1,17 @@
 """Breadth-first search, for puzzles whose boards and presses fit a uint16."""
 
+from array import array
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..core.batch import Answers
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
-from ..kernels.contract import Wanted
+from ..kernels.contract import Found, Wanted
 from .base import Engine, Settings
 
 if TYPE_CHECKING:
+    from ..core.machines import Machine
     from ..kernels import bfs
 
 SEARCH_CELLS = 16
@@ -49,3 +52,10 @@ class Table(_Search):
         self._kernel = settings.kernel.Table(puzzle.masks, puzzle.goals, puzzle.shape.cells)
         if not settings.kernel.releases_gil:
             self.stride = 1 << 15  # each board is then an object, for a moment
+
+
+def search_each(machines: "Sequence[Machine]", settings: Settings) -> Found:
+    """The distances of boards that each have their own buttons, to all off."""
+    search, goals, wanted = settings.kernel.Bfs, [0], Wanted.DISTANCES
+    found = [search(masks, goals, cells).solve(board.to_bytes(2, "little"), wanted) for cells, board, masks in machines]
+    return Found(array("i", [each.distances[0] for each in found]))

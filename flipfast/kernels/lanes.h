@@ -42,6 +42,13 @@ INLINE int32_t total_plain(lanes_plain lanes) {
     return total;
 }
 
+/* The sum of the products, for weights below 10. */
+INLINE int32_t dot_plain(lanes_plain values, lanes_plain weights) {
+    int32_t total = 0;
+    for (size_t i = 0; i < LANE_BLOCK; i++) total += values.bytes[i] * weights.bytes[i];
+    return total;
+}
+
 #ifdef HAVE_AVX2
 #include "bits_avx2.h"
 
@@ -53,6 +60,11 @@ typedef __m256i lanes_avx2;
 
 TARGET_AVX2 INLINE __m256i take_avx2(__m256i lanes, uint8_t amount) {
     return _mm256_min_epu8(lanes, _mm256_sub_epi8(lanes, _mm256_set1_epi8((char)amount)));
+}
+
+/* The products of values below 10 are summed in pairs, which still fit a byte. */
+TARGET_AVX2 INLINE int32_t dot_avx2(__m256i values, __m256i weights) {
+    return total_avx2(_mm256_maddubs_epi16(values, weights));
 }
 #endif
 

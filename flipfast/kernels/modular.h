@@ -7,11 +7,15 @@
 
 #define SUMMED 27 /* so many entries below 10 can be added to one before a byte overflows */
 #define MAX_QUIET 32
+#define MAX_TESTS 4
 
 /* modular.py says what these mean. */
 typedef struct {
     const uint8_t *table, *goals, *divisors, *check_rows, *quiet, *orders;
     size_t states, cells, buttons, width, goal_count, check_count, quiet_count;
+    /* The first checks, if they have no row, as weights for the cells in whole blocks: they test a board on their own. */
+    const uint8_t *tests;
+    size_t test_count;
 } residues;
 
 /* If `every` is not NULL, it gets each solution of exactly this weight. */
@@ -45,14 +49,8 @@ static void keep_solution(lightest *best, const uint8_t *solution, int32_t weigh
         memcpy(best->list.every + (best->ways - 1) * buttons, solution, buttons);
 }
 
-/* The checks before the first that has a row must all be 0. One branch on them all is mispredicted less often than one
- * on each, as most random boards fail. */
-INLINE int is_ruled_out(residues of, const uint8_t *vector) {
-    uint8_t any = 0;
-    for (size_t check = 0; check < of.check_count && of.divisors[check] == of.states; check++)
-        any |= vector[of.buttons + check];
-    return any;
-}
+/* With M = 2^32 / K rounded up, a small multiple of K times M just wraps round, and nothing else lands so low. */
+INLINE int is_multiple(uint32_t number, uint32_t magic) { return number * magic < magic; }
 
 #define TARGET
 #define NAMED(name) name##_plain

@@ -30,6 +30,22 @@ TARGET INLINE void NAMED(look_up_cells)(residues of, size_t width, const uint8_t
     }
 }
 
+/* Most random boards are impossible, and a few dot products show that sooner than solving does. They read whole blocks. */
+TARGET INLINE int NAMED(passes_tests)(residues of, const uint8_t *board, size_t padded, uint32_t magic) {
+    int passes = 0;
+    uint32_t sums[MAX_TESTS] = {0};
+    for (size_t at = 0; at < padded; at += LANE_BLOCK)
+        for (size_t t = 0; t < MAX_TESTS; t++)
+            sums[t] += (uint32_t)NAMED(dot)(NAMED(load)(board + at), NAMED(load)(of.tests + t * padded + at));
+    for (size_t g = 0; g < of.goal_count; g++) {
+        int all = 1;
+        for (size_t t = 0; t < MAX_TESTS; t++)
+            all &= is_multiple(sums[t] + (t < of.test_count ? of.goals[g * of.width + of.buttons + t] : 0), magic);
+        passes |= all;
+    }
+    return passes;
+}
+
 /* Returns whether that can be done. */
 TARGET INLINE int NAMED(clear_checks)(residues of, size_t width, uint8_t *vector) {
     for (size_t check = 0; check < of.check_count; check++) {
@@ -59,13 +75,17 @@ TARGET INLINE void NAMED(try_all)(residues of, size_t width, uint8_t *solution, 
 TARGET INLINE void NAMED(solve_loop)(residues of, size_t width, const uint8_t *boards, size_t count,
                                      const uint8_t *offset, answers out, wanted_list list, uint8_t *scratch) {
     uint8_t *start = scratch, *solution = scratch + width, states = (uint8_t)of.states;
+    size_t padded = (of.cells + LANE_BLOCK - 1) / LANE_BLOCK * LANE_BLOCK;
+    uint32_t magic = (uint32_t)(UINT32_MAX / of.states + 1);
     for (size_t n = 0; n < count; n++) {
+        const uint8_t *board = boards + n * of.cells;
         lightest best = no_solution(out, n, of.buttons, list);
-        NAMED(look_up_cells)(of, width, boards + n * of.cells, start);
-        for (size_t g = 0; g < of.goal_count; g++) {
+        int is_tested = of.test_count && padded <= (count - n) * of.cells;
+        int is_possible = !is_tested || NAMED(passes_tests)(of, board, padded, magic);
+        if (is_possible) NAMED(look_up_cells)(of, width, board, start);
+        for (size_t g = 0; is_possible && g < of.goal_count; g++) {
             NAMED(add_vectors)(solution, start, of.goals + g * width, width, states);
-            if (is_ruled_out(of, solution) || !NAMED(clear_checks)(of, width, solution)) continue;
-            NAMED(try_all)(of, width, solution, offset, &best);
+            if (NAMED(clear_checks)(of, width, solution)) NAMED(try_all)(of, width, solution, offset, &best);
         }
         out.distances[n] = best.weight == INT32_MAX ? -1 : best.weight;
         if (out.ways) out.ways[n] = best.ways;

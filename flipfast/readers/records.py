@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ..core.batch import Batch, Damaged, Verbatim
 from ..core.grids import Grids
@@ -13,7 +13,10 @@ from ..files.stream import NeedsInput, Position, Stream
 from .layout import MAX_RECORD, Layout
 from .run import Run
 
-Item = Batch | Damaged | Verbatim | Run
+if TYPE_CHECKING:
+    from ..core.machines import Machines
+
+Item: TypeAlias = "Batch | Damaged | Verbatim | Run | Machines"
 
 GATHERED = 4096  # boards in a batch, when they are read one at a time
 WORTHWHILE = 8  # boards that a layout has to win
@@ -54,6 +57,10 @@ class Records:
     def layouts(self) -> Iterator[Layout]:
         """Layouts of the record just read, the strictest first."""
         return iter(())
+
+    def machines(self) -> "Machines | None":
+        """If the record just read has its own rules, which no layout can serve: those like it that follow."""
+        return None
 
     def state(self) -> object:
         """All that the reading of the next record depends on, apart from the bytes."""
@@ -107,6 +114,11 @@ class RecordLoop:
 
     def _repeat(self) -> Generator[Item, None, int]:
         """Try the last layout that served, and then those of the record just read. Returns how many boards it won."""
+        if (machines := self._records.machines()) and machines.lines:
+            self.boards += len(machines.lines)
+            yield from self._gathered.take()
+            yield machines
+            return len(machines.lines)
         last = self._layout
         if last and last.state == self._records.state() and (won := (yield from self._follow(last))):
             return won

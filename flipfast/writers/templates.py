@@ -35,6 +35,7 @@ class Template:
         self.solvable, self.impossible, self.invalid, self.header = solvable, impossible, invalid, header
         fields = [part for part in (*solvable, *impossible) if isinstance(part, Field)]
         self.wanted = max([field.wanted for field in fields], default=Wanted.DISTANCES)
+        self.shows_only_distances = all(isinstance(field, Index | Distance | Status) for field in fields)
         self.name = next((field for field in fields if isinstance(field, Name)), None)
 
 

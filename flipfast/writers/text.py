@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class TextWriter(Writer[Bytes]):
     def __init__(self, sink: Sink, template: Template, kernel: "Kernel") -> None:
         self._sink, self._lines, self.wanted = sink, Lines(template, kernel), template.wanted
+        self.shows_only_distances = template.shows_only_distances
         self._header = template.header  # it waits for the first line, so that input that fails at once gives nothing
 
     def bytes_per_board(self, puzzle: Puzzle) -> int:

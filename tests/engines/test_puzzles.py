@@ -204,3 +204,27 @@ def test_every_command_takes_every_kind():
     assert "1. button 2" in run("show", "[##.] (2) (0,1)")[1]
     assert "more than two states" in run("bench", *rules, "--seconds", 0.2)[1]
     assert "--goal" in run("--states", 3)[2] and "--rule-column" in run(stdin="board,goal\n" + "0" * 16 + ",on\n")[2]
+
+
+@settings(max_examples=settings().max_examples // 4)
+@given(seeds)
+def test_machines_in_bulk(kernel, seed):
+    rng, lines, expected = random.Random(seed), [], []
+    for number in range(1, 41):
+        count = rng.choice([1, 3, 6, 16, 17])
+        buttons = [rng.choices(range(count), k=rng.randint(1, 3)) for _ in range(rng.randint(1, 6))]
+        best = all_optima(buttons, count, 2, "off")
+        lights = rng.choice([rng.choice(list(best)), tuple(rng.choices([0, 1], k=count))])
+        listed = " ".join(f"({','.join(map(str, button))})" for button in buttons)
+        is_bad = rng.random() < 0.05
+        lines.append(
+            f"[{''.join('.#'[on] for on in lights)}] {listed}" + (" (17)" if is_bad else rng.choice(["", " {1,2}"]))
+        )
+        distance = sum(best[lights][0]) if lights in best else "Impossible"
+        expected.append(f"{number} {'Invalid' if is_bad else distance}")
+    text = "\n".join(lines)
+    assert answers(text, template="{index} {distance}", keep_going=True).splitlines() == expected
+    assert [
+        line.split(",")[0]
+        for line in answers(text, template="{index} {distance},{moves}", keep_going=True).splitlines()
+    ] == expected

@@ -171,6 +171,13 @@ class Cursor:
             )
 
 
+def has_own_rules(text: str) -> bool:
+    """Whether a line is meant as a machine or a game ID, be it damaged. own_rules.py reads those."""
+    if "(" in text or "{" in text:
+        return bool(re.match(r'\s*\[[^\]\["{,]*\]\s*[({]', text))
+    return ":" in text and bool(re.match(r"\s*[0-9]+x[0-9]+[a-z]?:(?:\w+,\w*|[0-9a-fA-F]{5,},?)\s*$", text))
+
+
 def has_comment_mark(body: str) -> bool:
     return body.startswith(("# ", "#\t")) or body.rstrip(PADDING) == "#"
 

@@ -1,6 +1,7 @@
 """The text grammar: the next board, from lines. The scanner only repeats what this has accepted."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from ...core.batch import Damaged
 from ...core.puzzle import puzzle_of
@@ -13,9 +14,11 @@ from ..layout import Layout, learn
 from ..reading import Reading
 from ..records import Entry, Records, check_name
 from . import recovery
-from .cursor import Cursor, Line, Mark, State
-from .own_rules import has_own_rules, parse_own_rules
+from .cursor import Cursor, Line, Mark, State, has_own_rules
 from .sketches import sketches
+
+if TYPE_CHECKING:
+    from ...core.machines import Machines
 
 SHIFTED = "if a row was lost or doubled above, earlier answers may be shifted"
 ABSURD_SIDE = 10**6  # a line with a larger number is no row that has gone wrong
@@ -66,6 +69,13 @@ class Grammar(Records):
         for sketch in sketches(self.stream, self._before.position, entry.puzzle, symbols, draft.rows, draft.name_line):
             if layout := learn(sketch, state, self._reading.kernel):
                 yield layout
+
+    def machines(self) -> "Machines | None":
+        if not (self._entry and self._entry.puzzle.is_one_off) or self._reading.names or self._cursor.ahead:
+            return None
+        from .own_rules import read_machines
+
+        return read_machines(self.stream)
 
     def next_record(self) -> Entry | Damaged | None:
         """Damage raises, or under --keep-going gives a Damaged record."""
@@ -160,6 +170,8 @@ class Grammar(Records):
         return bool(known.size) or parsed.form is not Form.FLAT or cursor.fits(cursor.peek(), parsed.size)
 
     def _read_own_rules(self, line: Line, draft: Draft) -> Entry | None:
+        from .own_rules import parse_own_rules
+
         draft.first, draft.repeatable = line, False
         try:
             puzzle, board = parse_own_rules(line.text)

@@ -4,20 +4,15 @@ import re
 from functools import lru_cache
 
 from ...buttons import as_buttons
+from ...core.machines import MOST, Machine, Machines, one_off_puzzle
 from ...core.puzzle import Puzzle
 from ...errors import BoardError, LimitError, OptionError, plural, quote
-from ...game import MAX_CELLS, Game
-from ...packing import Size, cells_on
+from ...files.stream import Position, Stream
+from ...game import MAX_CELLS
 
-_LIGHTS = str.maketrans(".#", "01")
-FEW = 16  # buttons, up to which a machine's are looked up one by one
-
-
-def has_own_rules(text: str) -> bool:
-    """Whether a line is meant as one of these, be it damaged."""
-    if "(" in text or "{" in text:
-        return bool(re.match(r'\s*\[[^\]\["{,]*\]\s*[({]', text))
-    return ":" in text and bool(re.match(r"\s*[0-9]+x[0-9]+[a-z]?:(?:\w+,\w*|[0-9a-fA-F]{5,},?)\s*$", text))
+_LIGHTS = bytes.maketrans(b".#", b"01")
+_USUAL_MACHINE = rb"\[([.#]{1,%d})\]((?: \([0-9]{1,2}(?:,[0-9]{1,2})*+\)){1,%d})(?: \{[0-9,]*+\})?\r?\n" % (MOST, MOST)
+MACHINES_AT_ONCE = 1024
 
 
 def parse_own_rules(text: str) -> tuple[Puzzle, int]:
@@ -29,10 +24,6 @@ def parse_own_rules(text: str) -> tuple[Puzzle, int]:
         raise BoardError(error.cause) from None
 
 
-def _puzzle(size: Size, buttons: tuple[tuple[int, ...], ...], masks: list[int]) -> Puzzle:
-    return Puzzle(Game._unchecked("off", size, "plus", False, buttons, None, 2), size, masks=masks)
-
-
 def _machine(text: str) -> tuple[Puzzle, int]:
     """`[.##.] (3) (1,3) {3,5,4,7}`: the lights, the buttons, and a part in braces that is ignored."""
     lights, _, rest = text[1:].partition("]")
@@ -42,24 +33,30 @@ def _machine(text: str) -> tuple[Puzzle, int]:
     listed, brace, ignored = rest.partition("{")
     if brace and ignored.find("}") != max(len(ignored) - 1, 0):
         raise BoardError("a machine ends with its buttons, or with one part in braces")
-    words = listed.split()
-    try:
-        if not 0 < len(words) <= FEW:
-            raise OptionError("not the usual kind")
-        buttons, masks = zip(*[_button(word, len(lights)) for word in words], strict=True)
-    except OptionError:  # spaced in another way, or wrong: the general parser takes it, or names the button
-        buttons = as_buttons(listed, len(lights))
-        masks = tuple(sum(1 << cell for cell in button) for button in buttons)
-    return _puzzle((1, len(lights)), buttons, list(masks)), int(lights.translate(_LIGHTS)[::-1], 2)
+    masks = [sum(1 << cell for cell in button) for button in as_buttons(listed, len(lights))]
+    return one_off_puzzle((1, len(lights)), masks), int(lights.encode().translate(_LIGHTS)[::-1], 2)
+
+
+def read_machines(stream: Stream) -> Machines:
+    """The machines that come next in the window, for as long as they are small and written in the usual way."""
+    machines: list[Machine] = []
+    match, data, at = re.compile(_USUAL_MACHINE).match, stream.data, stream.at
+    while len(machines) < MACHINES_AT_ONCE and (found := match(data, at)):
+        lights, buttons = found.groups()
+        masks = list(map(_mask, buttons.split()))
+        if max(masks) >> len(lights):  # the grammar will report it
+            break
+        machines.append((len(lights), int(lights.translate(_LIGHTS)[::-1], 2), masks))
+        at = found.end()
+    lines = range(stream.lines + 1, stream.lines + 1 + len(machines))
+    stream.go_to(Position(stream.start + at, stream.lines + len(machines)))
+    return Machines(machines, lines)
 
 
 @lru_cache(maxsize=4096)
-def _button(word: str, cells: int) -> tuple[tuple[int, ...], int]:
-    """The cells and the mask of one button. Machines are small, so the same ones keep coming."""
-    button, *more = as_buttons(word, cells)
-    if more or word[0] != "(":
-        raise OptionError("not one button")
-    return button, sum(1 << cell for cell in button)
+def _mask(button: bytes) -> int:
+    """Machines are small, so the same buttons keep coming."""
+    return sum({1 << int(cell) for cell in button[1:-1].split(b",")})
 
 
 def _game_id(text: str) -> tuple[Puzzle, int]:
@@ -73,8 +70,7 @@ def _game_id(text: str) -> tuple[Puzzle, int]:
     matrix_text, _, grid_text = fields.partition(",")
     matrix, grid = _hex_bits("matrix", matrix_text, cells * cells), _hex_bits("grid", grid_text, cells)
     masks = [int(matrix[start : start + cells][::-1], 2) for start in range(0, cells * cells, cells)]
-    buttons = tuple([tuple(cells_on(mask)) for mask in masks])
-    return _puzzle((height, width), buttons, masks), int(grid[::-1], 2)
+    return one_off_puzzle((height, width), masks), int(grid[::-1], 2)
 
 
 def _hex_bits(field: str, text: str, count: int) -> str:

@@ -11,8 +11,7 @@ from ...packing import DIGITS
 from ...symbols import PADDING
 from ...tables import field_key
 from ..reading import Reading
-from .cursor import Cursor, Line
-from .own_rules import has_own_rules
+from .cursor import Cursor, Line, has_own_rules
 
 MAX_COUNT_DIGITS = 18
 MAX_LIKELY_DIGITS = 12  # no file has a million million boards, so a longer row is a row at once

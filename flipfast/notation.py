@@ -86,6 +86,8 @@ def parse_line(text: str, alphabets: Alphabets) -> Parsed:
 
 
 def try_line(text: str, alphabets: Alphabets) -> Parsed | None:
+    if not fitting(text, alphabets) and not _has_decimals(text):  # spares working out a message
+        return None
     try:
         return parse_line(text, alphabets)
     except BoardError:
@@ -109,10 +111,14 @@ def blank_decimals(text: str) -> str:
     return re.sub(DECIMAL, lambda cell: cell[1].ljust(len(cell[0])), text)
 
 
+def _has_decimals(text: str) -> bool:
+    return bool(re.search(DECIMAL, text[:100]))
+
+
 def _without_decimals(text: str, alphabets: Alphabets) -> tuple[str, Alphabets]:
     """A line that fits no alphabet as it stands may yet be digits written as decimals."""
     digits = tuple([each for each in alphabets if DIGITS.startswith(each)])
-    if digits and re.search(DECIMAL, text[:100]):
+    if digits and _has_decimals(text):
         text, alphabets = blank_decimals(text), digits
         if fitting(text, digits):
             return text, digits

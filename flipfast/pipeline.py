@@ -75,6 +75,13 @@ class Solve(Job[T]):
         raise NotImplementedError
 
 
+class _Taken(Generic[T]):
+    """A chunk of a run that has been done. The last one ends at a record that differs."""
+
+    def __init__(self, result: T, boards: int, end: Position, is_last: bool) -> None:
+        self.result, self.boards, self.end, self.is_last = result, boards, end, is_last
+
+
 class Pipeline:
     """Reads one input after another, and numbers their boards through. `on_error` hears of each damaged board.
 
@@ -105,7 +112,7 @@ class Pipeline:
             if isinstance(item, Batch):
                 yield from self._batch(item, source, job)
             elif isinstance(item, Run):
-                yield from self._follow(item, job)
+                yield from self._take_run(item, job)
             elif isinstance(item, Damaged):
                 yield self._damaged(item, source)
             elif isinstance(item, Verbatim):
@@ -139,7 +146,7 @@ class Pipeline:
             self._on_error(record.error)
         return record
 
-    def _follow(self, run: Run, job: Job[T]) -> Iterator[T]:
+    def _take_run(self, run: Run, job: Job[T]) -> Iterator[T]:
         """Take the file in chunks for as long as it keeps to the layout. The reader goes on from where that ends."""
         portion, total = job.portion(run.layout.puzzle), run.stream.source.total or 0
         if portion.boards < FEWEST_FOR_CHUNKS:
@@ -158,32 +165,33 @@ class Pipeline:
         first, boards_before = stream.position, self.boards
         relay = Relay(first)
 
-        def take(number: int) -> tuple[Position, int, T] | None:
+        def take(number: int) -> _Taken[T] | None:
             chunk_stop = min(starts[number] + size, stop)
             stretch = run.scan(starts[number], chunk_stop)
-            start = relay.receive(number)
-            if start is None or start.offset != stretch.start or not stretch.scanned.records:
+            start, count = relay.receive(number), stretch.scanned.records
+            if start is None or start.offset != stretch.start or not count:
                 relay.stop_after(number)
                 return None
-            end = Position(stretch.end, start.lines + stretch.scanned.records * layout.lines)
-            if end.offset < chunk_stop:
+            end = Position(stretch.end, start.lines + count * layout.lines)
+            is_last = end.offset < chunk_stop
+            if is_last:
                 relay.stop_after(number)
             relay.pass_on(end)
             batch = layout.batch(stretch.scanned, stretch.data, start.lines)
             before = boards_before + (start.lines - first.lines) // layout.lines
-            return end, stretch.scanned.records, job.do(batch.placed(name, before))
+            return _Taken(job.do(batch.placed(name, before)), count, end, is_last)
 
         end = first
-        with closing(ordered_map(take, range(len(starts)), threads, relay)) as taken:
-            for start, chunk in zip(starts, taken, strict=True):
-                if chunk is None:
+        with closing(ordered_map(take, range(len(starts)), threads, relay)) as chunks:
+            for taken in chunks:
+                if taken is None:
                     break
-                end, count, result = chunk
-                self.boards += count
-                self.scanned += count
+                end = taken.end
+                self.boards += taken.boards
+                self.scanned += taken.boards
                 self.position = end.offset
-                yield result
-                if end.offset < start + size:
+                yield taken.result
+                if taken.is_last:
                     break
         stream.skip_to(end)
 

@@ -4,30 +4,38 @@ Any exception but FlipfastError is a finding, and so is any difference between t
 """
 
 import contextlib
+import importlib
+import inspect
 import io
 import sys
 from pathlib import Path
 
 import atheris
-
-with atheris.instrument_imports(include=["flipfast.readers", "flipfast.notation", "flipfast.buttons"]):
-    import flipfast
-    import flipfast.readers.csv
-    import flipfast.readers.json_document
-    import flipfast.readers.json_kinds
-    import flipfast.readers.tables
-    import flipfast.readers.text.titles
-
 from helpers import outcome
 from oracles import PAIR
 from strategies import random_text
 
+import flipfast
 from flipfast.files import source
 from flipfast.readers.records import Backoff, RecordLoop
 
+TRACED = """notation readers.csv readers.csv_rows readers.fields readers.json readers.json_document readers.json_kinds
+    readers.json_values readers.sizes readers.text.counts readers.text.cursor readers.text.grammar
+    readers.text.own_rules readers.text.preamble readers.text.recovery readers.text.sketches
+    readers.text.titles"""
 GAMES = [flipfast.FLIP, flipfast.LIGHTS_OUT, flipfast.Game(goal="off", size=(2, 3)), flipfast.Game(goal="on", size=1)]
 IS_DUE, FOLLOW = Backoff.is_due, RecordLoop._follow
 followed = []
+
+
+def trace_branches():
+    """Branches only: tracing every comparison too, as atheris does by default, takes three times as long."""
+    for name in TRACED.split():
+        module = importlib.import_module(f"flipfast.{name}")
+        owners = [module, *(value for value in vars(module).values() if inspect.isclass(value))]
+        for value in [value for owner in owners for value in vars(owner).values()]:
+            if inspect.isfunction(value) and value.__code__.co_filename == module.__file__:
+                value.__code__ = atheris.patch_code(value.__code__, False)
 
 
 def noting_follow(loop, layout):
@@ -49,7 +57,7 @@ def one_input(data):
         "symbols": [None, None, ".#", "10"][flags >> 4 & 3],
     }
     # Plain assignments: `mock.patch` would take longer than the reading.
-    source.PIECE, Backoff.is_due = 16 + piece, IS_DUE
+    source.PIECE, Backoff.is_due = 32 + piece, IS_DUE
     followed.clear()
     found = outcome(io.BytesIO(text), **options)
     if any(followed):
@@ -66,10 +74,10 @@ def write_seeds(folder):
     texts = [
         *(random_text(seed, [(4, 4), (3, 3), (2, 3)][seed % 3], 4, seed % 4 == 0)[0] for seed in range(48)),
         f"Some title\n4\n{PAIR * 2}",
-        "name;board;par\n" + '"a b";10/01;1\né;11/01;\n' * 3,
-        '{"name":"a","board":"10/01"}\n' * 3,
+        "name;board;par\n" + '"a";10/01;1\né;11/01;\n' * 2,
+        '{"name":"a","board":"1"}\n' * 3,
         f'{{"levels": [\n{{"board": "{line}"}}, {{"board": ["10", "01"]}}]}}',
-        '{"n":1.5,"board":[[1,0],[0,1]]}\n' * 3,
+        '{"n":1.5,"board":[1]}\n' * 3,
         "[#.] (0,1) (0) {1,2}\n2x2:edb7,e\n1_/01\n",
         '["10/01", "11/11"]',
         "2\n2\n1.0 0.0\n0.0 1.0\n# . #\n",
@@ -80,6 +88,7 @@ def write_seeds(folder):
 
 
 if __name__ == "__main__":
+    trace_branches()
     RecordLoop._follow = noting_follow
     write_seeds(sys.argv[1])
     atheris.Setup(sys.argv, one_input)

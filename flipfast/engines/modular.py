@@ -33,30 +33,30 @@ class Modular(Engine):
         default = LIMITS[kernel.backend] if settings.optimal else ANY_LIMIT
         self._limit = min(default if settings.max_nullity is None else settings.max_nullity, MAX_NULLITY)
         self._solutions, self._is_searched = howell.solutions, howell.solutions <= 1 << self._limit
-        self.proven = self._is_searched or settings.optimal
+        self._refuses = settings.optimal and not self._is_searched  # any board that needs a search
+        self.proven = self._is_searched or self._refuses
         self._lanes = lanes = Lanes(puzzle, howell)
 
         # One call runs through the last quiet rows. If there are more, each of their sums is a call of its own.
         rows = zip(howell.quiet, howell.orders, strict=True) if self._is_searched else ()
         self._outer = [Quiet(row.ljust(lanes.width, b"\0"), order) for row, order in rows]
         inner: list[Quiet] = []
-        boards = CALL_BYTES // kernel.slowdown // (lanes.width * len(puzzle.goals))
-        while self._outer and boards >= self._outer[-1].order:
+        budget = CALL_BYTES // kernel.slowdown // (lanes.width * len(puzzle.goals))
+        while self._outer and budget >= self._outer[-1].order:
             inner.append(self._outer.pop())
-            boards //= inner[-1].order
+            budget //= inner[-1].order
         self._residues = kernel.Residues(
             howell.states, lanes.buttons, lanes.table(), lanes.goals(), lanes.checks(), inner
         )
-        self.stride = max(min(boards, CALL_BYTES // kernel.slowdown // (lanes.width * howell.cells), MAX_STRIDE), 1)
-        self._is_long = bool(self._outer) or (self.proven and not self._is_searched)  # for one call, or for the limit
-        if self._is_long:
+        self.stride = max(min(budget, CALL_BYTES // kernel.slowdown // (lanes.width * howell.cells), MAX_STRIDE), 1)
+        if self._outer or self._refuses:
             self.stride = self.threads = 1
 
     def solve(self, boards: Grids, wanted: Wanted) -> Answers:
         if wanted == Wanted.TIES:
             self.require_proof()
         found = self._residues.solve(boards.data, bytes(self._lanes.width), wanted)
-        if self._is_long and found.distances[0] > 0:  # neither an impossible board nor a solved one needs more
+        if (self._outer or self._refuses) and found.distances[0] > 0:  # an impossible or a solved board needs no more
             found = self._search(boards, wanted)
         return Answers(self.puzzle, found, self.proven)
 
@@ -73,8 +73,8 @@ class Modular(Engine):
         return (int.from_bytes(presses, "little") for presses in sorted(optima))
 
     def _search(self, board: Grids, wanted: Wanted) -> Found:
-        """Of one solvable board, in many calls."""
-        if not self._is_searched:
+        """Of one solvable board, in many calls. The stride is then 1."""
+        if self._refuses:
             raise too_many(self.puzzle, (self._solutions - 1).bit_length(), self._limit)
 
         def search(number: int) -> Found:

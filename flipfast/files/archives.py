@@ -1,6 +1,6 @@
 """Compressed input and output.
 
-This uses the codecs' incremental objects. Their file objects wait to fill a whole buffer, and drop it at an error.
+This uses the codecs' incremental objects. Their file objects wait to fill a whole buffer, and drop it at a cut.
 """
 
 import sys

@@ -3,16 +3,13 @@
 import io
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, BinaryIO, Self
 
 from ..errors import OptionError
-from .source import Input, PathOrFile
+from .source import ARCHIVES, Input, PathOrFile, named_errors
 
-Bytes = bytes | bytearray | memoryview
-
-ARCHIVES = ("gz", "bz2", "xz", "zst")
 PACKED_AT_ONCE = 1 << 16  # xz takes a second for a megabyte, and Ctrl-C is heard only between calls
 STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
 
@@ -32,8 +29,10 @@ class Sink:
         self.extension = ""  # the one before any that compresses
         if isinstance(dest, str | bytes | os.PathLike):
             self._path = self.name = os.fsdecode(dest)
+            if not self._path:
+                raise OptionError("the name of the output file is empty")
             extensions = ["", *os.path.basename(self._path).lower().split(".")[1:]]
-            self.archive = extensions.pop() if extensions[-1] in ARCHIVES else ""
+            self.archive = extensions.pop() if extensions[-1] in ARCHIVES.values() else ""
             self.extension = extensions[-1]
         elif isinstance(dest, io.TextIOBase) or not hasattr(dest, "write"):
             raise OptionError(f"a destination is a path or a binary file, not {type(dest).__name__}")
@@ -51,17 +50,17 @@ class Sink:
 
     def __enter__(self) -> Self:
         try:
-            with self._named_errors():
+            with named_errors(self.name):
                 self._open()
         except BaseException as error:
             self.__exit__(type(error), error, None)
             raise
         return self
 
-    def write(self, data: Bytes) -> None:
+    def write(self, data: bytes | bytearray | memoryview) -> None:
         if self.before_write:
             self.before_write()
-        with self._named_errors():
+        with named_errors(self.name):
             if not self._compressor:
                 self._write_all(data)
                 return
@@ -70,13 +69,13 @@ class Sink:
 
     def patch_start(self, data: bytes) -> None:
         """Write over the first bytes, as the last thing."""
-        with self._named_errors():
+        with named_errors(self.name):
             self._file.seek(0)
             self._file.write(data)
 
     def __exit__(self, kind: object, failure: BaseException | None, traceback: object) -> None:
         try:
-            with self._named_errors():
+            with named_errors(self.name):
                 if failure is None:
                     self._finish()
                 elif self._compressor and not self._temporary:  # what was answered before the failure stays readable
@@ -92,12 +91,15 @@ class Sink:
     def _finish(self) -> None:
         if self._compressor:
             self._write_all(self._compressor.flush())
+        if self._temporary and self._rewrites:  # it may replace the only copy, so it must be on the disk first
+            self._file.flush()
+            os.fsync(self._file.fileno())
         if self._path:
             self._file.close()
         if self._temporary:
             os.replace(self._temporary, self._target)
 
-    def _write_all(self, data: Bytes) -> None:
+    def _write_all(self, data: bytes | bytearray | memoryview) -> None:
         rest = memoryview(data)
         while rest:
             done = self._file.write(rest)
@@ -131,6 +133,7 @@ class Sink:
             return open(self._path, "ab", buffering=0)
         if old:
             os.close(os.open(self._path, os.O_WRONLY))  # a rename would get past a read-only file
+        os.stat(os.path.dirname(self._path) or ".")  # `realpath` would make `missing/../input` into the input
         self._target = os.path.realpath(self._path)
         if os.path.islink(self._target):
             os.stat(self._target)  # raises for a loop of links
@@ -141,15 +144,6 @@ class Sink:
         if old:
             _copy_access(self._temporary, old)
         return file
-
-    @contextmanager
-    def _named_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            if error.errno:
-                error.filename = self.name
-            raise
 
 
 def _descriptor_at(path: str) -> int | None:

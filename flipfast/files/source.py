@@ -15,7 +15,13 @@ PathOrFile = str | os.PathLike[str] | BinaryIO
 
 PIECE = 1 << 20  # the most that is read from a pipe or an archive at once
 FILE_PIECE = 1 << 16  # and from a plain file, of which the pipeline reads the regular parts itself
-ARCHIVES = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ\0": "xz", b"\x28\xb5\x2f\xfd": "zst", b"P*M\x18": "zst"}
+ARCHIVES = {
+    b"\x1f\x8b": "gz",
+    **{b"BZh%d" % level: "bz2" for level in range(1, 10)},
+    b"\xfd7zXZ\0": "xz",
+    b"\x28\xb5\x2f\xfd": "zst",
+    b"P*M\x18": "zst",
+}
 BINARY = {
     b"\x93NUMPY": "npy",
     b"PK\3\4": "zip",
@@ -113,7 +119,7 @@ class Source:
         return self._file.fileno(), self._start + offset
 
     def read_at(self, offset: int, size: int) -> bytes:
-        with self._named_errors():
+        with named_errors(self.name):
             return os.pread(self._file.fileno(), size, self._start + offset)
 
     def seek(self, offset: int) -> None:
@@ -143,7 +149,7 @@ class Source:
 
     def _read_some(self, size: int) -> bytes:
         read = getattr(self._file, "read1", self._file.read)
-        with self._named_errors():
+        with named_errors(self.name):
             data: bytes | None = read(size)
             if not data and (data is None or self._does_not_block()):  # nothing yet, which is not the end
                 import select
@@ -155,14 +161,16 @@ class Source:
     def _does_not_block(self) -> bool:
         return self._has_descriptor and os.name == "posix" and not os.get_blocking(self._file.fileno())
 
-    @contextmanager
-    def _named_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            if error.errno:
-                error.filename = error.filename or self.name
-            raise
+
+@contextmanager
+def named_errors(name: str) -> Iterator[None]:
+    """An error of the system names the file as its user knows it."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno:
+            error.filename = name
+        raise
 
 
 def _starts_with(head: bytes, marks: dict[bytes, str]) -> str | None:

@@ -1,4 +1,4 @@
-"""Turns an input into batches of boards, whatever its form."""
+"""Turns an input into batches of boards, whatever its form. Text and text tables both end in records.RecordLoop."""
 
 from collections.abc import Iterator
 

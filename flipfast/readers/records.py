@@ -20,6 +20,8 @@ Item: TypeAlias = "Batch | Damaged | Verbatim | Run | Machines"
 
 GATHERED = 4096  # boards in a batch, when they are read one at a time
 WORTHWHILE = 8  # boards that a layout has to win
+FREE_TRIES = 2  # failures that cost no wait, as a file's first records only settle its symbols and size
+DOUBLINGS = 9  # of the wait after that
 
 
 class Row(NamedTuple):
@@ -139,9 +141,10 @@ class RecordLoop:
             if stream.ended or stream.unread() >= (layout.length if layout.is_fixed else MAX_RECORD):
                 break
             if stream.source.is_plain_file:
+                # The pipeline takes the run from here, and moves the stream to its end before this goes on.
                 yield Run(layout, stream)
-            elif stream.unread() and not stream.source.total:
-                break  # a pipe may hold a whole record of another layout, which must not wait for more input
+            elif stream.unread():
+                break  # that may be a whole record of another layout, which must not wait for more input
             if stream.unread() < MAX_RECORD:
                 stream.fill()
         won = (stream.lines - lines_before) // layout.lines
@@ -153,7 +156,7 @@ class Backoff:
     """Spaces out attempts that keep failing, so that an irregular file pays little for them."""
 
     def __init__(self) -> None:
-        self._pause = self._wait = 0
+        self._failures = self._wait = 0
 
     def is_due(self) -> bool:
         self._wait -= 1
@@ -161,8 +164,8 @@ class Backoff:
 
     def note(self, boards: int) -> None:
         """Record how many boards an attempt won."""
-        self._pause = 0 if boards >= WORTHWHILE else min(2 * self._pause + 1, 1024)
-        self._wait = self._pause // 4
+        self._failures = 0 if boards >= WORTHWHILE else self._failures + 1
+        self._wait = (1 << min(self._failures, FREE_TRIES + DOUBLINGS)) >> FREE_TRIES + 1
 
 
 class Gatherer:

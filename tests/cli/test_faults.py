@@ -223,3 +223,9 @@ def test_the_group_is_kept_where_the_owner_cannot_be(monkeypatch):
     monkeypatch.setattr(os, "chown", chown)
     Solver().solve_file(io.BytesIO(PAIR.encode()), "shared.txt")
     assert groups == [os.stat("shared.txt").st_gid]
+
+
+def test_odd_names_for_the_output():
+    Path("in.txt").write_text(PAIR)
+    assert run("in.txt", "-o", "missing/../in.txt")[0] == run("in.txt", "-o", "")[0] == 2
+    assert Path("in.txt").read_text() == PAIR

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from helpers import answers, as_file, outcome, run
-from oracles import ANSWERS, PAIR, flip_answers, flip_text
+from oracles import ANSWERS, FOUR, PAIR, flip_answers, flip_text
 from xopen import xopen
 
 from flipfast import BoardError, solve_file
@@ -66,3 +66,13 @@ def test_a_missing_codec_is_named(kind, monkeypatch):
     for module in "isal", "zlib", "bz2", "lzma", "backports.zstd", "compression.zstd":
         monkeypatch.setitem(sys.modules, module, None)
     assert "files need" in outcome(as_file(data))[1][3]
+
+
+def test_so_are_the_rows_of_a_table_that_changes_its_layout(kind):
+    row, out = FOUR.replace("\n", "/"), io.BytesIO()
+    Path("cut").write_bytes(
+        packed("id,board\n" + f"1,{row}\n" * 20 + f"1,{row[:-1]}\n" * 500, kind) + packed(PAIR, kind)[:12]
+    )
+    with pytest.raises(BoardError, match="cut off"):
+        solve_file("cut", out)
+    assert out.getvalue() == b"4\n" * 520

@@ -39,6 +39,8 @@ ROWS = [*A.split("/"), *B.split("/")]
         (f'{{"meta":\n{{"v":1}},\n"levels":[{{"board":"{ONE}"}}]}}', {}, "1\n"),
         ("2\n3\n111\n111\n111\n2\n11\n11\n", LO, "5\n4\n"),
         ("10\n" + "1111111111\n" * 10 + "2\n11\n11\n", {**LO, "count_line": "no"}, "44\n4\n"),
+        (f"\x1d2\n{PAIR}", {}, ANSWERS),
+        (f"BZhang\n{FOUR}", {"names": True}, "4\n"),
         ("2\n1\n0\n", LO, "1\n0\n"),
         ('[{"board":[1,1,1,0]},{"board":[1,1,0,1,0,0,0,0,0]}]', LO, "1\n1\n"),
         (json.dumps([A, B]), {}, ANSWERS),

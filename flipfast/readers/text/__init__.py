@@ -6,7 +6,7 @@ from ...core.batch import Damaged
 from ...errors import BoardError, FlipfastError, quote
 from ..reading import Reading
 from ..records import Item, RecordLoop
-from .counts import check_count, count_holds
+from .counts import check_count, count_holds, promised_by
 from .cursor import Cursor, Line
 from .grammar import Grammar
 from .preamble import NO_COUNT, Preamble
@@ -37,7 +37,7 @@ def read_text(cursor: Cursor, preamble: Preamble, reading: Reading) -> Iterator[
     except FlipfastError as error:
         if is_first:
             error.cause += _hint(preamble, first, reading)
-        if count and cursor.fits(first, (0, int(count.numbers(1)[0]))):  # it may have been the size of the first board
+        if count and cursor.fits(first, (0, promised_by(count))):  # it may have been the size of the first board
             error.cause += f"; line {count.number} was read as a count: {NO_COUNT}"
         raise
     check_count(count, loop.boards)

@@ -6,7 +6,6 @@ from ...core.batch import Damaged
 from ...errors import BoardError, FlipfastError, LostRowError, plural
 from ...files.source import Input, Source
 from ...files.stream import Stream
-from ...symbols import PADDING
 from ..reading import Reading
 from ..records import RecordLoop
 from .cursor import Cursor, Line
@@ -18,7 +17,7 @@ PATIENCE = 0.5  # seconds with no input, after which whoever types is told what 
 
 
 def promised_by(count: Line) -> int:
-    return int(count.text.strip(PADDING))
+    return int(count.numbers(1)[0])
 
 
 def check_count(count: Line | None, found: int) -> None:

@@ -91,7 +91,7 @@ class CsvRecords(TableRecords):
             return False
         if used == 1:
             return True
-        if len(fields) == width:
+        if len(fields) == width or fields[0][2:].strip().isdigit():  # a whole row, or one named like `# 1`
             return False
         return board >= len(fields) or not is_mostly_cells(Line(fields[board], 0, 0, False), self.reading.alphabets)
 

@@ -41,6 +41,7 @@ ROWS = [*A.split("/"), *B.split("/")]
         ("10\n" + "1111111111\n" * 10 + "2\n11\n11\n", {**LO, "count_line": "no"}, "44\n4\n"),
         (f"\x1d2\n{PAIR}", {}, ANSWERS),
         (f"BZhang\n{FOUR}", {"names": True}, "4\n"),
+        (f"[Level pack] (easy)\n[#1] (for beginners)\n4x4:easy,hard\n{PAIR}", {}, ANSWERS),
         ("2\n1\n0\n", LO, "1\n0\n"),
         ('[{"board":[1,1,1,0]},{"board":[1,1,0,1,0,0,0,0,0]}]', LO, "1\n1\n"),
         (json.dumps([A, B]), {}, ANSWERS),

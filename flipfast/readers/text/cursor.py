@@ -16,6 +16,10 @@ _TO_SPACES = dict.fromkeys(map(ord, PADDING), " ")
 # Spaced cells that are each `#` or one other sign, which a drawing might use for off.
 _DRAWN_ROW = r"(?=[^.\-_oO]*+([.\-_oO])?)(?:(?:#|\1)(?:[ \t/|]++|$)){2,}+"
 
+# How a machine starts, and a game ID, with room for a typo. `[Level pack] (easy)` and `4x4:easy,hard` stay titles.
+_MACHINE = r"\s*\[(?=[^\]]?[.#])[.#]*+[^\]]?[.#]*\]\s*[({]\s*[-0-9)]"
+_GAME_ID = r"\s*[0-9]+x[0-9]+[a-z]?:(?:[0-9a-fA-F]*+\w?[0-9a-fA-F]*,\w*|[0-9a-fA-F]{5,})\s*$"
+
 
 class Line(NamedTuple):
     text: str
@@ -174,8 +178,8 @@ class Cursor:
 def has_own_rules(text: str) -> bool:
     """Whether a line is meant as a machine or a game ID, be it damaged. own_rules.py reads those."""
     if "(" in text or "{" in text:
-        return bool(re.match(r'\s*\[[^\]\["{,]*\]\s*[({]', text))
-    return ":" in text and bool(re.match(r"\s*[0-9]+x[0-9]+[a-z]?:(?:\w+,\w*|[0-9a-fA-F]{5,},?)\s*$", text))
+        return bool(re.match(_MACHINE, text))
+    return ":" in text and bool(re.match(_GAME_ID, text))
 
 
 def has_comment_mark(body: str) -> bool:

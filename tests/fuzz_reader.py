@@ -19,8 +19,8 @@ import flipfast
 from flipfast.files import source
 from flipfast.readers.records import Backoff, RecordLoop
 
-TRACED = """notation readers.csv readers.csv_rows readers.fields readers.json readers.json_document readers.json_kinds
-    readers.json_values readers.sizes readers.text.counts readers.text.cursor readers.text.grammar
+TRACED = """readers.csv readers.csv_rows readers.fields readers.json readers.json_document readers.json_kinds
+    readers.json_values readers.sizes readers.text.counts readers.text.grammar
     readers.text.own_rules readers.text.preamble readers.text.recovery readers.text.sketches
     readers.text.titles"""
 GAMES = [flipfast.FLIP, flipfast.LIGHTS_OUT, flipfast.Game(goal="off", size=(2, 3)), flipfast.Game(goal="on", size=1)]
@@ -29,7 +29,7 @@ followed = []
 
 
 def trace_branches():
-    """Branches only: tracing every comparison too, as atheris does by default, takes three times as long."""
+    """Branches only, and not in the innermost loops: tracing all that atheris can is several times slower."""
     for name in TRACED.split():
         module = importlib.import_module(f"flipfast.{name}")
         owners = [module, *(value for value in vars(module).values() if inspect.isclass(value))]

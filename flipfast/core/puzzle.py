@@ -56,7 +56,7 @@ class Puzzle:
         return [value * ones for value in values]
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def puzzle_of(game: Game, size: Size, holes: int = 0) -> Puzzle:
     check_size(game, size, bool(holes))
     return Puzzle(game, size, holes)

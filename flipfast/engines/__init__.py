@@ -11,7 +11,7 @@ from .base import Engine, Settings
 from .bfs import SEARCH_CELLS, Bfs, Table, is_small
 
 METHODS = ("auto", "bfs", "table", "linear")
-KEPT = 32  # engines; memory stays flat on a file of ever new puzzles
+KEPT = 64  # engines; memory stays flat on a file of ever new puzzles
 
 
 class Engines:

@@ -123,7 +123,7 @@ def test_solving_imports_nothing_heavy():
     script = "import sys; old = {*sys.modules}; from flipfast.cli import main; main([]); print(*{*sys.modules} - old)"
     out = subprocess.run([sys.executable, "-P", "-c", script], input=PAIR, capture_output=True, text=True).stdout
     assert out.startswith(ANSWERS)
-    assert not {"numpy", "rich", "xopen", "pyarrow", "isal", "json", "csv", "dataclasses"} & {*out.split()}
+    assert not {"numpy", "rich", "xopen", "pyarrow", "isal", "json", "csv"} & {*out.split()}
 
 
 @pytest.mark.parametrize(

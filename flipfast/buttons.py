@@ -13,34 +13,38 @@ _CELLS = r"\s*+(?:-?[0-9]{1,9}+(?:\s*+,\s*+|\s++)?)*+"
 _FORMS = "lists of cells, as in (0,1,3) (1,2) or [[0, 1, 3], [1, 2]]"
 
 
-def as_buttons(buttons: Any, cells: int) -> Buttons:
-    """A cell that is listed twice counts once."""
+def as_buttons(buttons: Any, cells: int, may_be_a_matrix: bool = False) -> Buttons:
+    """A cell that is listed twice counts once. Rows of 0 and 1 that `may_be_a_matrix` are refused."""
     if isinstance(buttons, str):
         buttons = _parse(buttons)
     if not isinstance(buttons, Iterable) or isinstance(buttons, dict | set | bytes):
         raise OptionError(f"the buttons are {_FORMS}; found {quote(buttons)}")
-    found = []
+    found, lengths = [], set()
     for number, button in enumerate(buttons, 1):
         if number > MAX_BUTTONS:
             raise LimitError(f"a puzzle has at most {MAX_BUTTONS} buttons")
-        found.append(_as_button(button, number, cells))
+        indices = _indices(button, number, cells)
+        found.append(tuple(sorted(set(indices))))
+        lengths.add(len(indices))
+    if may_be_a_matrix and cells > 2 and lengths == {cells} and max(map(max, found)) < 2:
+        raise OptionError(f"these buttons look like a matrix of 0 and 1; the buttons are {_FORMS}")
     if not found:
         raise OptionError("a puzzle needs at least one button")
     return tuple(found)
 
 
-def _as_button(button: Any, number: int, cells: int) -> tuple[int, ...]:
+def _indices(button: Any, number: int, cells: int) -> list[int]:
     if not isinstance(button, Iterable) or isinstance(button, str | bytes):
         raise OptionError(f"the buttons are {_FORMS}; button {number} is {quote(button)}")
-    indices = set()
+    indices = []
     for cell in button:
         index = as_integer(cell)
         if index is None or not 0 <= index < cells:
             raise OptionError(
                 f"button {number} lists {quote(cell)}, but a board of {plural(cells, 'cell')} has 0 to {cells - 1}"
             )
-        indices.add(index)
-    return tuple(sorted(indices))
+        indices.append(index)
+    return indices
 
 
 def _parse(text: str) -> list[list[int]]:
@@ -70,5 +74,7 @@ def graph_buttons(graph: Any) -> list[list[int]]:
         try:
             buttons.append([place, *(places[neighbour] for neighbour in graph[node])])
         except (KeyError, TypeError):
-            raise OptionError(f"the neighbours of {quote(node)} must be nodes; found {quote(graph[node])}") from None
+            raise OptionError(
+                f"the neighbours of {quote(node)} must be keys of the graph too; found {quote(graph[node])}"
+            ) from None
     return buttons

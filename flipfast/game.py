@@ -66,7 +66,7 @@ class Game(Frozen):
                 raise OptionError("buttons need a size: give --size, or size= to Game")
             if pattern != "plus" or wrap:
                 raise OptionError("buttons take the place of a pattern and wrap-around: give one or the other")
-            buttons = as_buttons(buttons, size[0] * size[1])
+            buttons = as_buttons(buttons, size[0] * size[1], may_be_a_matrix=True)
         self.__setstate__((goal, size, pattern, bool(wrap), buttons, holes if holes and holes.bits else None, states))
         if size:
             check_size(self, size)

@@ -12,7 +12,7 @@ from ..errors import OptionError
 from ..files.sink import Sink
 from ..game import FLIP
 from ..kernels.contract import Found
-from ..packing import DIGITS
+from ..packing import DIGITS, HOLE
 from ..pipeline import in_portions
 from ..readers.sizes import is_row_or_board
 from ..symbols import alphabets_for
@@ -74,6 +74,8 @@ def run(args: Namespace) -> int:
 
 def _symbols(args: Namespace, engines: Engines) -> str:
     if args.symbols is not None:
+        if engines.game.holes and HOLE in args.symbols:
+            raise OptionError("`_` marks the holes, so it cannot be one of the --symbols")
         return alphabets_for(args.symbols, engines.game.states)[0]
     return "wb" if engines.game == FLIP else DIGITS
 

@@ -71,7 +71,7 @@ def _from_text(text: str, reading: Reading, index: int) -> Chosen:
     if index != 1:
         raise OptionError(f"--index {index} needs a file of boards, and {quote(text)} is no file")
     if has_own_rules(text):
-        return Chosen(*parse_own_rules(text))
+        return Chosen(*parse_own_rules(text, game))
     try:
         board = as_board(text, game.size, game.states, reading.alphabets)
     except BoardError as error:

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 from ..board import Board, as_board
 from ..core.puzzle import Puzzle, puzzle_of
-from ..errors import BoardError, quote
+from ..errors import BoardError, OptionError, quote
 from ..notation import check_blank_edges, parse_board
 from ..packing import Size, pack_rows
 from ..tables import field_key
 from .reading import RULES, Reading
 from .rule_columns import RowRules
 from .sizes import Known
+from .text.cursor import has_own_rules
 
 RULE_LIKE = (*RULES, "width", "height")
 
@@ -58,17 +59,24 @@ class FieldParser:
         claim = required_index(fields, reading.answer_column) if reading.answer_column else None
         find = field_index if rules_may_lack else required_index
         rules = {rule: at for rule, field in reading.rule_columns.items() if (at := find(fields, field)) is not None}
+        targets = {field: field_index(fields, field) for field in reading.set_fields}
+        if {board, *rules.values()} & {*targets.values()}:
+            raise OptionError("--set would write over the boards or their rules: name another field")
         used = {board, name, claim, *rules.values()}
         self._note_unused(
             [field for at, field in enumerate(fields) if at not in used and field_key(field) in RULE_LIKE]
         )
-        return Columns(board, name, claim, rules, {field: field_index(fields, field) for field in reading.set_fields})
+        return Columns(board, name, claim, rules, targets)
 
     def board(self, value: Any, rules: dict[str, Any] | None = None) -> tuple[Puzzle, int]:
         """A row's puzzle and packed board. `rules` has the values of the row's rule columns."""
         if isinstance(value, Board):
             board = as_board(value, states=self.known.game.states)
             return puzzle_of(self.known.game, board.size, board._holes), board._packed
+        if isinstance(value, str) and has_own_rules(value):
+            from .text.own_rules import parse_own_rules
+
+            return parse_own_rules(value, self.known.game)
         if rules and (own := RowRules(self._reading, rules)):
             _, size, packed, holes = _parse(value, own.known())
             return puzzle_of(own.game(size), size, holes), packed
@@ -79,8 +87,8 @@ class FieldParser:
         if fields and not self._has_noted:
             self._has_noted = True
             self._reading.note(
-                f"{self._source}: the field {quote(fields[0])} is not used: if it holds a rule that varies from row to "
-                "row, name it with --rule-column"
+                f"{self._source}: found no use for {', '.join(map(quote, fields))}: if a field holds a rule that "
+                "varies from row to row, name it with --rule-column"
             )
 
 

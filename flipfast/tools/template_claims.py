@@ -65,7 +65,11 @@ class TemplateClaims(Claims):
         if not (found := self._rest()):
             return MISSING
         self._skip_answer(expected, case.batch.puzzle.press_shape.size[0])
-        return f"malformed: expected this board's answer as the template has it, in {quote(found)}"
+        parts = [
+            part if isinstance(part, bytes) else b"..." if part.is_answer else part.text(*case)
+            for part in template.solvable
+        ]
+        return f"malformed: expected {quote(b''.join(parts).decode().strip())}, in {quote(found)}"
 
     def _match(self, line: Line, case: Case) -> Claimed | None:
         """The text of each answer's field, if the line comes next. Then it is taken."""

@@ -32,8 +32,10 @@ class Case(NamedTuple):
 def judge(case: Case, format: str, claim: str, allow_longer: bool) -> str:
     """A verdict and its reason, or nothing if the claim is right."""
     text, distance, puzzle = claim.strip(PADDING + "\r\n"), case.distance, case.batch.puzzle
-    lists_no_cells = not text and distance == 0 and format == "cells"  # a solved board has nothing else to list
-    if text.lower() in ("", "-1", "-1.0", "impossible") and not lists_no_cells:
+    lists_nothing = (
+        not text and distance == 0 and format in ("cells", "moves")
+    )  # a solved board has nothing else to list
+    if text.lower() in ("", "-1", "-1.0", "impossible") and not lists_nothing:
         return judge_impossible(case)
     try:
         length, presses = _parse(text, format, puzzle.press_shape)
@@ -71,7 +73,7 @@ def _parse(text: str, format: str, shape: Shape) -> tuple[int, int | None]:
     words = [word for word in _BETWEEN.split(text) if word]
     if format == "cells":
         moves = [divmod(_number(word), shape.size[1]) for word in words]
-    elif text[0] in "[(" and "r" not in text.lower():  # 0-based pairs, as in jsonl
+    elif text.startswith(("[", "(")) and "r" not in text.lower():  # 0-based pairs, as in jsonl
         if len(words) % 2:
             raise BoardError("expected [row, col] pairs")
         moves = [(_number(row), _number(col)) for row, col in zip(words[::2], words[1::2], strict=True)]

@@ -228,3 +228,22 @@ def test_machines_in_bulk(kernel, seed):
         line.split(",")[0]
         for line in answers(text, template="{index} {distance},{moves}", keep_going=True).splitlines()
     ] == expected
+
+
+def test_what_could_be_misread_in_the_wider_family():
+    three = Game(goal="off", states=3)
+    with pytest.raises(BoardError, match=r"size line or a row.*--size"):
+        answers("1 2\n2 1\n", game=three)
+    assert answers("1 2\n2 1\n", game=Game(goal="off", size=2, states=3)) == answers("12\n21\n", game=three) == "2\n"
+    for size in (1, 2), (2, 1):
+        text = run("generate", 3, "--goal", "off", "--states", 3, "--size", "x".join(map(str, size)), "--repeats")[1]
+        for game in three, Game(goal="off", size=size, states=3):
+            assert [record.board.size for record in flipfast.read_boards(as_file(text), game=game)] == [size] * 3
+    for first in "2x2:edb7", "2x2;edb7,e", "[#..# (0,1) (1,2) (2,3)", "[#..#] 0,1 1,2 2,3":
+        with pytest.raises(BoardError, match=":1:"):
+            answers(f"{first}\n2x2:edb7,e\n")
+    with pytest.raises(FlipfastError, match="its own rules"):
+        answers("2x2:edb7,e\n", game=Game(goal="on"))
+    with pytest.raises(FlipfastError, match="matrix"):
+        Game(goal="off", size=(1, 3), buttons=[[1, 1, 0], [0, 1, 1], [0, 0, 1]])
+    assert answers("board\n" + '"2x2:edb7,e"\n' * 20) == "1\n" * 20

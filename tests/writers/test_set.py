@@ -77,6 +77,7 @@ def test_in_place():
         (ONE, "out.txt", {}, "no table"),
         ("# only this", "out.txt", {}, "needs a table"),
         (f"board\n{ONE}", "out.jsonl", {}, "keeps a table's format"),
+        (f"board\n{ONE}", "out.csv", {"set_fields": {"Board": "presses"}}, "write over the boards"),
         (f"board\n{ONE}", "out.csv", {"format": "csv"}, "no --format"),
         (f"board\n{ONE}", "out.csv", {"set_fields": {"par": "par"}}, "must be one of"),
     ],
@@ -85,3 +86,8 @@ def test_refusals(text, dest, options, message):
     with pytest.raises(FlipfastError, match=message):
         solve_file(as_file(text), dest, **{"set_fields": FIELDS, **options})
     assert not Path(dest).exists()
+
+
+def test_check_takes_what_was_set():
+    table = answers(f"board\n{ONE}\n{NONE}\n{'0' * 16}\n", set_fields=FIELDS)
+    assert run("check", "-", "--answer-column", "moves", "--format", "moves", stdin=table)[0] == 0

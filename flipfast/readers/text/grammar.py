@@ -117,6 +117,8 @@ class Grammar(Records):
 
     def _stated_size(self, line: Line, draft: Draft, before_name: bool) -> Size | None:
         cursor, size = self._cursor, line.size()
+        if size and self._reading.game.states > 2 and not before_name and cursor.is_row(line):
+            return size if self._is_size_and_no_row(size) else None
         if size is None or (self._reading.game.size and cursor.is_row(line)):
             return None
         if before_name:
@@ -128,6 +130,18 @@ class Grammar(Records):
                 check_size(self._reading.game, size)
         draft.repeatable &= is_size
         return size if is_size else None
+
+    def _is_size_and_no_row(self, size: Size) -> bool:
+        """With more than two states, `1 2` is also a row of spaced cells. The line below has to tell them apart."""
+        cursor, stated = self._cursor, self._reading.game.size
+        below = cursor.peek()
+        if below is None or not cursor.fits(below, size) or stated not in (None, size):
+            return False
+        if not cursor.is_row(below) or len(below.words()) != 2:
+            return True
+        if not stated:
+            raise UnclearSizeError(f"this could be a size line or a row of two cells: {SIZE_FLAG}")
+        return False
 
     def _lone_size(self, line: Line) -> Size | None:
         cursor, size = self._cursor, line.size(sides=1) if self._lone_sizes else None
@@ -174,7 +188,7 @@ class Grammar(Records):
 
         draft.first, draft.repeatable = line, False
         try:
-            puzzle, board = parse_own_rules(line.text)
+            puzzle, board = parse_own_rules(line.text, self._reading.game)
         except BoardError as error:
             self._damage(draft, error, line)
             return None

@@ -8,15 +8,19 @@ from ...core.machines import MOST, Machine, Machines, one_off_puzzle
 from ...core.puzzle import Puzzle
 from ...errors import BoardError, LimitError, OptionError, plural, quote
 from ...files.stream import Position, Stream
-from ...game import MAX_CELLS
+from ...game import FLIP, MAX_CELLS, Game
 
 _LIGHTS = bytes.maketrans(b".#", b"01")
 _USUAL_MACHINE = rb"\[([.#]{1,%d})\]((?: \([0-9]{1,2}(?:,[0-9]{1,2})*+\)){1,%d})(?: \{[0-9,]*+\})?\r?\n" % (MOST, MOST)
 MACHINES_AT_ONCE = 1024
 
 
-def parse_own_rules(text: str) -> tuple[Puzzle, int]:
-    """The line's puzzle and its board."""
+def parse_own_rules(text: str, game: Game) -> tuple[Puzzle, int]:
+    """The line's puzzle and its board. Its buttons take the place of the game's moves, but nothing else may differ."""
+    if game != FLIP and (game.goal != "off" or game.states > 2 or game.holes):
+        raise OptionError(
+            "this line has its own rules, with two states, no holes and the goal all off: drop those flags"
+        )
     text = text.strip()
     try:
         return _machine(text) if text[0] == "[" else _game_id(text)

@@ -11,11 +11,15 @@ from .cursor import Line
 _SPOILED = (
     r"(?i)(?:^|[,;\t])[ \"']*(?:[0-9]+(?:[.,][0-9]+)?e\+?[0-9]+|#(?:[a-z/0_]+[!?]|n/a)|err:[0-9]+)[ \"']*(?:$|[,;\t])"
 )
+# What is left of a game ID or a machine.
+_BROKEN_RULES = r"\s*(?:[0-9]+x[0-9]+[:;][0-9a-f]{4,}\b|\[?[.#]{2,}[\] ].*[0-9],[0-9])"
 _CODE = r"""^\s*(?:<[?!/a-zA-Z]|#include|#define|import |def |//|/\*)|[{}]|\w\s*=\s*[\[({"']|\);"""
 
 
 def is_damaged_board(line: Line, alphabets: Alphabets, size: Size | None) -> bool:
     """Whether a line of prose is too much like a board to be skipped."""
+    if re.match(_BROKEN_RULES, line.text):
+        return True
     return is_mostly_cells(line, alphabets) or is_spoiled(line.text) or _holds_a_board(line.text, alphabets, size)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .errors import BoardError, LimitError, UnclearSizeError, plural, quote
@@ -11,6 +12,7 @@ from .symbols import MARKS, Alphabets, alphabet, bad_symbol, fitting
 
 MAX_SIDE = 16384
 MAX_NESTING = 32
+SHORT_ROW = 15  # characters
 SIZE_FLAG = "give the size with --size ROWSxCOLS"
 # A cell as numpy.savetxt and pandas write it: 1.0, or 1.000000000000000000e+00.
 DECIMAL = r"(?<![\w.+-])([0-9])(?:\.0*(?:[eE][+-]?0+)?|[eE][+-]?0+)(?![\w.+-])"
@@ -62,7 +64,16 @@ def parse_board(value: Any, alphabets: Alphabets, flat_lists: bool = False) -> P
 
 
 def parse_line(text: str, alphabets: Alphabets) -> Parsed:
-    """One line of cells."""
+    """One line of cells. Short rows come again and again, so their results are kept, and must not be changed."""
+    return _parse_short_line(text, alphabets) if len(text) <= SHORT_ROW else _parse_line(text, alphabets)
+
+
+@lru_cache(maxsize=4096)
+def _parse_short_line(text: str, alphabets: Alphabets) -> Parsed:
+    return _parse_line(text, alphabets)
+
+
+def _parse_line(text: str, alphabets: Alphabets) -> Parsed:
     fits = fitting(text, alphabets)
     if fits == ("01",) and text.encode().isdigit():  # a very large board is then not held twice
         return Parsed([text], Form.FLAT, fits)

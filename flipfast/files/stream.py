@@ -69,6 +69,9 @@ class Stream:
 
     def line(self, limit: int = MAX_LINE) -> str | None:
         """The next line without its end, or None after the last. Bytes that are not UTF-8 become surrogates."""
+        lf = self.data.find(b"\n", self.at, self.at + LONG_LINE)
+        if lf > self.at and self.data.find(b"\r", self.at, lf) < 0:  # the usual line, which needs no more care
+            return self._take(lf, lf + 1).decode("utf-8", "surrogateescape")
         if (ends := self._find_line(limit)) is None:
             return None
         return self._take(*ends).decode("utf-8", "surrogateescape")

@@ -208,7 +208,7 @@ class Grammar(Records):
             return None
         cursor.known = known.after(parsed.alphabets)
         cursor.on_one_line = parsed.fills(size)
-        rows = parsed.rows
+        rows = list(parsed.rows)
         if not cursor.on_one_line:
             self._read_rows(rows, size, draft)
         if draft.error:

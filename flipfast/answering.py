@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from .core.batch import SURE_BELOW, Answers, Batch, Damaged, Verbatim
 from .core.puzzle import Puzzle
@@ -19,10 +19,11 @@ if TYPE_CHECKING:
 OUTPUT_BYTES = 5 << 19  # for one batch, so that memory stays small however long the lines are
 
 
-class Answered(NamedTuple):
-    part: Any  # of the output
-    impossible: int
-    feasible: int  # solved, but not proven optimal
+class Answered:
+    def __init__(self, part: Any, impossible: int, feasible: int) -> None:
+        self.part = part  # of the output
+        self.impossible = impossible
+        self.feasible = feasible  # solved, but not proven optimal
 
 
 class Answer(Solve[Answered]):
@@ -33,10 +34,11 @@ class Answer(Solve[Answered]):
         self.writer, self._counts_impossible = writer, counts_impossible
 
     def portion(self, puzzle: Puzzle) -> Portion:
-        boards, threads = super().portion(puzzle)
-        if boards > FEWEST_FOR_CHUNKS:
-            boards = min(boards, max(OUTPUT_BYTES // self.writer.bytes_per_board(puzzle), FEWEST_FOR_CHUNKS))
-        return Portion(boards, threads)
+        portion = super().portion(puzzle)
+        if portion.boards <= FEWEST_FOR_CHUNKS:
+            return portion
+        fitting = max(OUTPUT_BYTES // self.writer.bytes_per_board(puzzle), FEWEST_FOR_CHUNKS)
+        return Portion(min(portion.boards, fitting), portion.threads)
 
     def finish(self, batch: Batch, answers: Answers) -> Answered:
         count_between, distances = self.engines.kernel.count_between, answers.distances

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from .errors import BoardError, LimitError, UnclearSizeError, plural, quote
 from .packing import DIGITS, HOLE, Size
@@ -25,12 +25,11 @@ class Form(Enum):
     LISTED = "[[1, 0], [0, 1]], a list of strings, or a line for each row"
 
 
-class Parsed(NamedTuple):
+class Parsed:
     """Rows of digits and holes, the form that they had, and the alphabets that they fit."""
 
-    rows: list[str]
-    form: Form
-    alphabets: Alphabets
+    def __init__(self, rows: list[str], form: Form, alphabets: Alphabets) -> None:
+        self.rows, self.form, self.alphabets = rows, form, alphabets
 
     @property
     def size(self) -> Size:

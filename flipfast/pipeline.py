@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from .core.batch import Answers, Batch, Damaged, Verbatim
 from .core.puzzle import Puzzle
@@ -26,11 +26,11 @@ MAX_READERS = 4  # more threads would only queue for the GIL, and hold more memo
 FEWEST_FOR_CHUNKS = 1024  # boards; an engine that takes fewer in one call is far slower than any reading
 
 
-class Portion(NamedTuple):
+class Portion:
     """How many boards one call takes, and how many calls are worth making at once."""
 
-    boards: int
-    threads: int
+    def __init__(self, boards: int, threads: int) -> None:
+        self.boards, self.threads = boards, threads
 
 
 class Job(Generic[T]):
@@ -206,12 +206,13 @@ def in_portions(batch: Batch, job: Job[T]) -> Iterator[tuple[int, T]]:
             raise error.at(batch.source, part.lines[0]) from None
 
     try:
-        boards, threads = job.portion(batch.puzzle)
+        portion = job.portion(batch.puzzle)
     except FlipfastError as error:
         raise error.at(batch.source, batch.lines[0]) from None
-    if len(batch.lines) <= boards:
+    if len(batch.lines) <= portion.boards:
         return iter([do(batch)])
-    return ordered_map(lambda start: do(batch.slice(start, boards)), range(0, len(batch.lines), boards), threads)
+    starts = range(0, len(batch.lines), portion.boards)
+    return ordered_map(lambda start: do(batch.slice(start, portion.boards)), starts, portion.threads)
 
 
 ErrorType = TypeVar("ErrorType", bound=FlipfastError)

@@ -1,7 +1,6 @@
 """The characters that stand for cells, and those that may stand between them."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from .errors import BoardError, OptionError, quote
 from .packing import DIGITS, HOLE
@@ -16,11 +15,11 @@ SHORT = 256  # characters; above this, deleting bytes is several times faster th
 _PLAIN_MARKS = ' ,  ,,""//[]'  # what each of those means
 
 
-class Alphabet(NamedTuple):
+class Alphabet:
     """Every character that a line may hold, and the table that turns them into digits, holes and ` ,"/[]`."""
 
-    characters: str
-    to_plain: dict[int, int]
+    def __init__(self, characters: str, to_plain: dict[int, int]) -> None:
+        self.characters, self.to_plain = characters, to_plain
 
 
 def alphabets_for(symbols: str | None, states: int = 2) -> Alphabets:

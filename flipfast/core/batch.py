@@ -51,16 +51,18 @@ class Damaged(NamedTuple):
     before: int = 0
 
 
-class TableFormat(NamedTuple):
-    name: str  # "csv", "json", "parquet", "arrow" or "arrow stream"
-    encoding: str = "utf-8"
-    schema: Any = None  # of an Arrow table
+class TableFormat:
+    def __init__(self, name: str, encoding: str = "utf-8", schema: Any = None) -> None:
+        self.name = name  # "csv", "json", "parquet", "arrow" or "arrow stream"
+        self.encoding = encoding
+        self.schema = schema  # of an Arrow table
 
 
-class Verbatim(NamedTuple):
+class Verbatim:
     """Under --set: a part of a table that is no row. The first is its format, and any others are its bytes."""
 
-    content: TableFormat | bytes
+    def __init__(self, content: TableFormat | bytes) -> None:
+        self.content = content
 
 
 class Answers:

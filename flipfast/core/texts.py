@@ -55,12 +55,11 @@ class Slot(NamedTuple):
     answer: str
 
 
-class Rows(NamedTuple):
+class Rows:
     """Rows of a text table as they came, cut open for --set: each is kept[0], slots[0], kept[1], ... kept[-1]."""
 
-    is_json: bool
-    slots: tuple[Slot, ...]
-    kept: Sequence[Texts]
+    def __init__(self, is_json: bool, slots: tuple[Slot, ...], kept: Sequence[Texts]) -> None:
+        self.is_json, self.slots, self.kept = is_json, slots, kept
 
     def slice(self, start: int, count: int) -> "Rows":
         return Rows(self.is_json, self.slots, [texts.slice(start, count) for texts in self.kept])

@@ -79,7 +79,7 @@ class Engines:
         if method != "linear" and not counts_ties:
             return Table(puzzle, settings) if method == "table" else Bfs(puzzle, settings)
         if method != "linear":  # a search keeps one solution, so algebra counts the ties; like it, with no limit
-            settings = settings._replace(max_nullity=SEARCH_CELLS)
+            settings = Settings(self.kernel, self.workers, SEARCH_CELLS, settings.optimal)
         if puzzle.shape.states > 2:
             from .modular import Modular
 

@@ -1,7 +1,7 @@
 """What every engine offers, and the flags that it is made with."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ..core.batch import Answers
 from ..core.grids import Grids
@@ -20,11 +20,12 @@ MAX_STRIDE = 1 << 18
 MAX_TIES = 1 << 20  # optimal solutions that are listed
 
 
-class Settings(NamedTuple):
-    kernel: "Kernel"
-    workers: Workers
-    max_nullity: int | None  # as given: each engine has its own default
-    optimal: bool
+class Settings:
+    def __init__(self, kernel: "Kernel", workers: Workers, max_nullity: int | None, optimal: bool) -> None:
+        self.kernel = kernel
+        self.workers = workers
+        self.max_nullity = max_nullity  # as given: each engine has its own default
+        self.optimal = optimal
 
 
 class Engine:

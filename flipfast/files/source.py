@@ -7,7 +7,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
-from typing import BinaryIO, NamedTuple, Self
+from typing import BinaryIO, Self
 
 from ..errors import BoardError, OptionError
 
@@ -38,11 +38,11 @@ FOREIGN = {
 }
 
 
-class Input(NamedTuple):
+class Input:
     """A path or a binary file, and what to call it if not by its own name."""
 
-    file: PathOrFile
-    name: str | None = None
+    def __init__(self, file: PathOrFile, name: str | None = None) -> None:
+        self.file, self.name = file, name
 
 
 class Source:

@@ -49,4 +49,4 @@ cdef class Room:
     cdef found(self):
         distances = memoryview(self.distance_bytes).cast("i")
         ways = memoryview(self.way_bytes).cast("q") if self.ways else ()
-        return tuple.__new__(Found, (distances, self.press_bytes or b"", ways, self.hint_bytes or b""))
+        return Found(distances, self.press_bytes or b"", ways, self.hint_bytes or b"")

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import reduce
 from operator import or_
-from typing import NamedTuple
 
 Bytes = bytes | bytearray | memoryview
 Numbers = Sequence[int]  # an array or a typed memoryview
@@ -27,66 +26,61 @@ class Wanted(IntEnum):
     TIES = 2  # how many optimal solutions there are, and the buttons that any of them presses
 
 
-class Found(NamedTuple):
+class Found:
     """A kernel's answers. What was not wanted is empty."""
 
-    distances: Numbers
-    presses: Bytes = b""
-    ways: Numbers = ()
-    hints: Bytes = b""
+    def __init__(self, distances: Numbers, presses: Bytes = b"", ways: Numbers = (), hints: Bytes = b"") -> None:
+        self.distances, self.presses, self.ways, self.hints = distances, presses, ways, hints
 
 
 # The kinds of step in a layout, as in scan.h.
 FIXED, MARK, TEXT, CSV_FIELD, JSON_STRING, JSON_SCALAR = range(6)
 
 
-class Step(NamedTuple):
+class Step:
     """A part of a record: FIXED bytes, some of which are cells; a MARK, whose offset is reported; or a gap.
 
     A gap takes the ASCII bytes in `text`, and any other UTF-8 character. It must not start with a byte of `not_first`,
     and must hold a byte of `needed` if there are any.
     """
 
-    kind: int
-    text: bytes = b""
-    cells: Sequence[int] = ()  # offsets in a FIXED text
-    not_first: bytes = b""
-    needed: bytes = b""
+    def __init__(
+        self, kind: int, text: bytes = b"", cells: Sequence[int] = (), not_first: bytes = b"", needed: bytes = b""
+    ) -> None:
+        self.kind = kind
+        self.text = text
+        self.cells = cells  # offsets in a FIXED text
+        self.not_first = not_first
+        self.needed = needed
 
 
-class Scanned(NamedTuple):
+class Scanned:
     """The records that matched: their packed boards, the offset after the last, and each mark's offsets."""
 
-    records: int
-    end: int
-    boards: Bytes
-    marks: Sequence[Numbers]
+    def __init__(self, records: int, end: int, boards: Bytes, marks: Sequence[Numbers]) -> None:
+        self.records, self.end, self.boards, self.marks = records, end, boards, marks
 
 
 # The kinds of piece in a line of output, as in render.h.
 BY_DISTANCE, GRID_BYTE, INDEX, WAYS, SPAN = range(5)
 
 
-class Piece(NamedTuple):
+class Piece:
     """A part of a line of output.
 
     BY_DISTANCE picks texts[distance + 1]. GRID_BYTE picks texts[that byte of the column's grid], or the entry 256
     later if an earlier byte has a bit set. SPAN copies the column's text.
     """
 
-    kind: int
-    texts: Sequence[bytes] = ()
-    column: int = 0
-    byte: int = 0
+    def __init__(self, kind: int, texts: Sequence[bytes] = (), column: int = 0, byte: int = 0) -> None:
+        self.kind, self.texts, self.column, self.byte = kind, texts, column, byte
 
 
-class Column(NamedTuple):
+class Column:
     """Something to write for each board: grids of `width` bytes, or the texts from `starts` to `ends`."""
 
-    data: Bytes
-    width: int = 0
-    starts: Numbers = ()
-    ends: Numbers = ()
+    def __init__(self, data: Bytes, width: int = 0, starts: Numbers = (), ends: Numbers = ()) -> None:
+        self.data, self.width, self.starts, self.ends = data, width, starts, ends
 
 
 def pack(grids: Iterable[int], width: int) -> bytes:

@@ -28,9 +28,10 @@ class Renderer:
                 return map(str, range(index, index + count))
             if piece.kind == WAYS:
                 return map(str, ways)
-            data, width, starts, ends = columns[piece.column]
+            column = columns[piece.column]
+            data, width = column.data, column.width
             if piece.kind == SPAN:
-                return [str(data[start:end], "latin-1") for start, end in zip(starts, ends, strict=True)]
+                return [str(data[start:end], "latin-1") for start, end in zip(column.starts, column.ends, strict=True)]
             if piece.byte == 0 or texts[:256] == texts[256:]:
                 return [texts[byte] for byte in data[piece.byte :: width]]
             grids = [data[start : start + piece.byte + 1] for start in range(0, len(data), width)]

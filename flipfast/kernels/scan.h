@@ -70,7 +70,7 @@ TARGET_VECTOR INLINE size_t scan_groups(const step *__restrict steps, size_t win
         matches good = all_match();
         uint64_t words[GROUP];
         for (size_t n = 0; n < GROUP; n++, record += length) {
-            if (windows > 1 || n % 2 == 0) prefetch((uintptr_t)record + 2048);
+            if (windows > 1 || n % 2 == 0) prefetch((uintptr_t)record + 4096);
             words[n] = match_window(&steps[0].fixed, record, &good);
             for (size_t w = 1, cell = 0; w < windows; w++) {
                 cell += steps[w - 1].fixed.cells;

@@ -25,19 +25,19 @@ BEFORE, GAP, AFTER = range(3)
 Point = tuple[int, int]  # an offset in the record, and BEFORE or AFTER
 
 
-class Gap(NamedTuple):
-    start: int
-    end: int
-    step: Step
+class Gap:
+    def __init__(self, start: int, end: int, step: Step) -> None:
+        self.start, self.end, self.step = start, end, step
 
 
-class Capture(NamedTuple):
+class Capture:
     """A part of each record that is wanted as text."""
 
-    start: Point
-    end: Point
-    unquote: Callable[[str], str] = str
-    is_literal: bool = True  # as Texts has it
+    def __init__(self, start: Point, end: Point, unquote: Callable[[str], str] = str, is_literal: bool = True) -> None:
+        self.start = start
+        self.end = end
+        self.unquote = unquote
+        self.is_literal = is_literal  # as Texts has it
 
 
 class Sketch(NamedTuple):

@@ -24,12 +24,11 @@ FREE_TRIES = 2  # failures that cost no wait, as a file's first records only set
 DOUBLINGS = 9  # of the wait after that
 
 
-class Row(NamedTuple):
+class Row:
     """One row of a table, cut open for --set."""
 
-    is_json: bool
-    slots: tuple[Slot, ...]
-    kept: list[bytes]
+    def __init__(self, is_json: bool, slots: tuple[Slot, ...], kept: list[bytes]) -> None:
+        self.is_json, self.slots, self.kept = is_json, slots, kept
 
 
 class Entry(NamedTuple):

@@ -1,7 +1,5 @@
 """A run: records of one layout that go on into the unread part of a plain file."""
 
-from typing import NamedTuple
-
 from ..files.stream import Stream
 from ..kernels.contract import Bytes, Scanned
 from .layout import MAX_RECORD, Layout
@@ -10,20 +8,18 @@ FIXED_CHUNK = 1 << 22  # bytes; these are scanned where they lie, and each costs
 GAPPED_CHUNK = 1 << 20  # these are read, and are held for as long as their names are
 
 
-class Stretch(NamedTuple):
+class Stretch:
     """The records that were found in a chunk: from offset `start` to `end` of the file."""
 
-    start: int
-    end: int
-    scanned: Scanned
-    data: Bytes
+    def __init__(self, start: int, end: int, scanned: Scanned, data: Bytes) -> None:
+        self.start, self.end, self.scanned, self.data = start, end, scanned, data
 
 
-class Run(NamedTuple):
+class Run:
     """It starts where the stream stands. Whoever follows it moves the stream past the records that they take."""
 
-    layout: Layout
-    stream: Stream
+    def __init__(self, layout: Layout, stream: Stream) -> None:
+        self.layout, self.stream = layout, stream
 
     def chunk_size(self, boards: int) -> int:
         """The size of a chunk with at most so many boards. With no gaps, it is a whole number of records."""

@@ -1,7 +1,7 @@
 """Chooses the writer for the output flags."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from ..errors import OptionError
 from ..files.sink import Sink
@@ -18,10 +18,9 @@ TEXT_EXTENSIONS = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
 BINARY_EXTENSIONS = ("npy", *ARROW_EXTENSIONS)
 
 
-class Style(NamedTuple):
-    format: str | None = None
-    template: str | None = None
-    impossible: str = "Impossible"
+class Style:
+    def __init__(self, format: str | None = None, template: str | None = None, impossible: str = "Impossible") -> None:
+        self.format, self.template, self.impossible = format, template, impossible
 
 
 def make_writer(sink: Sink, style: Style, set_fields: Mapping[str, str], kernel: "Kernel") -> Writer[Any]:

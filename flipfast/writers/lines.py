@@ -88,7 +88,7 @@ def _pieces(line: Line, context: Context) -> list[Piece]:
             if isinstance(piece, Piece):
                 pieces.append(piece)
             elif pieces and pieces[-1].texts:
-                pieces[-1] = pieces[-1]._replace(texts=[text + piece for text in pieces[-1].texts])
+                pieces[-1].texts = [text + piece for text in pieces[-1].texts]
             elif piece:
                 pieces.append(_literal(piece, context))
     return pieces or [_literal(b"", context)]

@@ -66,9 +66,9 @@ class State(NamedTuple):
     doubt: Line | None
 
 
-class Mark(NamedTuple):
-    position: Position
-    state: State
+class Mark:
+    def __init__(self, position: Position, state: State) -> None:
+        self.position, self.state = position, state
 
 
 class Cursor:

@@ -1,7 +1,6 @@
 """What stands above the first board: titles, the count line, or the start of a table."""
 
 from enum import Enum
-from typing import NamedTuple
 
 from ...errors import BoardError, LimitError, plural, quote
 from ...files.stream import Position
@@ -27,15 +26,24 @@ class Kind(Enum):
     JSON = "a JSON document"
 
 
-class Preamble(NamedTuple):
+class Preamble:
     """After it, the cursor stands at the first board, or the stream at the start of a table."""
 
-    kind: Kind
-    delimiter: str
-    count_line: Line | None
-    count_is_doubtful: bool  # it could also be cells
-    title: Line | None  # the last one
-    titles: int
+    def __init__(
+        self,
+        kind: Kind,
+        delimiter: str,
+        count_line: Line | None,
+        count_is_doubtful: bool,
+        title: Line | None,
+        titles: int,
+    ) -> None:
+        self.kind = kind
+        self.delimiter = delimiter
+        self.count_line = count_line
+        self.count_is_doubtful = count_is_doubtful  # it could also be cells
+        self.title = title  # the last one
+        self.titles = titles
 
     def note_titles(self, source: str, reading: Reading) -> None:
         if self.title:
@@ -43,10 +51,9 @@ class Preamble(NamedTuple):
             reading.note(f"{source}:{self.title.number}: skipped the title {quote(self.title.text)}{more}")
 
 
-class _Table(NamedTuple):
-    kind: Kind
-    start: Position
-    delimiter: str = ""
+class _Table:
+    def __init__(self, kind: Kind, start: Position, delimiter: str = "") -> None:
+        self.kind, self.start, self.delimiter = kind, start, delimiter
 
 
 def read_preamble(cursor: Cursor, reading: Reading) -> Preamble:

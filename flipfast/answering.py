@@ -9,14 +9,14 @@ from .core.puzzle import Puzzle
 from .engines import Engines
 from .engines.bfs import search_each
 from .kernels.contract import IMPOSSIBLE
-from .pipeline import FEWEST_FOR_CHUNKS, Pipeline, Portion, Solve
+from .pipeline import FEWEST_FOR_CHUNKS, MAX_READERS, Pipeline, Portion, Solve
 from .results import Summary
 from .writers.base import Writer
 
 if TYPE_CHECKING:
     from .core.machines import Machines
 
-OUTPUT_BYTES = 5 << 19  # for one batch, so that memory stays small however long the lines are
+OUTPUT_BYTES = 10 << 20  # shared among the threads, so that memory stays small however long the lines are
 
 
 class Answered:
@@ -37,7 +37,8 @@ class Answer(Solve[Answered]):
         portion = super().portion(puzzle)
         if portion.boards <= FEWEST_FOR_CHUNKS:
             return portion
-        fitting = max(OUTPUT_BYTES // self.writer.bytes_per_board(puzzle), FEWEST_FOR_CHUNKS)
+        room = OUTPUT_BYTES // min(portion.threads, MAX_READERS)
+        fitting = max(room // self.writer.bytes_per_board(puzzle), FEWEST_FOR_CHUNKS)
         return Portion(min(portion.boards, fitting), portion.threads)
 
     def finish(self, batch: Batch, answers: Answers) -> Answered:

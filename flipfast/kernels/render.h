@@ -12,17 +12,17 @@
 enum { BY_DISTANCE, GRID_BYTE, INDEX, WAYS, SPAN }; /* contract.py says what they mean */
 
 typedef struct {
+    const uint8_t *data;
+    size_t width;
+    const uint32_t *starts, *ends;
+} column;
+
+typedef struct {
     int kind;
     size_t column, byte, stride;
     const char *texts;
     const uint32_t *lengths;
 } piece;
-
-typedef struct {
-    const uint8_t *data;
-    size_t width;
-    const uint32_t *starts, *ends;
-} column;
 
 /* The line of a solvable board is pieces[0:split], and of an impossible one pieces[split:total]. */
 typedef struct {
@@ -45,12 +45,26 @@ INLINE char *write_digits(uint64_t number, char *end) {
     return end;
 }
 
+/* The index is kept as text and counted up there, which spares the divisions. Its last digit stays apart: copying a
+ * text of which one byte has just been stored would wait for that store, and so for all the stores before it. */
+typedef struct {
+    char digits[NUMBER_DIGITS + 2 * STEP];
+    size_t first; /* of the tens and above, which end at NUMBER_DIGITS */
+} tens;
+
+INLINE void count_ten(tens *index) {
+    size_t at = NUMBER_DIGITS - 1;
+    while (index->digits[at] == '9') index->digits[at--] = '0';
+    index->digits[at]++;
+    if (at < index->first) index->first = at;
+}
+
 static char *render_lines(lines of, const int32_t *distances, const int64_t *ways, const column *columns, size_t count,
                           uint64_t index, char *__restrict out) {
-    /* The index is kept as text and counted up there, which spares the divisions. */
-    char digits[NUMBER_DIGITS + 2 * STEP], *end = digits + NUMBER_DIGITS;
-    memset(digits, '0', sizeof digits);
-    char *first = write_digits(index, end);
+    tens high = {.first = NUMBER_DIGITS};
+    char last_digit = (char)('0' + index % 10);
+    memset(high.digits, '0', sizeof high.digits);
+    if (index >= 10) high.first = (size_t)(write_digits(index / 10, high.digits + NUMBER_DIGITS) - high.digits);
 
     for (size_t n = 0; n < count; n++) {
         int32_t distance = distances ? distances[n] : 0;
@@ -66,8 +80,9 @@ static char *render_lines(lines of, const int32_t *distances, const int64_t *way
             } else if (p->kind == BY_DISTANCE) {
                 out = copy_entry(p, (size_t)(distance + 1), out);
             } else if (p->kind == INDEX) {
-                memcpy(out, first, 2 * STEP);
-                out += end - first;
+                memcpy(out, high.digits + high.first, 2 * STEP);
+                out += NUMBER_DIGITS - high.first;
+                *out++ = last_digit;
             } else if (p->kind == SPAN) {
                 size_t length = from->ends[n] - from->starts[n];
                 memcpy(out, from->data + from->starts[n], length);
@@ -77,10 +92,10 @@ static char *render_lines(lines of, const int32_t *distances, const int64_t *way
                 while (start < number + NUMBER_DIGITS) *out++ = *start++;
             }
         }
-        char *digit = end - 1;
-        while (*digit == '9') *digit-- = '0';
-        ++*digit;
-        if (digit < first) first = digit;
+        if (last_digit++ == '9') {
+            last_digit = '0';
+            count_ten(&high);
+        }
     }
     return out;
 }

@@ -42,6 +42,8 @@ class Supply:
         self._census = self._census or game_census(self._engines)
 
     def of_kind(self, kind: int) -> Amount:
+        if kind == ANY and not self._unique:
+            return Amount(self._total, True)
         if self.can_list:
             return Amount(len(self.listed(kind)), True)
         if kind >= 0:

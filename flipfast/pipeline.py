@@ -15,7 +15,7 @@ from .kernels.contract import Wanted
 from .readers import read
 from .readers.reading import Reading
 from .readers.run import Run
-from .workers import Relay, ordered_map
+from .workers import ordered_map
 
 if TYPE_CHECKING:
     from .core.machines import Machines
@@ -160,6 +160,8 @@ class Pipeline:
 
     def _chunks(self, run: Run, job: Job[T], size: int, stop: int, threads: int) -> Iterator[T]:
         """Each thread scans a chunk, learns from the chunk before where it must have started, and does the job."""
+        from .pool import Relay
+
         layout, stream, name = run.layout, run.stream, run.stream.source.name
         starts = range(stream.offset, stop, size)
         first, boards_before = stream.position, self.boards

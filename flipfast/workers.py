@@ -1,11 +1,11 @@
-"""Threads: a map that gives its results in order, and a relay between its tasks."""
+"""A map over threads that gives its results in order."""
 
 import os
-import sys
-import threading
 from collections.abc import Callable, Generator
-from queue import Empty, SimpleQueue
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from .pool import Relay
 
 T = TypeVar("T")
 
@@ -16,34 +16,8 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Relay(Generic[T]):
-    """Hands a value from each task of a map to the next, as runners hand on a baton."""
-
-    def __init__(self, first: T) -> None:
-        self._changed = threading.Condition(threading.Lock())
-        self._value, self._turn, self._last = first, 0, sys.maxsize
-
-    def receive(self, turn: int) -> T | None:
-        """Wait for the task before this one. None if the relay has stopped."""
-        with self._changed:
-            while self._turn != turn and turn <= self._last:
-                self._changed.wait()
-            return self._value if turn <= self._last else None
-
-    def pass_on(self, value: T) -> None:
-        with self._changed:
-            self._value = value
-            self._turn += 1
-            self._changed.notify_all()
-
-    def stop_after(self, turn: int) -> None:
-        with self._changed:
-            self._last = min(self._last, turn)
-            self._changed.notify_all()
-
-
 def ordered_map(
-    function: Callable[[int], T], tasks: range, threads: int, relay: Relay[Any] | None = None
+    function: Callable[[int], T], tasks: range, threads: int, relay: "Relay[Any] | None" = None
 ) -> Generator[T, None, None]:
     """Yield `function(task)` for each task; an exception is raised in its task's turn.
 
@@ -55,7 +29,9 @@ def ordered_map(
     if threads < 2:
         yield from map(function, tasks)
         return
-    pool = _Pool(function, relay)
+    from .pool import Pool
+
+    pool = Pool(function, relay)
     try:
         for task in tasks[: threads + AHEAD]:
             pool.waiting.put(task)
@@ -68,66 +44,6 @@ def ordered_map(
             yield result
     finally:
         pool.stop()
-
-
-class _Pool(Generic[T]):
-    def __init__(self, function: Callable[[int], T], relay: Relay[Any] | None) -> None:
-        self._function, self._relay = function, relay
-        self.waiting: SimpleQueue[int | None] = SimpleQueue()  # None ends a thread
-        self._finished: SimpleQueue[int] = SimpleQueue()
-        self._results: dict[int, T] = {}
-        self._errors: dict[int, Exception] = {}
-        self._threads: list[threading.Thread] = []
-
-    def start(self, count: int) -> None:
-        for _ in range(count):
-            thread = threading.Thread(target=self._work, daemon=True)
-            try:
-                thread.start()
-            except RuntimeError:  # the system has no more threads to give
-                return
-            self._threads.append(thread)
-
-    def result(self, task: int) -> T:
-        while task not in self._results:
-            if task in self._errors:
-                raise self._errors.pop(task)
-            if self._finished.empty() and (mine := self._take()) is not None:
-                self._run(mine)
-            self._finished.get()
-        if not self._finished.empty():  # one note for each task, or they would pile up
-            self._finished.get()
-        return self._results.pop(task)
-
-    def stop(self) -> None:
-        while self._take() is not None:
-            pass
-        if self._relay:
-            self._relay.stop_after(-1)
-        for _ in self._threads:
-            self.waiting.put(None)
-        if not sys.is_finalizing():  # at exit the threads can no longer answer
-            for thread in self._threads:
-                thread.join()
-
-    def _take(self) -> int | None:
-        try:
-            return self.waiting.get_nowait()
-        except Empty:
-            return None
-
-    def _work(self) -> None:
-        for task in iter(self.waiting.get, None):
-            self._run(task)
-
-    def _run(self, task: int) -> None:
-        try:
-            self._results[task] = self._function(task)
-        except Exception as error:
-            self._errors[task] = error
-            if self._relay:
-                self._relay.stop_after(task)
-        self._finished.put(task)
 
 
 class Workers:

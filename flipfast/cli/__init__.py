@@ -1,5 +1,6 @@
 """The command. This package is the only code that prints. Each command's module has `add_arguments` and `run`."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -11,6 +12,7 @@ from .messages import say
 COMMANDS = ("solve", "show", "generate", "check", "stats", "bench", "info")
 UNLESS_A_FILE = ("bench", "info")  # scripts may have board files by these names
 INTERRUPTED = 130
+COLLECT_AFTER = 20_000  # new objects: more than the imports make, among which there is no garbage to look for
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -35,6 +37,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 def script() -> None:
     """The installed command. All output is written by now, so it skips the interpreter's slow tearing down."""
+    gc.set_threshold(COLLECT_AFTER)
     status = main()
     if sys.stdout:
         sys.stdout.flush()

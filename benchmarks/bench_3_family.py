@@ -4,15 +4,18 @@ import random
 from unittest import mock
 
 import numpy as np
-from rivals import NumpySolver, NumpyStatesSolver
+from rivals import NumpySolver, NumpyStatesSolver, cp_sat
+from threadpoolctl import threadpool_limits
 from workloads import BASELINES, GAME, SCALE, Process, flipfast, python, random_boards, scaled
 
 from flipfast import LIGHTS_OUT, Board, Game, Solver, apply, distances
+from flipfast.engines.howell import howell_of
 from flipfast.engines.linear import system_of
 from flipfast.engines.minimum import search
 
 # On tiny inputs, smaller sizes that split stand in.
 SPLIT_SIDE, HARD_SIDE = (39, 79) if SCALE == 1 else (64, 39)
+THREE_STATES = Game(goal="off", size=5, states=3)
 
 
 def solvable_board(side):
@@ -38,11 +41,25 @@ def bench_arrays(figures):
 
 
 def bench_three_states(figures):
-    game = Game(goal="off", size=5, states=3)
+    game = THREE_STATES
     boards, rival = random_boards(5, 1e6, states=3), NumpyStatesSolver(game)
     assert (distances(boards, game=game) == rival.distances(boards)).all()
-    times = figures.compare(lambda: distances(boards, game=game), lambda: rival.distances(boards))
+    with threadpool_limits(1):  # more make these small products slower, and go on spinning during flipfast's turn
+        times = figures.compare(lambda: distances(boards, game=game), lambda: rival.distances(boards), rounds=31)
     figures.speed_up("The same on 1M boards of three states", times)
+
+
+def bench_one_board_of_three_states(figures):
+    presses = random_boards(5, states=3, count=1)[0]
+    board = np.array(apply(np.zeros_like(presses), presses, game=THREE_STATES))
+
+    def solve():
+        howell_of.cache_clear()
+        return Solver(THREE_STATES).solve(board).distance
+
+    assert solve() == cp_sat(board, 3)
+    times = figures.compare(solve, lambda: cp_sat(board, 3))
+    figures.speed_up("One such board, set-up included, against CP-SAT proving its optimum", times)
 
 
 def bench_split(figures):

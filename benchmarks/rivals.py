@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+from ortools.sat.python import cp_model
 
 from flipfast import LIGHTS_OUT, Game
 from flipfast.core.puzzle import puzzle_of
@@ -69,3 +70,17 @@ class NumpyStatesSolver:
             totals = sum((first == value).astype(np.float32) @ weights for value, weights in enumerate(self.weights))
             found[start + solvable] = totals.min(axis=1)
         return found
+
+
+def cp_sat(board: np.ndarray, states: int) -> int:
+    """The proven optimum of a solvable board, from one equation for each cell."""
+    model = cp_model.CpModel()
+    presses = {cell: model.new_int_var(0, states - 1, "") for cell in np.ndindex(board.shape)}
+    for row, col in presses:
+        near = [(row, col), (row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
+        total = int(board[row, col]) + sum(presses[cell] for cell in near if cell in presses)
+        model.add(total == states * model.new_int_var(0, len(near), ""))
+    model.minimize(sum(presses.values()))
+    solver = cp_model.CpSolver()
+    assert solver.solve(model) == cp_model.OPTIMAL
+    return round(solver.objective_value)

@@ -93,7 +93,7 @@ def _eliminate(rows: Matrix, states: int) -> dict[int, Pivot]:
 
 def _pivot_row(rows: Matrix, column: int, states: int) -> int | None:
     """Make one row's entry in a column the greatest common divisor of K and all the entries. Returns that row."""
-    if not (candidates := np.flatnonzero(rows[:, column]).tolist()):
+    if not (candidates := rows[:, column].nonzero()[0].tolist()):
         return None
     first, *others = candidates
     for other in others:
@@ -111,6 +111,7 @@ def _pivot_row(rows: Matrix, column: int, states: int) -> int | None:
 def _clear(rows: Matrix, column: int, divisor: int, multiples: Matrix) -> None:
     """Take as many pivot rows from each row as its entry in this column holds."""
     states = len(multiples)
-    which = np.flatnonzero(rows[:, column] >= divisor)
-    sums = rows[which, column:] + multiples[states - rows[which, column] // divisor]
+    (which,) = (rows[:, column] >= divisor).nonzero()
+    taken = rows[which, column:]
+    sums = taken + multiples[states - taken[:, 0] // divisor]
     rows[which, column:] = np.minimum(sums, sums - np.uint8(states))  # a sum below K wraps round, and loses

@@ -4,6 +4,8 @@ from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndS
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
+from array import array
+
 from .contract import Found, Scanned, pack, span
 
 cdef extern from "cpu.h" nogil:

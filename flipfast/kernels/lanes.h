@@ -42,11 +42,30 @@ INLINE int32_t total_plain(lanes_plain lanes) {
     return total;
 }
 
-/* The sum of the products, for weights below 10. */
-INLINE int32_t dot_plain(lanes_plain values, lanes_plain weights) {
-    int32_t total = 0;
-    for (size_t i = 0; i < LANE_BLOCK; i++) total += values.bytes[i] * weights.bytes[i];
-    return total;
+/* Four totals side by side. */
+typedef struct {
+    uint32_t values[4];
+} four_plain;
+
+INLINE four_plain load_four_plain(const uint32_t *from) {
+    four_plain four;
+    memcpy(&four, from, sizeof four);
+    return four;
+}
+
+/* Adds the dot products of `values` with four blocks of weights below 10. */
+INLINE four_plain add_dots_plain(four_plain totals, lanes_plain values, const uint8_t *weights) {
+    for (size_t t = 0; t < 4; t++)
+        for (size_t i = 0; i < LANE_BLOCK; i++) totals.values[t] += values.bytes[i] * weights[t * LANE_BLOCK + i];
+    return totals;
+}
+
+/* Whether each sum of two totals is a multiple of K. `magic` is 2^32 / K rounded up: a small multiple of K times that
+ * just wraps round, and nothing else lands so low. */
+INLINE int are_multiples_plain(four_plain one, four_plain other, uint32_t magic) {
+    int all = 1;
+    for (size_t t = 0; t < 4; t++) all &= (one.values[t] + other.values[t]) * magic < magic;
+    return all;
 }
 
 #ifdef HAVE_AVX2
@@ -62,9 +81,21 @@ TARGET_AVX2 INLINE __m256i take_avx2(__m256i lanes, uint8_t amount) {
     return _mm256_min_epu8(lanes, _mm256_sub_epi8(lanes, _mm256_set1_epi8((char)amount)));
 }
 
-/* The products of values below 10 are summed in pairs, which still fit a byte. */
-TARGET_AVX2 INLINE int32_t dot_avx2(__m256i values, __m256i weights) {
-    return total_avx2(_mm256_maddubs_epi16(values, weights));
+typedef __m128i four_avx2;
+#define load_four_avx2(from) _mm_loadu_si128((const __m128i *)(from))
+
+/* Neighbours are added until each half of the vector has one total for each block of weights. */
+TARGET_AVX2 INLINE __m128i add_dots_avx2(__m128i totals, __m256i values, const uint8_t *weights) {
+    __m256i pairs[4];
+    for (size_t t = 0; t < 4; t++) pairs[t] = _mm256_maddubs_epi16(values, load_avx2(weights + t * LANE_BLOCK));
+    __m256i eights = _mm256_hadd_epi16(_mm256_hadd_epi16(pairs[0], pairs[1]), _mm256_hadd_epi16(pairs[2], pairs[3]));
+    __m256i halves = _mm256_madd_epi16(eights, _mm256_set1_epi16(1));
+    return _mm_add_epi32(totals, _mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1)));
+}
+
+TARGET_AVX2 INLINE int are_multiples_avx2(__m128i one, __m128i other, uint32_t magic) {
+    __m128i magics = _mm_set1_epi32((int)magic), products = _mm_mullo_epi32(_mm_add_epi32(one, other), magics);
+    return !_mm_movemask_epi8(_mm_cmpeq_epi32(_mm_min_epu32(products, magics), magics));
 }
 #endif
 

@@ -7,15 +7,16 @@
 
 #define SUMMED 27 /* so many entries below 10 can be added to one before a byte overflows */
 #define MAX_QUIET 32
-#define MAX_TESTS 4
+#define TESTS 4 /* as many totals as lanes.h keeps side by side */
 
 /* modular.py says what these mean. */
 typedef struct {
     const uint8_t *table, *goals, *divisors, *check_rows, *quiet, *orders;
     size_t states, cells, buttons, width, goal_count, check_count, quiet_count;
-    /* The first checks, if they have no row, as weights for the cells in whole blocks: they test a board on their own. */
+    /* The first four checks, if they have no row, test a board on their own. For each block of cells, `tests` has a
+     * block of weights for each check; `goal_tests` has what each goal adds to the four. A missing check is all 0. */
     const uint8_t *tests;
-    size_t test_count;
+    const uint32_t *goal_tests;
 } residues;
 
 /* If `every` is not NULL, it gets each solution of exactly this weight. */
@@ -34,8 +35,8 @@ typedef struct {
 
 INLINE lightest no_solution(answers out, size_t n, size_t buttons, wanted_list list) {
     lightest best = {INT32_MAX, 0, NULL, NULL, list};
-    if (out.presses) best.presses = memset(out.presses + n * buttons, 0, buttons);
-    if (out.ways) best.hints = memset(out.hints + n * buttons, 0, buttons);
+    if (out.presses) best.presses = out.presses + n * buttons;
+    if (out.ways) best.hints = out.hints + n * buttons;
     return best;
 }
 
@@ -48,9 +49,6 @@ static void keep_solution(lightest *best, const uint8_t *solution, int32_t weigh
     if (best->list.every && weight == best->list.weight)
         memcpy(best->list.every + (best->ways - 1) * buttons, solution, buttons);
 }
-
-/* With M = 2^32 / K rounded up, a small multiple of K times M just wraps round, and nothing else lands so low. */
-INLINE int is_multiple(uint32_t number, uint32_t magic) { return number * magic < magic; }
 
 #define TARGET
 #define NAMED(name) name##_plain
@@ -66,6 +64,9 @@ INLINE int is_multiple(uint32_t number, uint32_t magic) { return number * magic 
 
 static void solve_modulo(int isa, residues of, const uint8_t *boards, size_t count, const uint8_t *offset, answers out,
                          wanted_list list, uint8_t *scratch) {
+    if (out.presses) memset(out.presses, 0, count * of.buttons);
+    if (out.ways) memset(out.ways, 0, count * sizeof *out.ways);
+    if (out.ways) memset(out.hints, 0, count * of.buttons);
     if (isa == AVX2) solve_boards_avx2(of, boards, count, offset, out, list, scratch);
     else solve_boards_plain(of, boards, count, offset, out, list, scratch);
 }

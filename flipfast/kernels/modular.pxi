@@ -2,7 +2,7 @@
 
 cdef extern from "modular.h" nogil:
     enum:
-        MAX_QUIET, MAX_TESTS, LANE_BLOCK
+        MAX_QUIET, TESTS, LANE_BLOCK
     ctypedef struct residues:
         const uint8_t* table
         const uint8_t* goals
@@ -12,7 +12,7 @@ cdef extern from "modular.h" nogil:
         const uint8_t* orders
         size_t states, cells, buttons, width, goal_count, check_count, quiet_count
         const uint8_t* tests
-        size_t test_count
+        const uint32_t* goal_tests
     ctypedef struct wanted_list:
         uint8_t* every
         int32_t weight
@@ -38,19 +38,26 @@ cdef class Residues:
             self.keep(b"".join([check.row for check in checks])),
             self.keep(b"".join([each.row for each in quiet])),
             self.keep(bytes([each.order for each in quiet])),
-            states, len(table), buttons, width, len(goals), len(checks), len(quiet), NULL, 0)
-        self.set_tests(table, checks)
+            states, len(table), buttons, width, len(goals), len(checks), len(quiet), NULL, NULL)
+        self.set_tests(table, goals, checks)
 
-    cdef void set_tests(self, table, checks):
+    cdef void set_tests(self, table, goals, checks):
         """A cell's weight in a check is what its value 1 adds there."""
-        cdef size_t first = self.residues.width + self.residues.buttons
-        padded, tests = len(table) + (-len(table) & (LANE_BLOCK - 1)), []
-        for check in checks[:MAX_TESTS]:
-            if check.divisor != self.residues.states:
-                break
-            tests.append(bytes([entries[first + len(tests)] for entries in table]).ljust(padded, b"\0"))
-        self.residues.tests = self.keep(b"".join(tests).ljust(MAX_TESTS * padded, b"\0"))
-        self.residues.test_count = len(tests)
+        cdef size_t cell, test, count = 0, width = self.residues.width, first = self.residues.buttons
+        while count < min(len(checks), TESTS) and checks[count].divisor == self.residues.states:
+            count += 1
+        if not count:
+            return
+        weights = bytearray((len(table) // LANE_BLOCK + 1) * TESTS * LANE_BLOCK)
+        for cell in range(<size_t>len(table)):
+            for test in range(count):
+                block = cell // LANE_BLOCK * TESTS + test
+                weights[block * LANE_BLOCK + cell % LANE_BLOCK] = table[cell][width + first + test]
+        added = array("I")
+        for goal in goals:
+            added.extend(goal[first:first + count].ljust(TESTS, b"\0"))
+        self.residues.tests = self.keep(bytes(weights))
+        self.residues.goal_tests = <const uint32_t*>self.keep(added.tobytes())
 
     cdef const uint8_t* keep(self, bytes buffer):
         self.kept.append(buffer)

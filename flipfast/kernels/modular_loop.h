@@ -32,18 +32,25 @@ TARGET INLINE void NAMED(look_up_cells)(residues of, size_t width, const uint8_t
 
 /* Most random boards are impossible, and a few dot products show that sooner than solving does. They read whole blocks. */
 TARGET INLINE int NAMED(passes_tests)(residues of, const uint8_t *board, size_t padded, uint32_t magic) {
-    int passes = 0;
-    uint32_t sums[MAX_TESTS] = {0};
+    static const uint32_t zeros[TESTS];
+    NAMED(four) totals = NAMED(load_four)(zeros);
     for (size_t at = 0; at < padded; at += LANE_BLOCK)
-        for (size_t t = 0; t < MAX_TESTS; t++)
-            sums[t] += (uint32_t)NAMED(dot)(NAMED(load)(board + at), NAMED(load)(of.tests + t * padded + at));
-    for (size_t g = 0; g < of.goal_count; g++) {
-        int all = 1;
-        for (size_t t = 0; t < MAX_TESTS; t++)
-            all &= is_multiple(sums[t] + (t < of.test_count ? of.goals[g * of.width + of.buttons + t] : 0), magic);
-        passes |= all;
-    }
+        totals = NAMED(add_dots)(totals, NAMED(load)(board + at), of.tests + TESTS * at);
+    int passes = 0;
+    for (size_t g = 0; g < of.goal_count; g++)
+        passes |= NAMED(are_multiples)(totals, NAMED(load_four)(of.goal_tests + TESTS * g), magic);
     return passes;
+}
+
+/* Sets each board's distance to -1 if it fails the tests, and else to 0. The last few are too near the end to test. */
+TARGET static void NAMED(rule_out)(residues of, const uint8_t *boards, size_t count, int32_t *__restrict distances) {
+    size_t padded = (of.cells + LANE_BLOCK - 1) / LANE_BLOCK * LANE_BLOCK, n = 0;
+    uint32_t magic = (uint32_t)(UINT32_MAX / of.states + 1);
+    for (; of.tests && padded <= (count - n) * of.cells; n++) {
+        prefetch((uintptr_t)boards + n * of.cells + 2048);
+        distances[n] = NAMED(passes_tests)(of, boards + n * of.cells, padded, magic) - 1;
+    }
+    for (; n < count; n++) distances[n] = 0;
 }
 
 /* Returns whether that can be done. */
@@ -75,15 +82,11 @@ TARGET INLINE void NAMED(try_all)(residues of, size_t width, uint8_t *solution, 
 TARGET INLINE void NAMED(solve_loop)(residues of, size_t width, const uint8_t *boards, size_t count,
                                      const uint8_t *offset, answers out, wanted_list list, uint8_t *scratch) {
     uint8_t *start = scratch, *solution = scratch + width, states = (uint8_t)of.states;
-    size_t padded = (of.cells + LANE_BLOCK - 1) / LANE_BLOCK * LANE_BLOCK;
-    uint32_t magic = (uint32_t)(UINT32_MAX / of.states + 1);
     for (size_t n = 0; n < count; n++) {
-        const uint8_t *board = boards + n * of.cells;
+        if (out.distances[n] < 0) continue;
         lightest best = no_solution(out, n, of.buttons, list);
-        int is_tested = of.test_count && padded <= (count - n) * of.cells;
-        int is_possible = !is_tested || NAMED(passes_tests)(of, board, padded, magic);
-        if (is_possible) NAMED(look_up_cells)(of, width, board, start);
-        for (size_t g = 0; is_possible && g < of.goal_count; g++) {
+        NAMED(look_up_cells)(of, width, boards + n * of.cells, start);
+        for (size_t g = 0; g < of.goal_count; g++) {
             NAMED(add_vectors)(solution, start, of.goals + g * width, width, states);
             if (NAMED(clear_checks)(of, width, solution)) NAMED(try_all)(of, width, solution, offset, &best);
         }
@@ -95,6 +98,7 @@ TARGET INLINE void NAMED(solve_loop)(residues of, size_t width, const uint8_t *b
 /* With a constant width, a vector is one register. */
 TARGET static void NAMED(solve_boards)(residues of, const uint8_t *boards, size_t count, const uint8_t *offset,
                                        answers out, wanted_list list, uint8_t *scratch) {
+    NAMED(rule_out)(of, boards, count, out.distances);
     if (of.width == LANE_BLOCK) NAMED(solve_loop)(of, LANE_BLOCK, boards, count, offset, out, list, scratch);
     else NAMED(solve_loop)(of, of.width, boards, count, offset, out, list, scratch);
 }

@@ -1,7 +1,5 @@
 # Writes lines of output from tables of texts. render.py is the twin.
 
-from array import array
-
 cdef extern from "render.h" nogil:
     enum:
         STEP, NUMBER_DIGITS, RENDER_SLACK, BY_DISTANCE, SPAN, PAIR, MAX_PAIRED

@@ -20,7 +20,7 @@ class NumpySolver:
         self.word = np.dtype(np.uint32 if self.cells <= 32 else np.uint64)
         columns = [system.solve(1 << cell) for cell in range(self.cells)]
         self.tables = [np.array(span(columns[at : at + 8]), self.word) for at in range(0, self.cells, 8)]
-        self.quiet, self.free = np.array(span(system.quiet()), self.word), system.unmet
+        self.quiet, self.free = np.array(span(system.quiet()), self.word), system.impossible_bits
 
     def distances(self, boards: np.ndarray, chunk: int = 16384) -> np.ndarray:
         flat, found = boards.reshape(len(boards), -1), np.empty(len(boards), np.int32)

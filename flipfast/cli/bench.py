@@ -97,20 +97,21 @@ def _sample(
 ) -> tuple[list[Input], Sample, int | None]:
     """Inputs that can be read many times, the sample from their start, and how many boards they are good for."""
     paths = args.files or [_write_random_boards(os.path.join(folder, "random boards"), engines, reading)]
-    first_time, again = [], []
+    first_time, again, has_a_pipe = [], [], False
     for number, path in enumerate(paths):
         origin = flags.input_from(path)
         if path == "-" or not os.path.isfile(path):
             pipe = origin.file if path == "-" else stack.enter_context(open(path, "rb"))  # noqa: SIM115
             copy = stack.enter_context(open(os.path.join(folder, str(number)), "wb"))  # noqa: SIM115
             origin = Input(cast(BinaryIO, _Recorder(cast(BinaryIO, pipe), copy)), origin.name or path)
-            path = copy.name
+            path, has_a_pipe = copy.name, True
         first_time.append(origin)
         again.append(Input(path, origin.name))
     sample = take_sample(first_time, reading, SAMPLING_SHARE * args.seconds)
     if not sample.batches:
         raise BoardError("there is no board to time", first_time[0].name or paths[0])
-    return again, sample, None if sample.is_whole or first_time == again else sample.boards
+    # The copy of a pipe may end inside a record, after the sample.
+    return again, sample, sample.boards if has_a_pipe and not sample.is_whole else None
 
 
 def _write_random_boards(path: str, engines: Engines, reading: Reading) -> str:

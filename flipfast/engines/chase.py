@@ -24,7 +24,7 @@ class Chase:
         self._common, self._inverse = extended_gcd(modulus, fibonacci(rows, X_PLUS_1))
         self._least_quiet, _ = divide(modulus, self._common)  # the quiet first rows are its multiples
         self.nullity = self._common.bit_length() - 1
-        self.unmet = (1 << self.nullity) - 1
+        self.impossible_bits = (1 << self.nullity) - 1
 
     def solve(self, target: int) -> int:
         lights = split_rows(target, self._size)
@@ -38,7 +38,7 @@ class Chase:
         row = self._as_row(self._least_quiet)
         for cell in reversed(range(self.nullity)):
             # Spreading has reached one free cell further. Clear the free cells that earlier rows stand for.
-            while earlier := (row & self.unmet) >> cell + 1:
+            while earlier := (row & self.impossible_bits) >> cell + 1:
                 row ^= firsts[self.nullity - 1 - cell - earlier.bit_length()]
             firsts.append(row)
             row = self._spread(row)

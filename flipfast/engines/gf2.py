@@ -13,11 +13,11 @@ class System(Protocol):
     maps to 0, whose lowest bit is that unknown and which has no other free one. `solve` is linear on every b:
 
     - if b can be met, its result is the one solution with no free unknown set;
-    - otherwise its result has a bit of `unmet` set.
+    - otherwise its result has a bit of `impossible_bits` set.
     """
 
     nullity: int
-    unmet: int
+    impossible_bits: int
 
     def solve(self, target: int) -> int: ...
 
@@ -44,7 +44,7 @@ class Elimination:
         is_button = (1 << len(masks)) - 1 & ~missing
         self._quiet = [vector for vector in dependent if vector & -vector & is_button]
         self.nullity = len(self._quiet)
-        self.unmet = sum(vector & -vector for vector in dependent)
+        self.impossible_bits = sum(vector & -vector for vector in dependent)
         # Each row that has no pivot is given a free unknown, which is then set exactly if that row is left over.
         unfilled = [length for length in range(order + 1, 2 * order + 1) if not pivots[length]]
         for length, vector in zip(unfilled, dependent, strict=True):

@@ -29,7 +29,7 @@ def can_make(puzzle: Puzzle, board: int) -> bool:
     """Whether some presses make this of an empty board."""
     if puzzle.shape.states == 2:
         system = system_of(puzzle)
-        return not system.solve(board) & system.unmet
+        return not system.solve(board) & system.impossible_bits
     from .howell import howell_of
 
     return howell_of(puzzle).can_make(board)

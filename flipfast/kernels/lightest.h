@@ -4,9 +4,9 @@
 
 #include "cpu.h"
 
-/* A board's solutions are start ^ goal ^ any sum of the basis, for each goal that leaves no bit of `unmet` set. */
+/* A board's solutions are start ^ goal ^ any sum of the basis, for each goal that sets no impossible bit. */
 typedef struct {
-    const uint64_t *unmet, *goals, *basis;
+    const uint64_t *impossible_bits, *goals, *basis;
     const uint64_t *quiet; /* for vectors of one word: every sum of the basis, in tie-break order */
     size_t words, goal_count, nullity;
     size_t width; /* of the presses that are written, in bytes */
@@ -31,7 +31,7 @@ INLINE void count_ties(cosets of, uint64_t board, uint32_t best, size_t n, answe
     uint64_t hints = 0;
     int64_t ways = 0;
     for (size_t g = 0; g < of.goal_count; g++) {
-        uint64_t start = board ^ of.goals[g], solvable = !(start & *of.unmet);
+        uint64_t start = board ^ of.goals[g], solvable = !(start & *of.impossible_bits);
         if (of.nullity > 3 && !solvable) continue;
         for (size_t i = 0; i < (size_t)1 << of.nullity; i++) {
             uint64_t optimal = solvable & (count_bits(start ^ of.quiet[i]) == best);
@@ -50,14 +50,15 @@ INLINE void lightest_words(cosets of, const uint64_t *__restrict starts, size_t 
         uint64_t winner = 0;
         for (size_t g = 0; g < of.goal_count; g++) {
             uint64_t start = starts[n] ^ of.goals[g];
-            if (of.nullity > 3 && start & *of.unmet) continue;
+            if (of.nullity > 3 && start & *of.impossible_bits) continue;
             uint32_t least = UINT32_MAX; /* with presses, the weight stands above the index, so the first one wins */
             for (size_t i = 0; i < (size_t)1 << of.nullity; i++) {
                 uint32_t weight = count_bits(start ^ of.quiet[i]);
                 uint32_t key = with_presses ? weight << 24 | (uint32_t)i : weight;
                 least = key < least ? key : least;
             }
-            uint32_t weight = (with_presses ? least >> 24 : least) | (NONE & -(uint32_t)((start & *of.unmet) != 0));
+            uint32_t is_impossible = (start & *of.impossible_bits) != 0;
+            uint32_t weight = (with_presses ? least >> 24 : least) | (NONE & -is_impossible);
             if (with_presses) { /* of two equally light grids, the one without the first cell they differ in wins */
                 uint64_t found = start ^ of.quiet[least & 0xffffff], differ = found ^ winner;
                 winner = (weight < best) | ((weight == best) & ((differ & -differ & winner) != 0)) ? found : winner;
@@ -89,14 +90,14 @@ INLINE void lightest_wide(cosets of, size_t words, const uint64_t *starts, size_
         int64_t ways = 0;
         for (size_t w = 0; w < words; w++) winner[w] = hints[w] = 0;
         for (size_t g = 0; g < of.goal_count; g++) {
-            uint64_t unmet = 0;
+            uint64_t impossible_bits = 0;
             uint32_t weight = 0;
             for (size_t w = 0; w < words; w++) {
                 solution[w] = starts[w] ^ of.goals[g * words + w];
-                unmet |= solution[w] & of.unmet[w];
+                impossible_bits |= solution[w] & of.impossible_bits[w];
                 weight += count_bits(solution[w]);
             }
-            for (uint64_t step = 1; !unmet; step++) {
+            for (uint64_t step = 1; !impossible_bits; step++) {
                 if (weight <= best) {
                     int is_lighter = weight < best, wins = is_lighter || comes_first(solution, winner, words);
                     for (size_t w = 0; w < words; w++) {

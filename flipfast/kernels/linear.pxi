@@ -9,7 +9,7 @@ cdef extern from "matrix.h" nogil:
 
 cdef extern from "lightest.h" nogil:
     ctypedef struct cosets:
-        const uint64_t* unmet
+        const uint64_t* impossible_bits
         const uint64_t* goals
         const uint64_t* basis
         const uint64_t* quiet
@@ -52,16 +52,16 @@ cdef class Matrix:
 cdef class Cosets:
     cdef int isa
     cdef cosets cosets
-    cdef bytearray unmet, goals, basis, quiet
+    cdef bytearray impossible_bits, goals, basis, quiet
 
-    def __init__(self, int isa, goals, basis, unmet, size_t in_width, size_t out_width):
+    def __init__(self, int isa, goals, basis, impossible_bits, size_t in_width, size_t out_width):
         cdef size_t words = in_width // 8
         self.isa = isa
-        self.unmet = words_of([unmet], words)
+        self.impossible_bits = words_of([impossible_bits], words)
         self.goals = words_of(goals, words)
         self.basis = words_of(basis, words)
         self.quiet = words_of(span(basis) if words == 1 else (), words)
-        self.cosets = cosets(<uint64_t*>start_of(self.unmet), <uint64_t*>start_of(self.goals),
+        self.cosets = cosets(<uint64_t*>start_of(self.impossible_bits), <uint64_t*>start_of(self.goals),
                              <uint64_t*>start_of(self.basis), <uint64_t*>start_of(self.quiet),
                              words, len(goals), len(basis), out_width)
 

@@ -24,16 +24,18 @@ class Matrix:
 
 
 class Cosets:
-    """A board's solutions are its start ^ goal ^ any sum of the basis, for each goal that leaves `unmet` clear."""
+    """A board's solutions are its start ^ goal ^ any sum of the basis, for each goal that sets no impossible bit."""
 
-    def __init__(self, goals: Sequence[int], basis: Sequence[int], unmet: int, in_width: int, out_width: int) -> None:
-        self._goals, self._quiet, self._unmet = goals, span(basis), unmet
+    def __init__(
+        self, goals: Sequence[int], basis: Sequence[int], impossible_bits: int, in_width: int, out_width: int
+    ) -> None:
+        self._goals, self._quiet, self._impossible_bits = goals, span(basis), impossible_bits
         self._in_width, self._out_width = in_width, out_width
 
     def lightest(self, starts: Bytes, wanted: Wanted) -> Found:
         return found_from(map(self._optima, unpack(starts, self._in_width)), wanted, self._out_width)
 
     def _optima(self, start: int) -> list[int]:
-        firsts = [start ^ goal for goal in self._goals if not (start ^ goal) & self._unmet]
+        firsts = [start ^ goal for goal in self._goals if not (start ^ goal) & self._impossible_bits]
         solutions = [first ^ quiet for first in firsts for quiet in self._quiet]
         return lightest_only(solutions) if len(solutions) > 1 else solutions

@@ -1,6 +1,7 @@
 """An Arrow array as a column of boards or of texts, read from its buffers."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,9 +15,6 @@ from ..errors import BoardError
 from .columns import Column, scan_like
 from .npy import ArrayColumn
 from .reading import Reading
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 _LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
 _TEXTS = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
@@ -69,7 +67,7 @@ class ArrowColumn(Column):
         return self._packers[puzzle.shape].pack(cells.reshape(count, -1) if is_list else cells)
 
 
-def texts_of(array: Any, as_text: "Callable[[Any], str]") -> Texts:
+def texts_of(array: Any, as_text: Callable[[Any], str]) -> Texts:
     """A null is an empty text."""
     array = _plain(array)
     if pa.types.is_integer(array.type):

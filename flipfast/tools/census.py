@@ -79,7 +79,7 @@ def _solvable_boards(puzzle: Puzzle, engines: Engines, most: int) -> Blocks:
     from ..engines.linear import system_of
     from ..engines.structure import can_make
 
-    dependent, between = system_of(puzzle).unmet, puzzle.goals[0] ^ puzzle.goals[-1]
+    dependent, between = system_of(puzzle).impossible_bits, puzzle.goals[0] ^ puzzle.goals[-1]
     basis = [mask for button, mask in enumerate(puzzle.masks) if not dependent >> button & 1]
     if not can_make(puzzle, between):
         basis.append(between)

@@ -100,11 +100,11 @@ def test_polynomials_agree_with_elimination(seed):
     size = rng.choice([(rng.randint(1, 24), rng.randint(1, 24)), (19, 19), (9, 19), (23, 11), (5, 17), (4, 4)])
     puzzle, cells = puzzle_of(LIGHTS_OUT, size), size[0] * size[1]
     chase, elimination = Chase(size), Elimination(puzzle.masks, cells)
-    assert (chase.quiet(), chase.unmet) == (elimination.quiet(), elimination.unmet)
+    assert (chase.quiet(), chase.impossible_bits) == (elimination.quiet(), elimination.impossible_bits)
     solvable = play(0, [divmod(cell, size[1]) for cell in range(cells) if rng.random() < 0.5], size)
     assert chase.solve(solvable) == elimination.solve(solvable)
     other = rng.getrandbits(cells)
-    assert bool(chase.solve(other) & chase.unmet) == bool(elimination.solve(other) & chase.unmet)
+    assert bool(chase.solve(other) & chase.impossible_bits) == bool(elimination.solve(other) & chase.impossible_bits)
 
 
 def test_a_very_large_grid():

@@ -16,7 +16,7 @@ class Space:
 
     def firsts(self, start: int) -> list[int]:
         """One solution for each goal that the board can reach."""
-        return [start ^ part for part in self.goal_parts if not (start ^ part) & self.system.unmet]
+        return [start ^ part for part in self.goal_parts if not (start ^ part) & self.system.impossible_bits]
 
 
 class Minimum:

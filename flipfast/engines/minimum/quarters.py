@@ -82,11 +82,11 @@ class Pairing:
         self.unseen_bits = system.nullity
 
         self._lifts, self._checks = {}, {}
-        unmet = cells_on(system.unmet)
+        impossible_bits = cells_on(system.impossible_bits)
         for number, shift in shifts.items():
             solved = [system.solve(1 << shift + bit) for bit in range(quarters[number].rank)]
-            checks = [sum((each >> bit & 1) << at for at, bit in enumerate(unmet)) for each in solved]
-            self._lifts[number] = kernel.Matrix([each & ~system.unmet for each in solved], 8, 8)
+            checks = [sum((each >> bit & 1) << at for at, bit in enumerate(impossible_bits)) for each in solved]
+            self._lifts[number] = kernel.Matrix([each & ~system.impossible_bits for each in solved], 8, 8)
             self._checks[number] = kernel.Matrix(checks, 8, 8)
 
         third, fourth = self._rest = [quarters[number] for number in self.others]

@@ -21,7 +21,7 @@ class Span(Minimum):
     def __init__(self, space: Space, basis: Sequence[int], settings: Settings) -> None:
         self._space, self._basis = space, basis
         kernel, press_width = settings.kernel, space.puzzle.press_shape.width
-        self._cosets = kernel.Cosets(space.goal_parts, basis, space.system.unmet, space.width, press_width)
+        self._cosets = kernel.Cosets(space.goal_parts, basis, space.system.impossible_bits, space.width, press_width)
         by_time = CALL_BYTES // kernel.slowdown // (space.width << len(basis))
         self.stride = max(min(by_time, BATCH_BYTES // space.width, MAX_STRIDE), 1)
 

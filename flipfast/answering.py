@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from .core.batch import SURE_BELOW, Answers, Batch, Damaged, Verbatim
 from .core.puzzle import Puzzle
 from .engines import Engines
-from .engines.bfs import search_each
+from .jobs import Portion, Solve
 from .kernels.contract import IMPOSSIBLE
-from .pipeline import FEWEST_FOR_CHUNKS, MAX_READERS, Pipeline, Portion, Solve
+from .pipeline import FEWEST_FOR_CHUNKS, MAX_READERS, Pipeline
 from .results import Summary
 from .writers.base import Writer
 
@@ -19,15 +19,18 @@ if TYPE_CHECKING:
 OUTPUT_BYTES = 10 << 20  # shared among the threads, so that memory stays small however long the lines are
 
 
-class Answered:
+class Rendered:
     def __init__(self, part: Any, impossible: int, feasible: int) -> None:
         self.part = part  # of the output
         self.impossible = impossible
         self.feasible = feasible  # solved, but not proven optimal
 
 
-class Answer(Solve[Answered]):
-    """Counting the impossible boards is one more pass over the answers, so it is done only on request."""
+class Render(Solve[Rendered]):
+    """The job that solves a batch and has a writer render the answers.
+
+    Counting the impossible boards is one more pass over the answers, so it is done only on request.
+    """
 
     def __init__(self, engines: Engines, writer: Writer[Any], counts_impossible: bool = False) -> None:
         super().__init__(engines, writer.wanted)
@@ -41,30 +44,30 @@ class Answer(Solve[Answered]):
         fitting = max(room // self.writer.bytes_per_board(puzzle), FEWEST_FOR_CHUNKS)
         return Portion(min(portion.boards, fitting), portion.threads)
 
-    def finish(self, batch: Batch, answers: Answers) -> Answered:
+    def finish(self, batch: Batch, answers: Answers) -> Rendered:
         count_between, distances = self.engines.kernel.count_between, answers.distances
         feasible = 0 if answers.proven else len(distances) - count_between(distances, IMPOSSIBLE, SURE_BELOW - 1)
         impossible = count_between(distances, IMPOSSIBLE, IMPOSSIBLE) if self._counts_impossible else 0
-        return Answered(self.writer.render(batch, answers), impossible, feasible)
+        return Rendered(self.writer.render(batch, answers), impossible, feasible)
 
-    def do_machines(self, machines: "Machines", before: int) -> Answered | None:
-        if not self.writer.shows_only_distances or self.engines.method not in ("auto", "bfs"):
+    def do_machines(self, machines: "Machines", before: int) -> Rendered | None:
+        found = self.engines.solve_machines(machines) if self.writer.shows_only_distances else None
+        if found is None:
             return None
         batch = machines.stand_in().placed("", before)
-        self.engines.methods_used.add("bfs")
-        return self.finish(batch, Answers(batch.puzzle, search_each(machines.machines, self.engines.settings)))
+        return self.finish(batch, Answers(batch.puzzle, found))
 
 
-def answer_all(pipeline: Pipeline, job: Answer) -> Summary:
+def answer_all(pipeline: Pipeline, job: Render) -> Summary:
     impossible = feasible = 0
-    for answered in write_answers(pipeline, job):
-        impossible += answered.impossible
-        feasible += answered.feasible
+    for rendered in write_answers(pipeline, job):
+        impossible += rendered.impossible
+        feasible += rendered.feasible
     job.writer.finish()
     return Summary(pipeline.boards, impossible, pipeline.damaged, feasible)
 
 
-def write_answers(pipeline: Pipeline, job: Answer) -> Iterator[Answered]:
+def write_answers(pipeline: Pipeline, job: Render) -> Iterator[Rendered]:
     """Yields after each batch that it has written."""
     writer = job.writer
     with closing(pipeline.run(job)) as results:

@@ -8,7 +8,7 @@ from .buttons import Buttons, as_buttons, graph_buttons
 from .errors import BoardError, LimitError, OptionError, quote
 from .frozen import Frozen
 from .notation import MAX_SIDE
-from .packing import Size, one_line, size_text
+from .packing import DIGITS, Size, one_line, size_text
 
 BoardLike = Board | str | Iterable[Any]
 
@@ -114,6 +114,11 @@ def _as_pattern(pattern: BoardLike) -> str:
 def is_plain(game: Game) -> bool:
     """Whether these are the classic moves: the plus pattern on a whole, flat grid of two states."""
     return game.pattern == "plus" and game.states == 2 and not (game.wrap or game.buttons or game.holes)
+
+
+def usual_symbols(game: Game) -> str:
+    """Those in which its boards are written out, from off upward."""
+    return "wb" if game == FLIP else DIGITS
 
 
 def size_hint(game: Game) -> str:

@@ -17,9 +17,10 @@ from .engines.moves import effects
 from .errors import BoardError, FlipfastError
 from .files.source import Input
 from .game import Game, sized
+from .jobs import Job, Keep, Solve, in_portions
 from .kernels.contract import Wanted
 from .packing import cells_on, size_text
-from .pipeline import Job, Keep, Pipeline, Solve, in_portions
+from .pipeline import Pipeline
 from .readers.memory import as_collection, as_numeric, read_memory
 from .readers.reading import Reading
 from .results import Solutions
@@ -76,7 +77,7 @@ def _solve_array(array: NDArray[Any], engines: Engines, wanted: Wanted) -> Solut
     puzzle = engines.puzzle(size_of_array(array.shape, engines.game.size, "boards", engines.game))
     boards, engine = GridArray(array, puzzle.shape, engines, "boards"), engines.for_puzzle(puzzle, wanted)
     room = _room(len(array), puzzle.press_shape, dimensions_like(boards.each, puzzle.press_shape), wanted)
-    step = min(boards.chunk, engine.stride)
+    step = min(boards.chunk, engine.boards_per_call)
 
     def solve(start: int) -> None:
         try:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from functools import lru_cache
+from math import isqrt
 from typing import Any
 
 from .errors import BoardError, LimitError, UnclearSizeError, plural, quote
@@ -114,6 +115,11 @@ def check_blank_edges(text: str, rows: Sequence[str]) -> None:
             f"this board has empty fields at its edges and no cell that is off: if empty means off, fill those fields "
             f"in; if not, {SIZE_FLAG}"
         )
+
+
+def is_row_or_board(cells: int) -> bool:
+    """Whether so many cells on a line could as well be a flat square board as a row."""
+    return cells >= 9 and isqrt(cells) ** 2 == cells
 
 
 def blank_decimals(text: str) -> str:

@@ -1,17 +1,14 @@
-"""The flow of a file: read, solve, and hand the results on in order. It owns the threads and the progress."""
+"""The flow of a file: read, do a job on each batch, and hand the results on in order, with the count so far."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from .core.batch import Answers, Batch, Damaged, Verbatim
-from .core.puzzle import Puzzle
-from .engines import Engines
-from .engines.base import MAX_STRIDE
+from .core.batch import Batch, Damaged, Verbatim
 from .errors import BoardError, FlipfastError
 from .files.source import Input, Source
 from .files.stream import Position
-from .kernels.contract import Wanted
+from .jobs import Job, in_portions
 from .readers import read
 from .readers.reading import Reading
 from .readers.run import Run
@@ -24,55 +21,6 @@ T = TypeVar("T")
 
 MAX_READERS = 4  # more threads would only queue for the GIL, and hold more memory
 FEWEST_FOR_CHUNKS = 1024  # boards; an engine that takes fewer in one call is far slower than any reading
-
-
-class Portion:
-    """How many boards one call takes, and how many calls are worth making at once."""
-
-    def __init__(self, boards: int, threads: int) -> None:
-        self.boards, self.threads = boards, threads
-
-
-class Job(Generic[T]):
-    """What to make of each batch. It is called on any thread."""
-
-    def portion(self, puzzle: Puzzle) -> Portion:
-        raise NotImplementedError
-
-    def do(self, batch: Batch) -> T:
-        raise NotImplementedError
-
-    def do_machines(self, machines: "Machines", before: int) -> T | None:
-        """The result for them all, or None to be given a batch for each."""
-        return None
-
-
-class Keep(Job[Batch]):
-    """Gives the batches themselves."""
-
-    def portion(self, puzzle: Puzzle) -> Portion:
-        return Portion(MAX_STRIDE, 1)
-
-    def do(self, batch: Batch) -> Batch:
-        return batch
-
-
-class Solve(Job[T]):
-    """Solves each batch, and gives what `finish` makes of the answers."""
-
-    def __init__(self, engines: Engines, wanted: Wanted) -> None:
-        self.engines, self.wanted = engines, wanted
-
-    def portion(self, puzzle: Puzzle) -> Portion:
-        engine = self.engines.for_puzzle(puzzle, self.wanted)
-        return Portion(engine.stride, engine.threads)
-
-    def do(self, batch: Batch) -> T:
-        engine = self.engines.for_puzzle(batch.puzzle, self.wanted)
-        return self.finish(batch, engine.solve(batch.boards, self.wanted))
-
-    def finish(self, batch: Batch, answers: Answers) -> T:
-        raise NotImplementedError
 
 
 class _Taken(Generic[T]):
@@ -147,74 +95,60 @@ class Pipeline:
         return record
 
     def _take_run(self, run: Run, job: Job[T]) -> Iterator[T]:
-        """Take the file in chunks for as long as it keeps to the layout. The reader goes on from where that ends."""
-        portion, total = job.portion(run.layout.puzzle), run.stream.source.total or 0
+        """Take the file in chunks for as long as it keeps to the layout.
+
+        The reader waits meanwhile. This moves its stream past the records that were taken, and it goes on from there.
+        """
+        portion, file_end = job.portion(run.layout.puzzle), run.stream.source.total or 0
         if portion.boards < FEWEST_FOR_CHUNKS:
             return
         size = run.chunk_size(portion.boards)
         # A run may be short, so the threads start only after a first chunk has kept to it.
-        first_stop = min(run.stream.offset + size, total)
-        yield from self._chunks(run, job, size, first_stop, threads=1)
+        first_stop = min(run.stream.offset + size, file_end)
+        yield from self._chunks(run, job, range(run.stream.offset, first_stop, size), threads=1)
         if run.stream.offset >= first_stop:
-            yield from self._chunks(run, job, size, total, min(portion.threads, MAX_READERS))
+            threads = min(portion.threads, MAX_READERS)
+            yield from self._chunks(run, job, range(run.stream.offset, file_end, size), threads)
 
-    def _chunks(self, run: Run, job: Job[T], size: int, stop: int, threads: int) -> Iterator[T]:
+    def _chunks(self, run: Run, job: Job[T], offsets: range, threads: int) -> Iterator[T]:
         """Each thread scans a chunk, learns from the chunk before where it must have started, and does the job."""
         from .pool import Relay
 
-        layout, stream, name = run.layout, run.stream, run.stream.source.name
-        starts = range(stream.offset, stop, size)
-        first, boards_before = stream.position, self.boards
-        relay = Relay(first)
+        layout, name = run.layout, run.stream.source.name
+        origin, boards_at_origin = run.stream.position, self.boards
+        relay = Relay(origin)
 
         def take(number: int) -> _Taken[T] | None:
-            chunk_stop = min(starts[number] + size, stop)
-            stretch = run.scan(starts[number], chunk_stop)
-            start, count = relay.receive(number), stretch.scanned.records
-            if start is None or start.offset != stretch.start or not count:
+            stop = min(offsets[number] + offsets.step, offsets.stop)
+            stretch = run.scan(offsets[number], stop)
+            count = stretch.scanned.records
+            expected = relay.receive(number)
+            # The run ended in an earlier chunk, or the scan guessed a wrong start, or its first record differs.
+            if expected is None or expected.offset != stretch.start or not count:
                 relay.stop_after(number)
                 return None
-            end = Position(stretch.end, start.lines + count * layout.lines)
-            is_last = end.offset < chunk_stop
+            end = Position(stretch.end, expected.lines + count * layout.lines)
+            is_last = end.offset < stop
             if is_last:
                 relay.stop_after(number)
             relay.pass_on(end)
-            batch = layout.batch(stretch.scanned, stretch.data, start.lines)
-            before = boards_before + (start.lines - first.lines) // layout.lines
+            batch = layout.batch(stretch.scanned, stretch.data, expected.lines)
+            before = boards_at_origin + (expected.lines - origin.lines) // layout.lines
             return _Taken(job.do(batch.placed(name, before)), count, end, is_last)
 
-        end = first
-        with closing(ordered_map(take, range(len(starts)), threads, relay)) as chunks:
+        reached = origin
+        with closing(ordered_map(take, range(len(offsets)), threads, relay)) as chunks:
             for taken in chunks:
                 if taken is None:
                     break
-                end = taken.end
+                reached = taken.end
                 self.boards += taken.boards
                 self.scanned += taken.boards
-                self.position = end.offset
+                self.position = reached.offset
                 yield taken.result
                 if taken.is_last:
                     break
-        stream.skip_to(end)
-
-
-def in_portions(batch: Batch, job: Job[T]) -> Iterator[tuple[int, T]]:
-    """Do a job on a batch, in parts that it takes in one call. Gives each part's number of boards, and its result."""
-
-    def do(part: Batch) -> tuple[int, T]:
-        try:
-            return len(part.lines), job.do(part)
-        except FlipfastError as error:
-            raise error.at(batch.source, part.lines[0]) from None
-
-    try:
-        portion = job.portion(batch.puzzle)
-    except FlipfastError as error:
-        raise error.at(batch.source, batch.lines[0]) from None
-    if len(batch.lines) <= portion.boards:
-        return iter([do(batch)])
-    starts = range(0, len(batch.lines), portion.boards)
-    return ordered_map(lambda start: do(batch.slice(start, portion.boards)), starts, portion.threads)
+        run.stream.skip_to(reached)
 
 
 ErrorType = TypeVar("ErrorType", bound=FlipfastError)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from . import kernels
-from .answering import Answer, answer_all
+from .answering import Render, answer_all
 from .board import Board, as_board
 from .core.batch import Batch, Damaged, status_of
 from .core.grids import Grids
@@ -16,8 +16,9 @@ from .errors import BoardError, of_type
 from .files.sink import Sink
 from .files.source import Input, PathOrFile
 from .game import FLIP, BoardLike, Game
+from .jobs import Keep
 from .kernels.contract import Wanted
-from .pipeline import Keep, Pipeline
+from .pipeline import Pipeline
 from .readers.reading import Reading
 from .results import Record, Solution, Solutions, Summary
 from .writers import Style, make_writer
@@ -142,7 +143,7 @@ class Solver:
         )
         with Sink(dest, inputs, rewrites=bool(set_fields)) as sink:
             writer = make_writer(sink, Style(format, template, impossible), reading.set_fields, engines.kernel)
-            return answer_all(Pipeline(inputs, reading, on_error), Answer(engines, writer, counts_impossible=True))
+            return answer_all(Pipeline(inputs, reading, on_error), Render(engines, writer, counts_impossible=True))
 
     def _read(self, cells: BoardLike) -> tuple[Puzzle, int]:
         game = self._engines.game

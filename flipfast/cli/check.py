@@ -15,11 +15,11 @@ from ..readers.claims import read_claims
 from ..text_safety import printable
 from ..tools.check import Claims, ListedClaims, failure_lines
 from ..tools.verdicts import CLAIMS
-from ..writers.templates import make_template
+from ..writers.templates import Template, make_template
 from . import flags
 from .arguments import any_text
 from .messages import report_time, say
-from .output import add_output_flags, check_name, sink_from
+from .output import add_output_flags, check_extension, sink_from
 from .progress import progress
 
 USAGE = "BOARDS [ANSWERS]"
@@ -38,7 +38,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--answer-column", metavar="NAME", help="the answers' field: in ANSWERS if given, else in BOARDS")
     add("--format", choices=CLAIMS, help="what an answer is (default: distance); cells are 0-based flat indices")
     add("--template", type=any_text, metavar="TEXT", help="the answers are written as solve writes them with this")
-    add("--impossible", type=any_text, metavar="TEXT", help="with --template: the answer for an impossible board")
+    add(
+        "--impossible",
+        type=any_text,
+        metavar="TEXT",
+        help="the answer for an impossible board, in a template or among distances",
+    )
     add_output_flags(parser)
     flags.add_input_flags(parser)
     flags.add_rule_flags(parser)
@@ -47,21 +52,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     _check_flags(args)
-    allow_longer = args.any
-    if args.format in (None, "distance"):  # only the optimum shows that a number is too low
-        args.any = False
-    elif allow_longer:  # and a replay needs none
-        args.max_nullity = 0
-    engines = flags.engines_from(args)
+    template = _template(args)
+    engines = _engines(args, template)
     boards, answers = flags.input_from(args.boards), flags.input_from(args.answers) if args.answers else None
     reading = flags.reading_from(args, engines, answer_column=None if answers else args.answer_column)
     pipeline, name, wrong = Pipeline([boards], reading, on_error=say), boards.name or args.boards, 0
 
     with ExitStack() as stack:
         sink = stack.enter_context(sink_from(args, [boards, answers] if answers else [boards]))
-        check_name(args, sink)
+        check_extension(args, sink)
         stack.enter_context(progress(args, engines, pipeline, sink))
-        for lines in failure_lines(pipeline, engines, _claims(args, answers, allow_longer, engines, stack)):
+        for lines in failure_lines(pipeline, engines, _claims(args, answers, template, engines, stack)):
             sink.write("".join([printable(f"{name}: {line}") + "\n" for line in lines]).encode())
             wrong += len(lines)
         if not pipeline.boards:
@@ -82,22 +83,36 @@ def _check_flags(args: Namespace) -> None:
         raise OptionError("only one of BOARDS and ANSWERS can be standard input")
     if args.template is not None and (args.format or args.answer_column):
         raise OptionError("--template says all about the answers, so it takes no --format or --answer-column")
-    if args.impossible is not None and args.template is None:
-        if args.format or args.answer_column:
-            raise OptionError("--impossible goes with --template")
-        args.template = "{distance}"
+    if args.impossible is not None and (args.format not in (None, "distance") or args.answer_column):
+        raise OptionError("--impossible goes with --template, or with a file of distances")
 
 
-def _claims(args: Namespace, answers: Input | None, allow_longer: bool, engines: Engines, stack: ExitStack) -> Claims:
-    if answers and args.template is not None:
+def _template(args: Namespace) -> Template | None:
+    if args.template is None and args.impossible is None:
+        return None
+    return make_template("distance", args.template, "Impossible" if args.impossible is None else args.impossible)
+
+
+def _engines(args: Namespace, template: Template | None) -> Engines:
+    """Under --any, replaying moves needs no optimum. Any number does, as only the optimum shows that it is too low."""
+    is_replay = template.shows_only_presses if template else args.format not in (None, "distance")
+    game = flags.game_from(args, args.symbols)
+    if args.any and is_replay:
+        return Engines(game, args.backend, args.method, args.threads, max_nullity=0, optimal=False)
+    return Engines(game, args.backend, args.method, args.threads, args.max_nullity)
+
+
+def _claims(
+    args: Namespace, answers: Input | None, template: Template | None, engines: Engines, stack: ExitStack
+) -> Claims:
+    if answers and template:
         from ..tools.template_claims import TemplateClaims
 
-        template = make_template("", args.template, "Impossible" if args.impossible is None else args.impossible)
         source = stack.enter_context(Source(answers))
         try:
             source.identify()
         except FlipfastError as error:
             raise error.at(source.name) from None
-        return TemplateClaims(Stream(source), template, allow_longer)
+        return TemplateClaims(Stream(source), template, args.any)
     listed = stack.enter_context(closing(read_claims(answers, args.answer_column, engines.kernel))) if answers else None
-    return ListedClaims(listed, args.format or "distance", allow_longer, engines)
+    return ListedClaims(listed, args.format or "distance", args.any, engines)

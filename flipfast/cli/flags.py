@@ -17,6 +17,7 @@ from ..symbols import alphabets_for
 from .arguments import any_text
 from .messages import note
 
+STDIN = "<stdin>"  # its name in messages
 MAX_BUTTON_FILE = 1 << 27  # bytes: more than 4,096 buttons of 4,096 cells take
 
 
@@ -131,7 +132,7 @@ def input_from(path: str) -> Input:
     if path != "-":
         return Input(path)
     try:
-        return Input(open(0, "rb", closefd=False), "<stdin>")
+        return Input(open(0, "rb", closefd=False), STDIN)
     except OSError as error:
-        error.filename = "<stdin>"
+        error.filename = STDIN
         raise

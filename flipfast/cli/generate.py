@@ -3,28 +3,25 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from ..answering import OUTPUT_BYTES, Answer
-from ..core.batch import Answers, Batch
+from ..answering import Render
+from ..core.batch import Batch
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..engines import Engines
 from ..errors import OptionError
 from ..files.sink import Sink
-from ..game import FLIP
-from ..kernels.contract import Found
-from ..packing import DIGITS, HOLE
-from ..pipeline import in_portions
-from ..readers.sizes import is_row_or_board
+from ..game import usual_symbols
+from ..jobs import in_portions
+from ..packing import HOLE
 from ..symbols import alphabets_for
 from ..tables import ARROW_EXTENSIONS
 from ..tools.generate import Levels
 from ..writers import TEXT_EXTENSIONS, Style, make_writer
-from ..writers.boards import board_template
-from ..writers.lines import Lines
+from ..writers.boards import BoardWriter
 from . import flags
 from .arguments import any_text
 from .messages import report_time
-from .output import add_output_flags, check_name, sink_from
+from .output import add_output_flags, check_extension, sink_from
 from .progress import progress
 
 USAGE = "COUNT|all"
@@ -59,15 +56,17 @@ def run(args: Namespace) -> int:
         is_arrow = sink.extension in ARROW_EXTENSIONS
         format = args.format or TEXT_EXTENSIONS.get(sink.extension, "csv" if is_arrow else "grid")
         if not (is_arrow and format in TABLES):
-            check_name(args, sink, format if format in TABLES else "")
-        if (args.symbols and format not in ("grid", "line")) or (args.count_line == "yes" and format in TABLES):
-            raise OptionError(f"--symbols and --count-line are for the formats grid and line, not for {format}")
-        batches = _batches(levels.puzzle, levels.blocks(count, args.distance, args.repeats))
+            check_extension(args, sink, format if format in TABLES else "")
+        if args.symbols and format not in ("grid", "line"):
+            raise OptionError(f"--symbols is for the formats grid and line, not for {format}")
+        if args.count_line == "yes" and format in TABLES:
+            raise OptionError(f"a {format} table has no --count-line")
+        blocks = levels.blocks(count, args.distance, args.repeats)
         if format in TABLES:
-            _write_table(batches, format, engines, sink)
+            _write_table(_batches(levels.puzzle, blocks), format, engines, sink)
         else:
-            head = f"{levels.count}\n" if args.count_line == "yes" else ""
-            _write_boards(batches, head, levels.puzzle, format, _symbols(args, engines), engines, sink)
+            writer = BoardWriter(levels.puzzle, format, _symbols(args, engines), engines.kernel)
+            writer.write(sink, blocks, levels.count if args.count_line == "yes" else None)
     report_time(args, engines, levels.count)
     return 0
 
@@ -77,7 +76,7 @@ def _symbols(args: Namespace, engines: Engines) -> str:
         if engines.game.holes and HOLE in args.symbols:
             raise OptionError("`_` marks the holes, so it cannot be one of the --symbols")
         return alphabets_for(args.symbols, engines.game.states)[0]
-    return "wb" if engines.game == FLIP else DIGITS
+    return usual_symbols(engines.game)
 
 
 def _batches(puzzle: Puzzle, blocks: Iterator[Grids]) -> Iterator[Batch]:
@@ -89,33 +88,8 @@ def _batches(puzzle: Puzzle, blocks: Iterator[Grids]) -> Iterator[Batch]:
 
 def _write_table(batches: Iterator[Batch], format: str, engines: Engines, sink: Sink) -> None:
     writer = make_writer(sink, Style(format), {}, engines.kernel)
-    job = Answer(engines, writer)
+    job = Render(engines, writer)
     for batch in batches:
-        for _, answered in in_portions(batch, job):
-            writer.write(answered.part)
+        for _, rendered in in_portions(batch, job):
+            writer.write(rendered.part)
     writer.finish()
-
-
-def _write_boards(
-    batches: Iterator[Batch], head: str, puzzle: Puzzle, format: str, symbols: str, engines: Engines, sink: Sink
-) -> None:
-    lines = Lines(board_template(puzzle, format, symbols), engines.kernel)
-    rows, cols = puzzle.shape.size
-    if format != "tatham" and _needs_a_size_line(rows, cols, format, head):
-        head += f"{rows} {cols}\n"
-    sink.write(head.encode())
-    no_answers, step = Answers(puzzle, Found(())), max(OUTPUT_BYTES // lines.longest(puzzle), 1)
-    for batch in batches:
-        for start in range(0, len(batch.lines), step):
-            text = lines.render(batch.slice(start, step), no_answers)
-            is_first_grid = format == "grid" and batch.before + start == 0
-            sink.write(text[1:] if is_first_grid else text)  # no blank line above the first
-
-
-def _needs_a_size_line(rows: int, cols: int, format: str, count_line: str) -> bool:
-    """Whether a reader could not tell the size, or could take a lone cell or a count for something else."""
-    if rows != cols or rows == 1:
-        return True
-    return format == "grid" and (
-        is_row_or_board(cols) or (len(count_line.strip()) == cols and not count_line.strip("01\n"))
-    )

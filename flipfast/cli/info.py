@@ -8,7 +8,7 @@ from ..engines.structure import nullity_of, quiet_patterns, solution_count
 from ..game import sized
 from ..packing import one_line, to_rows
 from . import flags
-from .output import check_name, sink_from
+from .output import check_extension, sink_from
 
 USAGE = "[--quiet-patterns]"
 EXAMPLES = """\
@@ -30,14 +30,14 @@ def run(args: Namespace) -> int:
     puzzle = puzzle_of(game, sized(game, "info"))
     shape = puzzle.press_shape
     with sink_from(args) as sink:
-        check_name(args, sink, "tsv" if sink.extension == "tsv" else "")
+        check_extension(args, sink, "tsv" if sink.extension == "tsv" else "")
         if args.quiet_patterns:
             for presses in quiet_patterns(puzzle):
                 sink.write(f"{one_line(to_rows(presses, shape.size, shape.states))}\n".encode())
             return 0
         facts = {
-            "cells": puzzle.shape.cells - puzzle.holes.bit_count(),
-            "buttons": shape.cells - puzzle.missing_buttons.bit_count(),
+            "cells": puzzle.cell_count,
+            "buttons": puzzle.button_count,
             "states": shape.states,
             "nullity": nullity_of(puzzle),
             "solutions": Decimal(solution_count(puzzle)),  # `str` refuses an int of thousands of digits

@@ -44,7 +44,7 @@ def sink_from(args: Namespace, inputs: Sequence[Input] = (), rewrites: bool = Fa
     return Sink(args.output, inputs, rewrites)
 
 
-def check_name(args: Namespace, sink: Sink, format: str = "") -> None:
+def check_extension(args: Namespace, sink: Sink, format: str = "") -> None:
     """For text in this format, or for plain text: refuse or note a name that promises something else."""
     extension = sink.extension
     if extension in BINARY_EXTENSIONS:

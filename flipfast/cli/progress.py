@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from ..engines import Engines
 from ..files.sink import Sink
 from ..pipeline import Pipeline
+from .flags import STDIN
 
 
 @contextmanager
@@ -19,7 +20,7 @@ def progress(args: Namespace, engines: Engines, pipeline: Pipeline | None, sink:
         return
     from .watcher import Watcher
 
-    is_typed = pipeline and any(each.name for each in pipeline.inputs) and os.isatty(0)
+    is_typed = pipeline and any(each.name == STDIN for each in pipeline.inputs) and os.isatty(0)
     # Typing or answers would tear a bar up, so then only a long search has one, during which neither comes.
     watcher = Watcher(engines, None if is_typed or (sink and sink.is_terminal) else pipeline)
     if sink and sink.is_terminal:

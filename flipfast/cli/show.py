@@ -8,7 +8,8 @@ from ..board import as_board
 from ..core.batch import Batch, Damaged
 from ..core.puzzle import Puzzle, puzzle_of
 from ..errors import BoardError, OptionError, plural, quote, whole_number
-from ..pipeline import Keep, Pipeline
+from ..jobs import Keep
+from ..pipeline import Pipeline
 from ..readers.reading import Reading
 from ..readers.text.cursor import has_own_rules
 from ..readers.text.own_rules import parse_own_rules
@@ -16,7 +17,7 @@ from ..solver import solution_of
 from ..text_safety import printable
 from . import flags
 from .messages import report_time
-from .output import add_output_flags, check_name, sink_from
+from .output import add_output_flags, check_extension, sink_from
 from .progress import progress
 
 USAGE = "BOARD|FILE"
@@ -53,7 +54,7 @@ def run(args: Namespace) -> int:
     else:
         puzzle, board, name = _from_text(args.board, reading, index)
     with sink_from(args, inputs) as sink:
-        check_name(args, sink, "svg" if sink.extension == "svg" else "")
+        check_extension(args, sink, "svg" if sink.extension == "svg" else "")
         with progress(args, engines, None):
             picture = Picture(puzzle, board, solution_of(puzzle, board, engines), printable(name))
         if sink.extension == "svg":

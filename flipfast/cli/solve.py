@@ -11,7 +11,7 @@ other commands, each with its own --help:
 
 from argparse import ArgumentParser, Namespace
 
-from ..answering import Answer, answer_all
+from ..answering import Render, answer_all
 from ..errors import OptionError, plural
 from ..pipeline import Pipeline
 from ..writers import BINARY_EXTENSIONS, TEXT_EXTENSIONS, Style, make_writer
@@ -19,7 +19,7 @@ from ..writers.templates import FIELDS, FORMATS
 from . import flags
 from .arguments import any_text
 from .messages import note, report_time, say
-from .output import add_output_flags, check_name, sink_from
+from .output import add_output_flags, check_extension, sink_from
 from .progress import progress
 
 USAGE = "[FILE...]"
@@ -55,8 +55,8 @@ def run(args: Namespace) -> int:
     with sink_from(args, inputs, rewrites=bool(set_fields)) as sink, progress(args, engines, pipeline, sink):
         writer = make_writer(sink, Style(args.format, args.template, args.impossible), set_fields, engines.kernel)
         if not set_fields and sink.extension not in BINARY_EXTENSIONS:
-            check_name(args, sink, _table_format(args, sink.extension))
-        summary = answer_all(pipeline, Answer(engines, writer))
+            check_extension(args, sink, _table_format(args, sink.extension))
+        summary = answer_all(pipeline, Render(engines, writer))
 
     if summary.feasible:
         note(args, f"{plural(summary.feasible, 'answer')} not proven optimal (--any); --format csv shows which")

@@ -8,7 +8,7 @@ from ..pipeline import Pipeline
 from ..tools.census import file_census, game_census
 from . import flags
 from .messages import note, report_time, say
-from .output import add_output_flags, check_name, sink_from
+from .output import add_output_flags, check_extension, sink_from
 from .progress import progress
 
 USAGE = "[FILE...|--all]"
@@ -35,7 +35,7 @@ def run(args: Namespace) -> int:
     inputs = [] if args.all else [flags.input_from(path) for path in args.files or ["-"]]
     pipeline = Pipeline(inputs, flags.reading_from(args, engines), on_error=say)
     with sink_from(args, inputs) as sink:
-        check_name(args, sink, "tsv" if sink.extension == "tsv" else "")
+        check_extension(args, sink, "tsv" if sink.extension == "tsv" else "")
         with progress(args, engines, pipeline):
             counts = game_census(engines) if args.all else file_census(pipeline, engines)
         solvable = {distance: counts[distance] for distance in sorted(counts) if distance >= 0}

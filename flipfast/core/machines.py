@@ -32,7 +32,7 @@ class Machines(NamedTuple):
             yield Batch(puzzle, Grids.one(puzzle.shape, board), (line,))
 
     def stand_in(self) -> Batch:
-        """A batch with these lines and room for any of their distances, for a writer that shows no more."""
+        """A batch of empty boards on these lines, large enough for any distance: for a writer that shows no board."""
         return Batch(_LARGEST, Grids(_LARGEST.shape, bytes(_LARGEST.shape.width * len(self.lines))), self.lines)
 
 

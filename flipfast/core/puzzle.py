@@ -22,7 +22,7 @@ class Puzzle:
         self.shape = self.press_shape = Shape(size, game.states)
         if game.buttons and len(game.buttons) != self.shape.cells:
             self.press_shape = Shape((1, len(game.buttons)), game.states)
-        self.holes = holes | game.holes.bits if game.holes else holes
+        self.holes = (holes | game.holes.bits) if game.holes else holes
         self.goals = [0] if game.goal == "off" else self._goals()
 
     @property
@@ -33,6 +33,15 @@ class Puzzle:
     def missing_buttons(self) -> int:
         """With a button on each cell, those on holes cannot be pressed."""
         return self.holes if self.press_shape is self.shape else 0
+
+    @property
+    def cell_count(self) -> int:
+        """Without the holes."""
+        return self.shape.cells - self.holes.bit_count()
+
+    @property
+    def button_count(self) -> int:
+        return self.press_shape.cells - self.missing_buttons.bit_count()
 
     @property
     def masks(self) -> list[int]:
@@ -48,10 +57,10 @@ class Puzzle:
 
     def _goals(self) -> list[int]:
         goal, states = self.game.goal, self.shape.states
-        ones = widen((1 << self.shape.cells) - 1 & ~self.holes, states)
+        ones = widen(((1 << self.shape.cells) - 1) & ~self.holes, states)
         if isinstance(goal, Board):
             every_bit = 1 if states == 2 else 0xFF
-            return [goal._packed & ones * every_bit]
+            return [goal._packed & (ones * every_bit)]
         values = range(states) if goal == "either" and ones else [states - 1]
         return [value * ones for value in values]
 
@@ -67,7 +76,7 @@ def _pattern_masks(game: Game, size: Size) -> list[int]:
     rows, cols = size
     if game.pattern == "row-column":
         column = sum(1 << row * cols for row in range(rows))
-        return [(1 << cols) - 1 << row * cols | column << col for row in range(rows) for col in range(cols)]
+        return [(((1 << cols) - 1) << row * cols) | (column << col) for row in range(rows) for col in range(cols)]
     grid = as_board(PATTERN_GRIDS.get(game.pattern, game.pattern))
     height, width = grid.size
     steps = [(cell // width - height // 2, cell % width - width // 2) for cell in cells_on(grid.bits)]

@@ -1,14 +1,19 @@
 """Chooses an engine for each puzzle, and keeps it: the set-up is done once."""
 
+from typing import TYPE_CHECKING
+
 from .. import kernels
 from ..core.puzzle import Puzzle, puzzle_of
 from ..errors import LimitError, of_type, one_of, whole_number
 from ..game import Game, sized
-from ..kernels.contract import Wanted
+from ..kernels.contract import Found, Wanted
 from ..packing import Size, size_text
 from ..workers import Workers, usable_cores
-from .base import Engine, Settings
-from .bfs import SEARCH_CELLS, Bfs, Table, is_small
+from .base import MAX_NULLITY, Engine, Settings
+from .bfs import SEARCH_CELLS, Bfs, Table, is_small, search_each
+
+if TYPE_CHECKING:
+    from ..core.machines import Machines
 
 METHODS = ("auto", "bfs", "table", "linear")
 KEPT = 64  # engines; memory stays flat on a file of ever new puzzles
@@ -74,12 +79,19 @@ class Engines:
             self.all_proven &= engine.proven
         return engine
 
+    def solve_machines(self, machines: "Machines") -> Found | None:
+        """Their distances, with no engine made for each; None if --method asks for another way."""
+        if self.method not in ("auto", "bfs"):
+            return None
+        self.methods_used.add("bfs")
+        return search_each(machines.machines, self.settings)
+
     def _make(self, puzzle: Puzzle, counts_ties: bool) -> Engine:
         method, settings = self.method_for(puzzle), self.settings
         if method != "linear" and not counts_ties:
             return Table(puzzle, settings) if method == "table" else Bfs(puzzle, settings)
         if method != "linear":  # a search keeps one solution, so algebra counts the ties; like it, with no limit
-            settings = Settings(self.kernel, self.workers, SEARCH_CELLS, settings.optimal)
+            settings = Settings(self.kernel, self.workers, max_nullity=MAX_NULLITY, optimal=settings.optimal)
         if puzzle.shape.states > 2:
             from .modular import Modular
 

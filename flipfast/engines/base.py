@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 ANY_NULLITY = 20  # searched even under --any; one figure for both backends, so that they give the same bytes
 MAX_NULLITY = 64  # whatever the flag says: the number of a solution is one word
-MAX_STRIDE = 1 << 18
+MAX_BOARDS_PER_CALL = 1 << 18
 MAX_TIES = 1 << 20  # optimal solutions that are listed
 
 
@@ -27,12 +27,16 @@ class Settings:
         self.max_nullity = max_nullity  # as given: each engine has its own default
         self.optimal = optimal
 
+    def limit(self, default: int) -> int:
+        """The nullity up to which an engine with this default compares all solutions."""
+        return default if self.max_nullity is None else min(self.max_nullity, MAX_NULLITY)
+
 
 class Engine:
     """Solves the boards of one puzzle, from any thread."""
 
     method: str
-    stride = MAX_STRIDE  # the most boards for one call, so that Ctrl-C is heard and errors come in their turn
+    boards_per_call = MAX_BOARDS_PER_CALL  # at most, so that Ctrl-C is heard and errors come in their turn
     proven = True  # whether the answers are known to be optimal
 
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:

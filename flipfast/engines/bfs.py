@@ -39,7 +39,7 @@ class Bfs(_Search):
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
         super().__init__(puzzle, settings)
         self._kernel = settings.kernel.Bfs(puzzle.masks, puzzle.goals, puzzle.shape.cells)
-        self.stride = 256 // settings.kernel.slowdown
+        self.boards_per_call = 256 // settings.kernel.slowdown
 
 
 class Table(_Search):
@@ -51,7 +51,7 @@ class Table(_Search):
         super().__init__(puzzle, settings)
         self._kernel = settings.kernel.Table(puzzle.masks, puzzle.goals, puzzle.shape.cells)
         if not settings.kernel.releases_gil:
-            self.stride = 1 << 15  # each board is then an object, for a moment
+            self.boards_per_call = 1 << 15  # each board is then an object, for a moment
 
 
 def search_each(machines: "Sequence[Machine]", settings: Settings) -> Found:

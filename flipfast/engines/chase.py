@@ -38,25 +38,25 @@ class Chase:
         row = self._as_row(self._least_quiet)
         for cell in reversed(range(self.nullity)):
             # Spreading has reached one free cell further. Clear the free cells that earlier rows stand for.
-            while earlier := (row & self.impossible_bits) >> cell + 1:
+            while earlier := (row & self.impossible_bits) >> (cell + 1):
                 row ^= firsts[self.nullity - 1 - cell - earlier.bit_length()]
             firsts.append(row)
             row = self._spread(row)
         return [self._presses(first, [0] * self._size[0]) for first in firsts]
 
     def _spread(self, row: int) -> int:
-        return row << 1 & self._full ^ row >> 1
+        return ((row << 1) & self._full) ^ (row >> 1)
 
     def _as_polynomial(self, row: int) -> int:
         """The sum of f(i) over the cells that are i from the last, by Clenshaw's recurrence."""
         before, current = 0, 0
         for bit in f"{row:0{self._size[1]}b}"[::-1]:
-            before, current = current, current << 1 ^ before ^ (bit == "1")
+            before, current = current, (current << 1) ^ before ^ (bit == "1")
         return current
 
     def _as_row(self, polynomial: int) -> int:
         """The polynomial applied to the last cell, by Horner's rule."""
-        row, last_cell = 0, 1 << self._size[1] - 1
+        row, last_cell = 0, 1 << (self._size[1] - 1)
         for bit in f"{polynomial:b}":
             row = self._spread(row)
             if bit == "1":
@@ -70,7 +70,7 @@ class Chase:
         """Each row's presses, and then what stays lit in the last row."""
         rows, above, row, full = [first], 0, first, self._full
         for lit in lights:
-            above, row = row, lit ^ above ^ row ^ row >> 1 ^ row << 1 & full
+            above, row = row, lit ^ above ^ row ^ (row >> 1) ^ ((row << 1) & full)
             rows.append(row)
         return rows
 
@@ -80,6 +80,6 @@ def plus_effect(presses: int, size: Size) -> int:
     rows, cols = size
     first_column = join_rows([1] * rows, cols)
     to_the_left = (presses & ~first_column) >> 1
-    to_the_right = presses << 1 & ~first_column
-    flipped = presses ^ to_the_left ^ to_the_right ^ presses >> cols ^ presses << cols
-    return flipped & (1 << rows * cols) - 1
+    to_the_right = (presses << 1) & ~first_column
+    flipped = presses ^ to_the_left ^ to_the_right ^ (presses >> cols) ^ (presses << cols)
+    return flipped & ((1 << rows * cols) - 1)

@@ -36,19 +36,19 @@ class Elimination:
         dependent = []
         for unknown in reversed(range(order)):
             column = masks[unknown] if unknown < len(masks) else 0
-            vector = self._reduce(column << order | 1 << unknown)
+            vector = self._reduce((column << order) | (1 << unknown))
             if vector >> order:
                 pivots[vector.bit_length()] = vector
             else:
                 dependent.append(vector)
-        is_button = (1 << len(masks)) - 1 & ~missing
+        is_button = ((1 << len(masks)) - 1) & ~missing
         self._quiet = [vector for vector in dependent if vector & -vector & is_button]
         self.nullity = len(self._quiet)
         self.impossible_bits = sum(vector & -vector for vector in dependent)
         # Each row that has no pivot is given a free unknown, which is then set exactly if that row is left over.
         unfilled = [length for length in range(order + 1, 2 * order + 1) if not pivots[length]]
         for length, vector in zip(unfilled, dependent, strict=True):
-            pivots[length] = 1 << length - 1 | vector & -vector
+            pivots[length] = (1 << (length - 1)) | (vector & -vector)
 
     def solve(self, target: int) -> int:
         return self._reduce(target << self._order)

@@ -34,19 +34,17 @@ class Linear(Engine):
         self._space = Space(puzzle, self._system)
         self._matrix: Matrix | None = None
         self._solved_singly = 0
-        any_limit = ANY_NULLITY if settings.max_nullity is None else min(settings.max_nullity, MAX_NULLITY)
-        self.proven = settings.optimal or self._system.nullity <= any_limit
+        self.proven = settings.optimal or self._system.nullity <= settings.limit(ANY_NULLITY)
         self._minimum = self._choose_minimum()
-        self.stride = self._minimum.stride
-        if self.stride == 1:  # one board is work enough for all the threads
+        self.boards_per_call = self._minimum.boards_per_call
+        if self.boards_per_call == 1:  # one board is work enough for all the threads
             self.threads = 1
 
     def _choose_minimum(self) -> Minimum:
         space, settings = self._space, self.settings
         if not self.proven:
             return Span(space, [], settings)  # under --any and past the limit, the first solution will do
-        is_allowed = settings.max_nullity is None or space.system.nullity <= settings.max_nullity
-        if is_allowed and is_few(space, settings):
+        if space.system.nullity <= settings.limit(MAX_NULLITY) and is_few(space, settings):
             return Span(space, space.system.quiet(), settings)
         from .minimum.search import Search
 

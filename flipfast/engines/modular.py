@@ -14,7 +14,7 @@ from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..kernels.contract import Found, Wanted, pack
 from ..kernels.search_contract import VECTOR, Check, Quiet
-from .base import MAX_NULLITY, MAX_STRIDE, Engine, Settings, check_ties, too_many
+from .base import MAX_BOARDS_PER_CALL, Engine, Settings, check_ties, too_many
 from .howell import Howell, Matrix, howell_of, multiples_of
 
 LIMITS = {"native": 24, "python": 16}  # as powers of two: the solutions that are compared with no --max-nullity
@@ -30,33 +30,32 @@ class Modular(Engine):
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
         super().__init__(puzzle, settings)
         howell, kernel = howell_of(puzzle), settings.kernel
-        default = LIMITS[kernel.backend] if settings.optimal else ANY_LIMIT
-        self._limit = min(default if settings.max_nullity is None else settings.max_nullity, MAX_NULLITY)
-        self._solutions, self._is_searched = howell.solutions, howell.solutions <= 1 << self._limit
-        self._refuses = settings.optimal and not self._is_searched  # any board that needs a search
-        self.proven = self._is_searched or self._refuses
+        self._limit = settings.limit(LIMITS[kernel.backend] if settings.optimal else ANY_LIMIT)
+        self._solutions = howell.solutions
+        is_past_limit = howell.solutions > 1 << self._limit
+        # Past the limit, --any takes the first solution. Without it, a board that needs a search is refused.
+        self.proven = settings.optimal or not is_past_limit
+        self._refuses = settings.optimal and is_past_limit
         self._lanes = lanes = Lanes(puzzle, howell)
 
-        # One call runs through the last quiet rows. If there are more, each of their sums is a call of its own.
-        rows = zip(howell.quiet, howell.orders, strict=True) if self._is_searched else ()
-        self._outer = [Quiet(row.ljust(lanes.width, b"\0"), order) for row, order in rows]
-        inner: list[Quiet] = []
-        budget = CALL_BYTES // kernel.slowdown // (lanes.width * len(puzzle.goals))
-        while self._outer and budget >= self._outer[-1].order:
-            inner.append(self._outer.pop())
-            budget //= inner[-1].order
+        vectors = CALL_BYTES // kernel.slowdown // lanes.width  # that one call may add up
+        quiet = [] if is_past_limit else lanes.quiet()
+        self._outer, inner = _split_rows(quiet, vectors // len(puzzle.goals))
         self._residues = kernel.Residues(
             howell.states, lanes.buttons, lanes.table(), lanes.goals(), lanes.checks(), inner
         )
-        self.stride = max(min(budget, CALL_BYTES // kernel.slowdown // (lanes.width * howell.cells), MAX_STRIDE), 1)
-        if self._outer or self._refuses:
-            self.stride = self.threads = 1
+        self._is_one_by_one = bool(self._outer) or self._refuses
+        if self._is_one_by_one:
+            self.boards_per_call = self.threads = 1
+        else:
+            per_board = max(len(puzzle.goals) * prod(row.order for row in inner), howell.cells)
+            self.boards_per_call = max(min(vectors // per_board, MAX_BOARDS_PER_CALL), 1)
 
     def solve(self, boards: Grids, wanted: Wanted) -> Answers:
         if wanted == Wanted.TIES:
             self.require_proof()
         found = self._residues.solve(boards.data, bytes(self._lanes.width), wanted)
-        if (self._outer or self._refuses) and found.distances[0] > 0:  # an impossible or a solved board needs no more
+        if self._is_one_by_one and found.distances[0] > 0:  # an impossible or a solved board needs no more
             found = self._search(boards, wanted)
         return Answers(self.puzzle, found, self.proven)
 
@@ -73,7 +72,7 @@ class Modular(Engine):
         return (int.from_bytes(presses, "little") for presses in sorted(optima))
 
     def _search(self, board: Grids, wanted: Wanted) -> Found:
-        """Of one solvable board, in many calls. The stride is then 1."""
+        """Of one solvable board, in many calls."""
         if self._refuses:
             raise too_many(self.puzzle, (self._solutions - 1).bit_length(), self._limit)
 
@@ -93,6 +92,18 @@ class Modular(Engine):
             number, times = divmod(number, order)
             total += times * np.frombuffer(row, np.uint8)
         return (total % self.puzzle.shape.states).astype(np.uint8).tobytes()
+
+
+def _split_rows(quiet: list[Quiet], most: int) -> tuple[list[Quiet], list[Quiet]]:
+    """The outer rows and the inner ones.
+
+    One call runs through the sums of the last rows, up to `most` sums. Each sum of the others is a call of its own.
+    """
+    outer, inner = list(quiet), []
+    while outer and most >= outer[-1].order:
+        inner.append(outer.pop())
+        most //= inner[-1].order
+    return outer, inner
 
 
 def _better(one: Found, other: Found) -> Found:
@@ -131,6 +142,10 @@ class Lanes:
         cells, states = self._howell.cells, self._howell.states
         goals = np.frombuffer(pack(self._puzzle.goals, cells), np.uint8).reshape(-1, cells).astype(np.int64)
         return [part.tobytes() for part in (-goals @ self._steps % states).astype(np.uint8)]
+
+    def quiet(self) -> list[Quiet]:
+        rows = zip(self._howell.quiet, self._howell.orders, strict=True)
+        return [Quiet(row.ljust(self.width, b"\0"), order) for row, order in rows]
 
     def checks(self) -> list[Check]:
         states, pivots = self._howell.states, self._howell.pivots

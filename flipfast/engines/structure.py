@@ -1,8 +1,13 @@
 """What a puzzle's solutions are like, whatever the board."""
 
+from typing import TYPE_CHECKING
+
 from ..core.puzzle import Puzzle
 from ..errors import LimitError
 from .linear import system_of
+
+if TYPE_CHECKING:
+    from .howell import Howell
 
 MAX_QUIET_CELLS = 1 << 32  # in all the quiet patterns together
 
@@ -11,18 +16,14 @@ def nullity_of(puzzle: Puzzle) -> int:
     """How many quiet patterns it takes to make all the others."""
     if puzzle.shape.states == 2:
         return system_of(puzzle).nullity
-    from .howell import howell_of
-
-    return len(howell_of(puzzle).quiet)
+    return len(_howell(puzzle).quiet)
 
 
 def solution_count(puzzle: Puzzle) -> int:
     """Of a board that can reach a goal, for that goal."""
     if puzzle.shape.states == 2:
         return 1 << system_of(puzzle).nullity
-    from .howell import howell_of
-
-    return howell_of(puzzle).solutions
+    return _howell(puzzle).solutions
 
 
 def can_make(puzzle: Puzzle, board: int) -> bool:
@@ -30,18 +31,21 @@ def can_make(puzzle: Puzzle, board: int) -> bool:
     if puzzle.shape.states == 2:
         system = system_of(puzzle)
         return not system.solve(board) & system.impossible_bits
-    from .howell import howell_of
-
-    return howell_of(puzzle).can_make(board)
+    return _howell(puzzle).can_make(board)
 
 
 def quiet_patterns(puzzle: Puzzle) -> list[int]:
     """A basis of the presses that change nothing, by their first button."""
     if puzzle.shape.states > 2:
-        from .howell import howell_of
-
-        return [int.from_bytes(row, "little") for row in howell_of(puzzle).quiet]
+        return [int.from_bytes(row, "little") for row in _howell(puzzle).quiet]
     system = system_of(puzzle)
     if system.nullity * puzzle.press_shape.cells > MAX_QUIET_CELLS:
         raise LimitError(f"the {system.nullity} quiet patterns of this size have more than 2^32 cells in all")
     return system.quiet()[::-1]
+
+
+def _howell(puzzle: Puzzle) -> "Howell":
+    """Only more than two states need NumPy."""
+    from .howell import howell_of
+
+    return howell_of(puzzle)

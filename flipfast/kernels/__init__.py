@@ -1,4 +1,4 @@
-"""Chooses between the compiled kernels and their pure-Python twins. Nothing else knows that there are two.
+"""Chooses between the compiled kernels and their pure-Python twins, which have one interface.
 
 Each job has a `.pxi` file with its C headers, and a `.py` twin that says what it does. Start with bfs.pxi.
 """

@@ -164,7 +164,7 @@ class Backoff:
     def note(self, boards: int) -> None:
         """Record how many boards an attempt won."""
         self._failures = 0 if boards >= WORTHWHILE else self._failures + 1
-        self._wait = (1 << min(self._failures, FREE_TRIES + DOUBLINGS)) >> FREE_TRIES + 1
+        self._wait = (1 << min(self._failures, FREE_TRIES + DOUBLINGS)) >> (FREE_TRIES + 1)
 
 
 class Gatherer:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..errors import BoardError, UnclearSizeError, plural
 from ..game import Game, check_size, size_hint
-from ..notation import SIZE_FLAG, Form, Parsed
+from ..notation import SIZE_FLAG, Form, Parsed, is_row_or_board
 from ..packing import Size, size_text
 from ..symbols import Alphabets
 
@@ -87,8 +87,3 @@ class Known(NamedTuple):
         if form is Form.GROUPS and (rows, cols) != self.first:
             raise UnclearSizeError(f"these groups of cells could be one row or a board: {SIZE_FLAG}")
         return rows, cols
-
-
-def is_row_or_board(cells: int) -> bool:
-    """Whether so many cells on a line could as well be a flat square board as a row."""
-    return cells >= 9 and isqrt(cells) ** 2 == cells

@@ -1,4 +1,4 @@
-"""Times the compiled path beside pure Python, on a sample from the start of the user's own input."""
+"""Times the compiled path beside pure Python, on a sample of boards."""
 
 import copy
 import io
@@ -8,20 +8,17 @@ from contextlib import closing
 from itertools import combinations, cycle
 from typing import Any, BinaryIO, NamedTuple, cast
 
-from ..answering import Answer, write_answers
-from ..core.batch import Answers, Batch
+from ..answering import Render, write_answers
 from ..engines import Engines
 from ..engines.bfs import is_small
 from ..files.sink import Sink
-from ..files.source import Input
+from ..jobs import SolveOnly, in_portions
 from ..kernels.contract import Wanted
-from ..pipeline import Keep, Pipeline, Solve, in_portions
-from ..readers.layout import obstacle
+from ..pipeline import Pipeline
 from ..readers.reading import Reading, say_nothing
 from ..writers import Style, make_writer
+from .samples import Sample
 
-SAMPLE_BOARDS = 1 << 20
-SAMPLE_BYTES = 1 << 25  # when they are packed
 COMPARED_BYTES = 1 << 22  # of a file's answers
 
 
@@ -38,41 +35,24 @@ class Row(NamedTuple):
         return self.boards / self.seconds
 
 
-class Sample(NamedTuple):
-    batches: list[Batch]
-    boards: int  # the damaged ones too
-    is_whole: bool  # whether the input has no more
-    missed: str | None  # why the compiled scanner does not read most of it, if it does not
+def time_all(
+    sample: Sample, reading: Reading, engines: Engines, backends: Sequence[str], seconds: float
+) -> Iterator[Row]:
+    """A row for each backend: on the file, and then in memory by each method. They share the `seconds` evenly."""
+    methods, settings = _methods_for(sample, engines), engines.settings
+    share = seconds / (len(backends) * (1 + len(methods)))
+
+    def fresh(backend: str, method: str) -> Engines:
+        return Engines(engines.game, backend, method, settings.workers.threads, settings.max_nullity, settings.optimal)
+
+    for backend in backends:
+        yield _time_file(sample, reading, fresh(backend, engines.method), share)
+    for method in methods:
+        for backend in backends:
+            yield _time_solving(sample, fresh(backend, method), share)
 
 
-def take_sample(inputs: Sequence[Input], reading: Reading, seconds: float) -> Sample:
-    pipeline, deadline = Pipeline(inputs, reading), time.perf_counter() + seconds
-    batches, size, is_whole = [], 0, True
-    with closing(pipeline.run(Keep())) as items:
-        for item in items:
-            if isinstance(item, Batch):
-                batches.append(Batch(item.puzzle, item.boards, item.lines, source=item.source))
-                size += len(item.boards.data)
-            is_enough = pipeline.boards >= SAMPLE_BOARDS or size >= SAMPLE_BYTES or time.perf_counter() > deadline
-            if batches and is_enough:
-                is_whole = False
-                break
-    missed = _why_missed(batches, reading) if batches and pipeline.scanned < 0.9 * pipeline.boards else None
-    return Sample(batches, pipeline.boards, is_whole, missed)
-
-
-def _why_missed(batches: list[Batch], reading: Reading) -> str:
-    puzzle = batches[-1].puzzle
-    if reason := obstacle(puzzle, reading.symbols or ""):
-        return reason
-    if sum(len(batch.lines) for batch in batches) < 100:
-        return "it has too few boards to learn a layout from"
-    if any(batch.puzzle is not puzzle for batch in batches):
-        return "its boards differ in size, holes or rules"
-    return "its records do not keep to one layout, or it is a JSON array, which is read item by item"
-
-
-def methods_for(sample: Sample, engines: Engines) -> list[str]:
+def _methods_for(sample: Sample, engines: Engines) -> list[str]:
     if engines.method != "auto":
         return [engines.method]
     return ["bfs", "table", "linear"] if all(is_small(batch.puzzle) for batch in sample.batches) else ["linear"]
@@ -100,21 +80,21 @@ class _Head(io.RawIOBase):
         return len(view)
 
 
-def time_file(inputs: Sequence[Input], reading: Reading, engines: Engines, most: int | None, seconds: float) -> Row:
-    """Read, solve and write the input again and again, each time up to `most` boards."""
+def _time_file(sample: Sample, reading: Reading, engines: Engines, seconds: float) -> Row:
+    """Read, solve and write the input again and again."""
     first, reading = _Head(COMPARED_BYTES), copy.copy(reading)
     reading.kernel, reading.note = engines.kernel, say_nothing
 
     def passes() -> Generator[int, None, None]:
         output = first
         while True:
-            pipeline, done = Pipeline(inputs, reading), 0
+            pipeline, done = Pipeline(sample.files, reading), 0
             with Sink(cast(BinaryIO, output)) as sink:
                 writer = make_writer(sink, Style(), {}, engines.kernel)
-                for _ in write_answers(pipeline, Answer(engines, writer)):
+                for _ in write_answers(pipeline, Render(engines, writer)):
                     yield pipeline.boards - done
                     done = pipeline.boards
-                    if most is not None and done >= most:
+                    if sample.most is not None and done >= sample.most:
                         break
             output = _Head(0)
 
@@ -123,19 +103,14 @@ def time_file(inputs: Sequence[Input], reading: Reading, engines: Engines, most:
     return Row("file", "+".join(sorted(engines.methods_used)), engines.kernel.backend, boards, taken, bytes(first.kept))
 
 
-class _Distances(Solve[Answers]):
-    def finish(self, batch: Batch, answers: Answers) -> Answers:
-        return answers
-
-
-def time_solving(sample: Sample, engines: Engines, seconds: float) -> Row:
+def _time_solving(sample: Sample, engines: Engines, seconds: float) -> Row:
     """Solve the sample again and again. The engine's set-up is not timed."""
-    job, distances = _Distances(engines, Wanted.DISTANCES), bytearray()
+    job, distances = SolveOnly(engines, Wanted.DISTANCES), bytearray()
     job.portion(sample.batches[0].puzzle)
 
     def passes() -> Generator[int, None, None]:
         for number, batch in enumerate(cycle(sample.batches)):
-            for count, answers in in_portions(batch, job):
+            for count, (_, answers) in in_portions(batch, job):
                 if number < len(sample.batches):
                     distances.extend(bytes(answers.distances))
                 yield count

@@ -9,9 +9,10 @@ from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..engines import Engines
 from ..errors import LimitError
+from ..jobs import Solve
 from ..kernels.contract import IMPOSSIBLE, Wanted, pack
 from ..packing import cells_on
-from ..pipeline import Pipeline, Solve
+from ..pipeline import Pipeline
 from ..workers import ordered_map
 
 Histogram = Counter[int]  # boards by distance, with -1 for impossible
@@ -43,11 +44,11 @@ def file_census(pipeline: Pipeline, engines: Engines) -> Histogram:
 
 
 def live_cells(puzzle: Puzzle) -> list[int]:
-    return cells_on((1 << puzzle.shape.cells) - 1 & ~puzzle.holes)
+    return cells_on(((1 << puzzle.shape.cells) - 1) & ~puzzle.holes)
 
 
 def board_count(puzzle: Puzzle) -> int:
-    count: int = puzzle.shape.states ** (puzzle.shape.cells - puzzle.holes.bit_count())
+    count: int = puzzle.shape.states**puzzle.cell_count
     return count
 
 
@@ -55,11 +56,11 @@ def game_census(engines: Engines) -> Histogram:
     puzzle = engines.own_puzzle("--all")
     if board_count(puzzle) > MAX_CENSUS:
         raise LimitError(
-            f"--all counts games of up to 2^30 boards, or 30 cells of two states, not {puzzle.shape.cells} cells: "
-            "sample a larger one with `flipfast generate --distance any --repeats`"
+            f"--all counts games of up to 2^30 boards, and this has {puzzle.shape.states}^{puzzle.cell_count}: "
+            "sample it with `flipfast generate --distance any --repeats`"
         )
     engine = engines.for_puzzle(puzzle)
-    most = min(engine.stride, BLOCK)
+    most = min(engine.boards_per_call, BLOCK)
     count, block = _solvable_boards(puzzle, engines, most) if puzzle.shape.states == 2 else all_boards(puzzle, most)
 
     def tally(number: int) -> Histogram:
@@ -89,7 +90,7 @@ def _solvable_boards(puzzle: Puzzle, engines: Engines, most: int) -> Blocks:
     def block(number: int) -> Grids:
         return Grids(puzzle.shape, matrix.multiply(counters, puzzle.goals[0] ^ pick(basis[low:], number)))
 
-    return 1 << len(basis) - low, block
+    return 1 << (len(basis) - low), block
 
 
 def all_boards(puzzle: Puzzle, most: int) -> Blocks:

@@ -8,8 +8,9 @@ from ..core.batch import Answers, Batch, Damaged, Verbatim
 from ..core.texts import Texts
 from ..engines import Engines
 from ..errors import quote
+from ..jobs import SolveOnly
 from ..kernels.contract import IMPOSSIBLE, Wanted
-from ..pipeline import Pipeline, Solve
+from ..pipeline import Pipeline
 from .verdicts import MISSING, Case, judge
 
 Failure = tuple[int, str]  # a board's place in its batch, and the verdict
@@ -77,14 +78,9 @@ class ListedClaims(Claims):
         return [n for n, (one, other) in pairs if one != other or not (is_distance or other == IMPOSSIBLE)]
 
 
-class _SolveOnly(Solve[tuple[Batch, Answers]]):
-    def finish(self, batch: Batch, answers: Answers) -> tuple[Batch, Answers]:
-        return batch, answers
-
-
 def failure_lines(pipeline: Pipeline, engines: Engines, claims: Claims) -> Iterator[list[str]]:
     """Lines of the form `board 23: not-optimal: claimed 6, optimal 4`, some at a time."""
-    with closing(pipeline.run(_SolveOnly(engines, claims.wanted))) as results:
+    with closing(pipeline.run(SolveOnly(engines, claims.wanted))) as results:
         for result in results:
             if isinstance(result, Damaged):
                 claims.skip(result)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, compress
+from itertools import accumulate, chain, compress
 from operator import eq
 from random import Random
 
+from ..core.batch import Answers
 from ..core.grids import Grids, Shape
 from ..engines import Engines
 from ..engines.moves import effects
@@ -16,6 +17,7 @@ from ..packing import cells_on, pack_rows
 # A kind of board is an exact distance, IMPOSSIBLE, or one of these.
 ANY, UNSOLVED = -2, -3
 ANY_WEIGHT = -1
+GOAL_STREAMS = -100  # each kind draws its grids from the random stream of its own number, and its goals from below here
 WORD_CELLS = 64  # the largest grid that the kernel draws
 
 
@@ -54,20 +56,20 @@ class Draws:
             return Grids.of(shape, [board for board in scrambled if board not in puzzle.goals])
 
         # A board at distance K has one winning grid, of K presses. Taking only those makes every board equally likely.
-        engine, boards = self._engines.for_puzzle(puzzle), Grids.of(shape, scrambled)
-        if not engine.proven:
+        if not self._engines.for_puzzle(puzzle).proven:
             raise LimitError("an exact distance needs optimal answers: use --max-nullity in place of --any")
-        winners: list[int] = []
-        for start in range(0, count, engine.stride):
-            winners += engine.solve(boards.slice(start, engine.stride), Wanted.PRESSES).presses.values()
+        parts = self._solved(Grids.of(shape, scrambled), Wanted.PRESSES)
+        winners = chain.from_iterable(answers.presses.values() for answers in parts)
         return Grids.of(shape, compress(scrambled, map(eq, presses.values(), winners)))
 
     def _with_one_way(self, boards: Grids) -> Grids:
-        engine = self._engines.for_puzzle(self.puzzle, Wanted.TIES)
-        ways: list[int] = []
-        for start in range(0, len(boards), engine.stride):
-            ways += engine.solve(boards.slice(start, engine.stride), Wanted.TIES).ways
-        return Grids.of(boards.shape, compress(boards.values(), map((1).__eq__, ways)))
+        is_unique = [ways == 1 for answers in self._solved(boards, Wanted.TIES) for ways in answers.ways]
+        return Grids.of(boards.shape, compress(boards.values(), is_unique))
+
+    def _solved(self, boards: Grids, wanted: Wanted) -> Iterator[Answers]:
+        engine = self._engines.for_puzzle(self.puzzle, wanted)
+        for start in range(0, len(boards), engine.boards_per_call):
+            yield engine.solve(boards.slice(start, engine.boards_per_call), wanted)
 
     @cached_property
     def _effect_of(self) -> Callable[[Grids], Grids]:
@@ -76,7 +78,7 @@ class Draws:
     def _scramble(self, presses: Grids, kind: int, first: int) -> list[int]:
         """The boards that these presses take to a random goal."""
         goals, shape, changes = self.puzzle.goals, self.puzzle.shape, self._effect_of(presses).values()
-        words = self._grids(-100 - kind, first, len(presses), Shape((1, 64)), 0, ANY_WEIGHT).values()
+        words = self._grids(GOAL_STREAMS - kind, first, len(presses), Shape((1, 64)), 0, ANY_WEIGHT).values()
         chosen = [goals[word * len(goals) >> 64] for word in words]
         if shape.states == 2:
             return [goal ^ change for goal, change in zip(chosen, changes, strict=True)]
@@ -92,7 +94,7 @@ class Draws:
         random = Random(f"{seed:x}/{first}")
         if shape.states == 2 and weight == ANY_WEIGHT:
             return Grids.of(shape, [random.getrandbits(shape.cells) & ~holes for _ in range(count)])
-        cells = cells_on((1 << shape.cells) - 1 & ~holes) if holes else range(shape.cells)
+        cells = cells_on(((1 << shape.cells) - 1) & ~holes) if holes else range(shape.cells)
         return Grids.of(shape, [_random_grid(random, shape, cells, weight) for _ in range(count)])
 
 

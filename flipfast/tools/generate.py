@@ -56,10 +56,8 @@ class Levels:
 
     def _every(self, kinds: range) -> Iterator[Grids]:
         if not self._supply.can_list:
-            cells = self.puzzle.shape.cells
-            raise LimitError(
-                f"`all` lists games of up to 2^16 boards, or 16 cells of two states, not {cells}: give a count"
-            )
+            boards = f"{self.puzzle.shape.states}^{self.puzzle.cell_count}"
+            raise LimitError(f"`all` lists games of up to 2^16 boards, and this has {boards}: give a count")
         blocks = [self._supply.listed(kind) for kind in kinds]
         for kind, block in zip(kinds, blocks, strict=True):
             if not block:

@@ -12,7 +12,7 @@ from rich.style import Style
 from ..core.puzzle import Puzzle
 from ..engines.moves import play
 from ..errors import plural
-from ..game import FLIP
+from ..game import FLIP, usual_symbols
 from ..packing import HOLE, cells_on, to_rows, widen
 from ..results import Solution
 
@@ -54,7 +54,8 @@ class Picture:
 
     def __init__(self, puzzle: Puzzle, board: int, solution: Solution | None, name: str | None) -> None:
         self._puzzle, self._name = puzzle, name
-        self._letters, self._colours = ("wb", _PIECES) if puzzle.game == FLIP else ("0123456789", _LIGHTS)
+        self._letters = usual_symbols(puzzle.game)
+        self._colours = _PIECES if puzzle.game == FLIP else _LIGHTS
         self._frames = [self._frame("Start", board)]
         self._verdict = "Impossible"
         if solution is None:

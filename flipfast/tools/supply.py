@@ -25,7 +25,7 @@ class Supply:
     def __init__(self, engines: Engines, unique: bool) -> None:
         self._engines, self._unique = engines, unique
         self._puzzle = puzzle = engines.own_puzzle("generate")
-        self._buttons = puzzle.press_shape.cells - puzzle.missing_buttons.bit_count()
+        self._buttons = puzzle.button_count
         self._total = board_count(puzzle)
         self.can_list = self._total <= MAX_LISTED
         self.can_count = self._total <= MAX_CENSUS and not unique
@@ -75,7 +75,7 @@ class Supply:
         """Every board and its distance; with `unique`, only those that have one optimal solution."""
         wanted = Wanted.TIES if self._unique else Wanted.DISTANCES
         engine = Engines(self._engines.game, self._engines.kernel.backend).for_puzzle(self._puzzle, wanted)
-        count, block = all_boards(self._puzzle, engine.stride)
+        count, block = all_boards(self._puzzle, engine.boards_per_call)
         boards: list[int] = []
         distances: list[int] = []
         for grids in map(block, range(count)):
@@ -102,5 +102,5 @@ class Supply:
         ways = [goal ^ goals[0] if shape.states == 2 else difference(goal, goals[0], shape) for goal in goals]
         families = len(goals) // sum(not way or can_make(puzzle, way) for way in ways)
         if shape.states == 2:
-            return families << self._buttons - nullity_of(puzzle)
+            return families << (self._buttons - nullity_of(puzzle))
         return int(families * shape.states**self._buttons // solution_count(puzzle))

@@ -35,7 +35,7 @@ def make_writer(sink: Sink, style: Style, set_fields: Mapping[str, str], kernel:
     if sink.extension == "npy":
         from .npy import NpyWriter
 
-        return NpyWriter(sink, style.template or style.format or "distance")
+        return NpyWriter(sink, (style.format or "distance") if style.template is None else None)
     if sink.extension in ARROW_EXTENSIONS:
         if style.format not in (None, "csv") or style.template is not None:
             raise OptionError(f"a .{sink.extension} file holds the columns of the CSV format, and no other", sink.name)

@@ -15,12 +15,13 @@ from ..tables import field_key
 from .base import Writer
 from .fields import Field
 from .lines import Lines
-from .templates import ANSWERS, Template
+from .templates import COLUMN_FIELDS, Template
 
 if TYPE_CHECKING:
     from ..kernels.pure import Kernel
 
 NUMBER_TYPES = {"index": pa.int64(), "distance": pa.int32(), "ways": pa.int64()}
+ALWAYS_THERE = ("status", "board")  # the other answers are null for an impossible board
 GROUP_ROWS = 1 << 17
 GROUP_BYTES = 1 << 24
 
@@ -30,7 +31,7 @@ class ArrowWriter(Writer[Any]):
 
     def __init__(self, sink: Sink, format: str, schema: Any, fields: Mapping[str, str], kernel: "Kernel") -> None:
         self._sink, self._format = sink, format
-        self.wanted = max(ANSWERS[answer].wanted for answer in fields.values())
+        self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
         self._lines = {answer: Lines(_template(answer), kernel) for answer in fields.values()}
         self._schema, self._answers = _with_answers(schema, fields)
         self._waiting: list[Any] = []  # record batches, until they fill a row group
@@ -93,7 +94,7 @@ class ArrowWriter(Writer[Any]):
                 if names
                 else pa.nulls(count, pa.string())
             )
-        is_there = None if answer in ("status", "board") else distances >= 0
+        is_there = None if answer in ALWAYS_THERE else distances >= 0
         if answer in NUMBER_TYPES:
             numbers = distances if answer == "distance" else np.asarray(answers.ways, np.int64)
             return _array(NUMBER_TYPES[answer], count, is_there, numbers)
@@ -111,8 +112,8 @@ def _array(kind: Any, count: int, is_there: NDArray[Any] | None, *buffers: NDArr
 
 def _template(answer: str) -> Template:
     """A line for each board, which is empty where the column is null."""
-    line: list[bytes | Field] = [ANSWERS[answer], b"\n"]
-    return Template(line, line if answer in ("status", "board") else [b"\n"], [])
+    line: list[bytes | Field] = [COLUMN_FIELDS[answer], b"\n"]
+    return Template(line, line if answer in ALWAYS_THERE else [b"\n"], [])
 
 
 def _with_answers(schema: Any, fields: Mapping[str, str]) -> tuple[Any, dict[int, str]]:

@@ -1,17 +1,62 @@
 """Boards without answers, in forms that read back with no --size."""
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
 from ..core.batch import Answers, Batch
+from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..errors import LimitError, OptionError
+from ..files.sink import Sink
 from ..game import MAX_CELLS
-from ..kernels.contract import GRID_BYTE, Piece
+from ..kernels.contract import GRID_BYTE, Found, Piece
+from ..notation import is_row_or_board
 from ..packing import to_digits
 from .fields import BOARD, Context, Field, Grid
+from .lines import Lines
 from .templates import Template
 
+if TYPE_CHECKING:
+    from ..kernels.pure import Kernel
 
-def board_template(puzzle: Puzzle, format: str, symbols: str) -> Template:
-    """In the `grid` format each board starts with a blank line, which the caller leaves off the first."""
+WRITTEN_AT_ONCE = 1 << 21  # bytes
+
+
+class BoardWriter:
+    """For the formats grid, line and tatham."""
+
+    def __init__(self, puzzle: Puzzle, format: str, symbols: str, kernel: "Kernel") -> None:
+        self._puzzle, self._format = puzzle, format
+        self._lines = Lines(_template(puzzle, format, symbols), kernel)
+
+    def write(self, sink: Sink, blocks: Iterable[Grids], count: int | None = None) -> None:
+        """A whole file, with a count line if there is a `count`."""
+        puzzle, count_text = self._puzzle, "" if count is None else str(count)
+        if count_text:
+            sink.write(f"{count_text}\n".encode())
+        if self._needs_a_size_line(count_text):
+            sink.write(b"%d %d\n" % puzzle.shape.size)
+        no_answers, step = Answers(puzzle, Found(())), max(WRITTEN_AT_ONCE // self._lines.longest(puzzle), 1)
+        skipped = 1 if self._format == "grid" else 0  # no blank line stands above the first
+        for block in blocks:
+            for start in range(0, len(block), step):
+                boards = block.slice(start, step)
+                sink.write(self._lines.render(Batch(puzzle, boards, range(len(boards))), no_answers)[skipped:])
+                skipped = 0
+
+    def _needs_a_size_line(self, count_text: str) -> bool:
+        """Whether a reader could not tell the size, or could take a lone cell or the count for something else."""
+        rows, cols = self._puzzle.shape.size
+        if self._format == "tatham":
+            return False
+        if rows != cols or rows == 1:
+            return True
+        count_looks_like_a_row = len(count_text) == cols and not count_text.strip("01")
+        return self._format == "grid" and (is_row_or_board(cols) or count_looks_like_a_row)
+
+
+def _template(puzzle: Puzzle, format: str, symbols: str) -> Template:
+    """In the `grid` format each board starts with a blank line."""
     if format == "tatham":
         return Template([GameId(puzzle), b"\n"], [], [])
     if format == "grid":

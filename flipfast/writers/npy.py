@@ -21,18 +21,19 @@ INVALID = -2  # the distance of a damaged board
 class NpyWriter(Writer[NDArray[Any]]):
     """The header holds the count, so it is written again at the end. NumPy leaves room in it for that."""
 
-    def __init__(self, sink: Sink, format: str) -> None:
+    def __init__(self, sink: Sink, format: str | None) -> None:
         if format not in ("distance", "presses"):
             raise OptionError("a .npy file holds --format distance or --format presses", sink.name)
         if not sink.can_patch:
             raise OptionError("a .npy file must be a plain file, not an archive or a pipe", sink.name)
         self._sink, self._count = sink, 0
-        self.wanted = Wanted.PRESSES if format == "presses" else Wanted.DISTANCES
-        self._dtype = np.dtype("u1" if self.wanted else "<i4")
+        self._holds_presses = format == "presses"
+        self.wanted = Wanted.PRESSES if self._holds_presses else Wanted.DISTANCES
+        self._dtype = np.dtype("u1" if self._holds_presses else "<i4")
         self._each: tuple[int, ...] | None = None  # the dimensions of one answer, once the header is written
 
     def render(self, batch: Batch, answers: Answers) -> NDArray[Any]:
-        if self.wanted:
+        if self._holds_presses:
             return to_array(answers.presses, batch.puzzle.press_shape.size)
         return np.asarray(answers.distances, self._dtype)
 
@@ -47,13 +48,13 @@ class NpyWriter(Writer[NDArray[Any]]):
         self._count += len(part)
 
     def write_damaged(self, record: Damaged) -> None:
-        if self.wanted:
+        if self._holds_presses:
             raise OptionError("an array of presses cannot mark a damaged board: write distances or a table")
         self.write(np.array([INVALID], self._dtype))
 
     def finish(self) -> None:
         if self._each is None:
-            self._each = (0, 0) if self.wanted else ()
+            self._each = (0, 0) if self._holds_presses else ()
         self._sink.patch_start(self._header())
 
     def _header(self) -> bytes:

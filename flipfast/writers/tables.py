@@ -13,7 +13,7 @@ from ..tables import ARROW_EXTENSIONS
 from .base import Writer
 from .fields import Field, Kept, encode
 from .lines import Lines
-from .templates import ANSWERS, Template
+from .templates import COLUMN_FIELDS, Template
 
 if TYPE_CHECKING:
     from ..kernels.pure import Kernel
@@ -33,11 +33,11 @@ class TableWriter(Writer[Any]):
 
     def __init__(self, sink: Sink, fields: Mapping[str, str], kernel: "Kernel") -> None:
         self._sink, self._fields, self._kernel = sink, fields, kernel
-        self.wanted = max(ANSWERS[answer].wanted for answer in fields.values())
+        self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
         self._writer: Writer[Any] | None = None
 
     def bytes_per_board(self, puzzle: Puzzle) -> int:
-        return sum(ANSWERS[answer].longest(puzzle) for answer in self._fields.values())
+        return sum(COLUMN_FIELDS[answer].longest(puzzle) for answer in self._fields.values())
 
     def render(self, batch: Batch, answers: Answers) -> Any:
         return self._chosen.render(batch, answers)
@@ -114,9 +114,9 @@ def _template(rows: Rows) -> Template:
             if status is not None:
                 parts.append(quote + status + quote if slot.answer == "status" else nothing)
             elif slot.answer in NUMBERS:
-                parts.append(ANSWERS[slot.answer])
+                parts.append(COLUMN_FIELDS[slot.answer])
             else:
-                parts += [quote, ANSWERS[slot.answer], quote]
+                parts += [quote, COLUMN_FIELDS[slot.answer], quote]
             parts.append(Kept(number))
         return parts
 

@@ -25,7 +25,7 @@ FIELDS: dict[str, Field] = {
     "ways": Ways(),
     "hints": Grid(HINTS),
 }
-ANSWERS: dict[str, Field] = {**FIELDS, "status": Status(), "board": Grid(BOARD)}  # what a table's column can hold
+COLUMN_FIELDS: dict[str, Field] = {**FIELDS, "status": Status(), "board": Grid(BOARD)}  # what a table's column can hold
 
 
 class Template:
@@ -36,6 +36,7 @@ class Template:
         fields = [part for part in (*solvable, *impossible) if isinstance(part, Field)]
         self.wanted = max([field.wanted for field in fields], default=Wanted.DISTANCES)
         self.shows_only_distances = all(isinstance(field, Index | Distance | Status) for field in fields)
+        self.shows_only_presses = all(field.wanted == Wanted.PRESSES for field in fields if field.is_answer)
         self.name = next((field for field in fields if isinstance(field, Name)), None)
 
 

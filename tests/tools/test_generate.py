@@ -76,7 +76,7 @@ def test_solvable_boards_need_no_search():
         (26, {"game": FIVE, "distance": 1}, "25 boards need 1 move"),
         (1, {"game": Game(goal="off", size=9), "distance": 60}, "gave up"),
         (10**9, {"game": Game(goal="off", size=7)}, "--repeats"),
-        ("all", {"game": FIVE}, "16 cells"),
+        ("all", {"game": FIVE}, r"this has 2\^25"),
     ],
 )
 def test_what_cannot_be_met_is_refused_before_any_board(count, options, message):

@@ -1,4 +1,14 @@
-"""The lightest of a board's 2^k solutions: span.py tries each, and search.py has the ways for very many."""
+"""The lightest of a board's 2^k solutions: span.py tries each, and search.py has the ways for very many.
+
+The words of this folder:
+
+    start      what the linear system makes of a board
+    first      the start with a goal's part added: solution number 0 for that goal
+    counter    a solution's number. Its bits pick the quiet grids that are added to `first`
+    score      a solution's unpressed buttons less its pressed ones
+    quarter    one of the split search's four classes of buttons
+    local      the part of a counter that one quarter sees
+"""
 
 from ...core.puzzle import Puzzle
 from ...kernels.contract import Bytes, Found, Wanted
@@ -22,7 +32,7 @@ class Space:
 class Minimum:
     """A way to find the lightest solutions."""
 
-    stride = 1
+    boards_per_call = 1
 
     def lightest(self, starts: Bytes, wanted: Wanted) -> Found:
         raise NotImplementedError

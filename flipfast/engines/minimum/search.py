@@ -5,7 +5,7 @@ from functools import cached_property
 from ...errors import LimitError
 from ...kernels.contract import Bytes, Found, Wanted, found_from, lightest_only, unpack
 from ...packing import size_text
-from ..base import MAX_NULLITY, Settings, too_many
+from ..base import Settings, too_many
 from ..gf2 import pick
 from . import Minimum, Space
 from .quarters import parity_classes, quarters_of
@@ -56,8 +56,7 @@ class Search(Minimum):
         return WalshSearch(self._quiet, puzzle.press_shape.cells, self._settings).best(first, every)
 
     def _limit(self, defaults: dict[str, int]) -> int:
-        given = self._settings.max_nullity
-        return defaults[self._settings.kernel.backend] if given is None else min(given, MAX_NULLITY)
+        return self._settings.limit(defaults[self._settings.kernel.backend])
 
     @cached_property
     def _quiet(self) -> list[int]:

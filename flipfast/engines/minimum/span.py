@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...kernels.contract import Bytes, Found, Wanted, lightest_only, span
-from ..base import MAX_STRIDE, Settings
+from ..base import MAX_BOARDS_PER_CALL, Settings
 from . import Minimum, Space
 
 FEW = 16  # up to this nullity, trying each solution in turn beats setting up a transform...
@@ -23,7 +23,7 @@ class Span(Minimum):
         kernel, press_width = settings.kernel, space.puzzle.press_shape.width
         self._cosets = kernel.Cosets(space.goal_parts, basis, space.system.impossible_bits, space.width, press_width)
         by_time = CALL_BYTES // kernel.slowdown // (space.width << len(basis))
-        self.stride = max(min(by_time, BATCH_BYTES // space.width, MAX_STRIDE), 1)
+        self.boards_per_call = max(min(by_time, BATCH_BYTES // space.width, MAX_BOARDS_PER_CALL), 1)
 
     def lightest(self, starts: Bytes, wanted: Wanted) -> Found:
         return self._cosets.lightest(starts, wanted)

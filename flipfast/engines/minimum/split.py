@@ -22,6 +22,7 @@ from .walsh import weights_of
 
 MAX_WORK = 1 << 44  # bytes of presses that are compared for one board; a 64th of that in pure Python
 SMALL_WORK = 1 << 19  # below this, a round costs more to set up than to run, so the threshold falls faster
+FEW_PAIRS = 1 << 18  # of heads and tails; joining so many is over before a thread has started
 BLOCK_BYTES = 1 << 19  # of presses on each side of one task
 SPARE_RANK = 3  # by which a class may have more than half the nullity
 MAX_UNSEEN_BITS = 8
@@ -58,10 +59,10 @@ class SplitSearch:
 
     def best(self, first: int, every: bool) -> list[int]:
         """The counters of the lightest solutions, or without `every` just the least of them."""
-        return _Board(self, first, every).best()
+        return _BoardSearch(self, first, every).best()
 
 
-class _Board:
+class _BoardSearch:
     """The search for one board. `_threshold` rises to the best score so far while the tasks run."""
 
     def __init__(self, search: SplitSearch, first: int, every: bool) -> None:
@@ -88,8 +89,7 @@ class _Board:
         tasks = [task for head, tail in permutations(range(4), 2) for task in self._tasks(head, tail)]
         counters: set[int] = set()
         stage = f"trying {(self._buttons - self._threshold) // 2} presses"
-        # A few short tasks are over before a thread has started.
-        is_long = sum(len(task.heads) * len(task.tails) for task in tasks) > 1 << 18
+        is_long = sum(len(task.heads) * len(task.tails) for task in tasks) > FEW_PAIRS
         with closing(
             self._settings.workers.map(stage, lambda n: self._join(tasks[n]), range(len(tasks)), is_long)
         ) as joins:
@@ -124,9 +124,9 @@ class _Board:
             least_tail = _least(partial(bounds.reaches, top), min(top, tails.best), -self._buttons)
             candidates = range(tails.count(top + 1), tails.count(least_tail))
             self._add_work(len(some) * len(candidates) * bounds.third_width << pairing.unseen_bits)
-            for first in range(0, len(candidates), block):
+            for at in range(0, len(candidates), block):
                 for unseen in pairing.unseen():
-                    yield Task(head, tail, some, candidates[first : first + block], unseen)
+                    yield Task(head, tail, some, candidates[at : at + block], unseen)
 
     def _add_work(self, work: int) -> None:
         self._work += work

@@ -34,8 +34,8 @@ class Transform:
     def above(self, stage: str, only_peaks: bool = False) -> Iterator[Scored]:
         """What reaches the floor, by rising counter. With `only_peaks`, just the first best of each stretch."""
 
-        def search(first: int) -> list[Scored]:
-            return self._walsh.above(self.floor, first, min(first + self._step, self._blocks), only_peaks)
+        def search(block: int) -> list[Scored]:
+            return self._walsh.above(self.floor, block, min(block + self._step, self._blocks), only_peaks)
 
         with closing(self._workers.map(stage, search, range(0, self._blocks, self._step))) as stretches:
             for found in stretches:

@@ -109,12 +109,25 @@ def check_blank_edges(text: str, rows: Sequence[str]) -> None:
     """For a board whose size is not known. In a spreadsheet drawing, an empty field at an edge may be an off cell."""
     if any("0" in row for row in rows) or "[" in text:
         return
+    if _is_drawn_with_spaces(text[:1_000_000]):
+        raise UnclearSizeError(
+            f"this board is indented unevenly and has no cell that is off: if a space means off, write `.` for it; "
+            f"if not, {SIZE_FLAG}"
+        )
     has_empty_edge = re.search(r"""(?m)(?:^|[/|])[ "']*[,;\t]|[,;\t][ "']*(?:\r?$|[/|])""", text[:1_000_000])
     if has_empty_edge and not re.search(r"""[^\s,;"'/|] *[^\s,;"'/|]""", text):  # and each cell is a field
         raise UnclearSizeError(
             f"this board has empty fields at its edges and no cell that is off: if empty means off, fill those fields "
             f"in; if not, {SIZE_FLAG}"
         )
+
+
+def _is_drawn_with_spaces(text: str) -> bool:
+    """Whether these are only the signs of a drawing, and its rows start in different columns or it is a lone sign."""
+    if text.lower().strip("x*o+ \r\n"):
+        return False
+    indents = {len(line) - len(line.lstrip()) for line in text.splitlines() if line.strip()}
+    return len(indents) > 1 or (len(text.strip()) == 1 and " " in text)
 
 
 def is_row_or_board(cells: int) -> bool:

@@ -17,6 +17,10 @@ class Moves(tuple[tuple[int, int], ...]):
 
     __slots__ = ()
 
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return Moves(found) if isinstance(index, slice) else found
+
 
 class Solution(Frozen):
     """The buttons to press, the goal that they reach, and whether no shorter way exists. Always truthy."""

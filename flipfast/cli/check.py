@@ -18,7 +18,7 @@ from ..tools.verdicts import CLAIMS
 from ..writers.templates import Template, make_template
 from . import flags
 from .arguments import any_text
-from .messages import report_time, say
+from .messages import note, report_time, say
 from .output import add_output_flags, check_extension, sink_from
 from .progress import progress
 
@@ -29,6 +29,7 @@ EXAMPLES = """\
   printf 'Case 1: 4\\nCase 2: NO\\n' | flipfast check boards.txt - --template 'Case {index}: {distance}' --impossible NO
   flipfast check levels.csv --game lights-out --answer-column par
 """
+TABLE_EXTENSIONS = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -68,6 +69,10 @@ def run(args: Namespace) -> int:
         if not pipeline.boards:
             raise BoardError("there is no board to check", name)
 
+    if wrong and not (template or args.answer_column) and str(args.answers).lower().endswith(TABLE_EXTENSIONS):
+        note(
+            args, f"{args.answers} was read as one answer a line: if it is a table, name the field with --answer-column"
+        )
     summary = f"{pipeline.boards - pipeline.damaged} checked, {wrong} wrong"
     say(f"{summary}, {pipeline.damaged} invalid" if pipeline.damaged else summary)
     report_time(args, engines, pipeline.boards)

@@ -51,7 +51,7 @@ def check_extension(args: Namespace, sink: Sink, format: str = "") -> None:
         raise OptionError(f"this command writes text, not .{extension} files", sink.name)
     if extension in PLAIN_EXTENSIONS or extension.isdigit() or TEXT_EXTENSIONS.get(extension, extension) == format:
         return
-    note(args, f"{sink.name} will hold {format or 'plain'} text, whatever .{extension} stands for")
+    note(args, f"{sink.name} will hold {format or 'plain text'}, whatever .{extension} stands for")
 
 
 def _exit_on_signals() -> None:

@@ -58,6 +58,8 @@ def run(args: Namespace) -> int:
             check_extension(args, sink, _table_format(args, sink.extension))
         summary = answer_all(pipeline, Render(engines, writer))
 
+    if set_fields and sink.extension not in BINARY_EXTENSIONS:
+        check_extension(args, sink, writer.format)
     if summary.feasible:
         note(args, f"{plural(summary.feasible, 'answer')} not proven optimal (--any); --format csv shows which")
     report_time(args, engines, summary.boards)

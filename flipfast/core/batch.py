@@ -52,10 +52,11 @@ class Damaged(NamedTuple):
 
 
 class TableFormat:
-    def __init__(self, name: str, encoding: str = "utf-8", schema: Any = None) -> None:
-        self.name = name  # "csv", "json", "parquet", "arrow" or "arrow stream"
+    def __init__(self, name: str, encoding: str = "utf-8", schema: Any = None, compression: str | None = None) -> None:
+        self.name = name  # "csv", "tsv", "json", "jsonl", "parquet", "arrow" or "arrow stream"
         self.encoding = encoding
         self.schema = schema  # of an Arrow table
+        self.compression = compression  # of a Parquet file
 
 
 class Verbatim:

@@ -32,6 +32,7 @@ BINARY = {
 }
 ENCODINGS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
 FOREIGN = {
+    b"FEA1\0": "Feather version 1: save it as version 2, or as Parquet",
     b"\xd0\xcf\x11\xe0": "a workbook: save the sheet as CSV",
     b"\xff\xfe\0\0": "UTF-32: save it as UTF-8",
     b"\0\0\xfe\xff": "UTF-32: save it as UTF-8",

@@ -22,7 +22,9 @@ _TEXTS = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
 
 def is_text_or_list(kind: Any) -> bool:
     """Whether NumPy would make Python objects of such values."""
-    return kind in (*_TEXTS, pa.string_view(), pa.binary_view()) or isinstance(kind, (*_LISTS[:2], pa.DictionaryType))
+    return kind in (*_TEXTS, pa.string_view(), pa.binary_view()) or isinstance(
+        kind, (*_LISTS[:2], pa.DictionaryType, pa.FixedShapeTensorType)
+    )
 
 
 class ArrowColumn(Column):
@@ -83,9 +85,25 @@ def texts_of(array: Any, as_text: Callable[[Any], str]) -> Texts:
 
 def _plain(array: Any) -> Any:
     """The same values, in a type whose buffers hold them one after another."""
+    if isinstance(array.type, pa.FixedShapeTensorType):
+        return _as_lists(array)
     if isinstance(array.type, pa.DictionaryType):
         array = array.dictionary.cast(_unviewed(array.type.value_type)).take(array.indices)
     return array if _unviewed(array.type) == array.type else array.cast(_unviewed(array.type))
+
+
+def _as_lists(tensors: Any) -> Any:
+    """Tensors are stored flat, and their type holds their rows and columns."""
+    kind, flat = tensors.type, tensors.storage
+    if kind.permutation and kind.permutation != sorted(kind.permutation):
+        raise BoardError("these tensors are not stored row by row: make them from numpy.ascontiguousarray(boards)")
+    if len(kind.shape) == 1:
+        return flat
+    if set(kind.shape[:-2]) - {1} or 0 in kind.shape:
+        raise BoardError(f"expected tensors of shape (rows, cols); found {tuple(kind.shape)}")
+    rows, cols = kind.shape[-2:]
+    cells = flat.values.slice(flat.offset * rows * cols, len(flat) * rows * cols)
+    return pa.FixedSizeListArray.from_arrays(pa.FixedSizeListArray.from_arrays(cells, cols), rows, mask=flat.is_null())
 
 
 def _unviewed(kind: Any) -> Any:

@@ -22,12 +22,15 @@ from .text.cursor import Cursor
 from .text.preamble import Kind, read_preamble
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from ..kernels.pure import Kernel
 
 # A line that is neither blank nor a comment, beyond doubt.
 _CLAIM = Step(
     TEXT, PRINTABLE, not_first=("#" + PADDING).encode(), needed=bytes(filter(lambda b: chr(b).isalnum(), PRINTABLE))
 )
+NO_PRESSES = "a grid of zeros"  # as a claim from an array
 SCANNED_AT_ONCE = 1 << 17  # bytes
 
 
@@ -87,7 +90,7 @@ def _binary(source: Source, column: str | None) -> Iterator[Texts]:
 
         for block in blocks_of(source, column):
             for start in range(0, len(block), GATHERED):
-                yield Texts.of([str(value) for value in block[start : start + GATHERED].tolist()])
+                yield _array_texts(block[start : start + GATHERED])
         return
     if not column:
         raise OptionError("name the answers' column with --answer-column")
@@ -102,3 +105,10 @@ def _binary(source: Source, column: str | None) -> Iterator[Texts]:
     with table.errors():
         for rows in table.batches([name]):
             yield texts_of(rows[name], claim_text)
+
+
+def _array_texts(array: "NDArray[Any]") -> Texts:
+    if array.ndim > 2:
+        return Texts.of([str(grid.tolist()) if grid.any() else NO_PRESSES for grid in array])
+    is_one_column = array.shape[1:] == (1,)
+    return Texts.of(list(map(claim_text, (array.ravel() if is_one_column else array).tolist())))

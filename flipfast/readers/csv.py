@@ -15,8 +15,8 @@ from .layout import PRINTABLE, Gap, Layout, capture
 from .reading import Reading
 from .records import Entry
 from .table_records import Edit, TableRecords
-from .text.cursor import Line
-from .text.titles import is_mostly_cells
+from .text.cursor import Line, has_own_rules
+from .text.titles import is_mostly_cells, is_spoiled
 
 BOM_LEAD = b"\xef"
 
@@ -27,19 +27,23 @@ class CsvRecords(TableRecords):
         self._delimiter, self._rows = delimiter, CsvRows(stream, delimiter)
         self._header: list[str] = []
         self._row: CsvRow | None = None
+        self._has_noted_blank = False
 
     def state(self) -> object:
         return self._header, self.fields.known
 
     def next_record(self) -> Entry | Damaged | Verbatim | None:
-        self.last = None
+        self.last, blank = None, None
         while row := self._rows.next_row(strict=bool(self._header)):
             if not self._header or self._is_header(row.fields):
                 if header := self._adopt(row):
                     return header
             elif not self._is_skipped(row):
+                self._note_blank(blank)
                 self._row = row
                 return self._record(row)
+            elif not row.fields and self._row:
+                blank = blank or row
         return self.rest()
 
     def layouts(self) -> Iterator[Layout]:
@@ -72,6 +76,15 @@ class CsvRecords(TableRecords):
         end = self.stream.offset - len(row.raw) + len(row.raw.rstrip(b"\r\n"))
         return Verbatim(self.stream.cut(end) + "".join(new).encode(errors="surrogateescape"))
 
+    def _note_blank(self, blank: CsvRow | None) -> None:
+        """Between the rows of a table of one column, a blank line is also how Polars writes a null."""
+        if blank and len(self._header) == 1 and not self._has_noted_blank:
+            self._has_noted_blank = True
+            self.reading.note(
+                f"{self.stream.source.name}:{blank.line}: blank lines are skipped: if one stands for a missing value, "
+                'write it as ""'
+            )
+
     def _is_header(self, fields: list[str]) -> bool:
         board = self._columns.board
         if board < len(fields) and field_key(fields[board]) == self._board_key:
@@ -79,7 +92,23 @@ class CsvRecords(TableRecords):
         if self._board_key not in "".join(fields).casefold():
             return False
         names = {field_key(field) for field in fields} - {""}
-        return self._board_key in names and len(names) > 1 and names <= set(map(field_key, self._header))
+        if self._board_key not in names or len(names) < 2:
+            return False
+        if names <= set(map(field_key, self._header)):
+            return True
+        # Other fields make a header too, unless this could be a row, be it damaged, that is named `board`.
+        named_at = self._columns.name
+        is_its_name = named_at is not None and named_at < len(fields) and field_key(fields[named_at]) == self._board_key
+        return not is_its_name and not any(self._may_be_a_board(field) for field in fields)
+
+    def _may_be_a_board(self, field: str) -> bool:
+        line, alphabets = Line(field, 0, 0, False), self.reading.alphabets
+        return (
+            bool(line.parsed(alphabets))
+            or is_mostly_cells(line, alphabets)
+            or has_own_rules(field)
+            or is_spoiled(field)
+        )
 
     def _is_skipped(self, row: CsvRow) -> bool:
         """Whether a row is empty, or a comment."""
@@ -89,9 +118,11 @@ class CsvRecords(TableRecords):
             return not (width == 1 and fields == [""] and b'"' in row.raw)
         if not fields[0].startswith("# ") or (board == 0 and "#" in self.reading.alphabets[0]):
             return False
+        if len(fields) > 1 and board > 0 and fields[0][2:].strip().isdigit():  # a row that is named like `# 1`
+            return False
         if used == 1:
             return True
-        if len(fields) == width or fields[0][2:].strip().isdigit():  # a whole row, or one named like `# 1`
+        if len(fields) == width:
             return False
         return board >= len(fields) or not is_mostly_cells(Line(fields[board], 0, 0, False), self.reading.alphabets)
 

@@ -15,6 +15,7 @@ from .sizes import Known
 from .text.cursor import has_own_rules
 
 RULE_LIKE = (*RULES, "width", "height")
+FIRST_NUMBERS = 100  # of a column, which are looked at for a note
 
 
 def field_index(fields: Sequence[str], wanted: str) -> int | None:
@@ -83,6 +84,15 @@ class FieldParser:
         self.known, size, packed, holes = _parse(value, self.known)
         return puzzle_of(self.known.game, size, holes), packed
 
+    def note_numbers(self, numbers: Sequence[Any]) -> None:
+        """Of the first values of a column, which as numbers are packed boards."""
+        texts = [str(number).removesuffix(".0") for number in numbers if isinstance(number, int | float)]
+        if any(text != "0" for text in texts) and not "".join(texts).strip("01"):
+            self._reading.note(
+                f"{self._source}: each number is read as a packed board, whose cell i is bit i: if these are flat "
+                "boards or single cells, save each board as text or as a row of an array"
+            )
+
     def _note_unused(self, fields: Sequence[str]) -> None:
         if fields and not self._has_noted:
             self._has_noted = True
@@ -106,6 +116,8 @@ def _parse(value: Any, known: Known) -> tuple[Known, Size, int, int]:
     except BoardError as error:  # its column is the field's, not the line's
         where = f"character {error.column} of the board: " if error.column else ""
         raise BoardError(where + error.cause) from None
+    if not known.size and isinstance(value, list | tuple) and all(isinstance(row, str) for row in value):
+        check_blank_edges("\n".join(value), parsed.rows)
     if isinstance(value, str):
         if not known.size:
             check_blank_edges(value, parsed.rows)

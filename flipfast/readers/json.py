@@ -42,6 +42,10 @@ class JsonRecords(TableRecords):
                 self.columns, self._keys = self._columns_of(item), item.keys
             if isinstance(item.values[self.columns.board], Object):
                 raise BoardError(f"the board's field holds an object: {BY_COLUMNS}")
+            if self.columns.name is not None and _are_columns(
+                item.values[self.columns.name], item.values[self.columns.board]
+            ):
+                raise BoardError(f"found a list of names beside a list of boards: {BY_COLUMNS}")
         except BoardError as error:
             return self.damaged(error, line)
         row = None
@@ -115,6 +119,10 @@ class JsonLines(JsonRecords):
         if b'"' not in board:
             return None if board.translate(None, b"[], \t01.") else "01"
         return None if b"\\u" in board else self.settled_symbols()
+
+
+def _are_columns(names: Any, boards: Any) -> bool:
+    return isinstance(names, list) and isinstance(boards, list) and len(names) == len(boards)
 
 
 def _gap(leaf: Leaf) -> Gap:

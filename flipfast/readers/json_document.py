@@ -20,6 +20,7 @@ from .reading import Reading
 from .records import Entry
 
 MAX_JSON = 256 << 20
+LARGE = 1 << 16  # bytes
 _SPACE = re.compile(r"[ \t\r\n]*")
 _BOM = "\ufeff".encode().decode("latin-1")
 _ONLY_A_BOARD = Columns(board=0, name=None, claim=None, rules={}, targets={})
@@ -98,9 +99,11 @@ class Document:
         raise BoardError(f"{cause}; found the fields {found}; {BY_COLUMNS}", line=self._first_line)
 
     def _skip_value(self, at: int) -> int:
-        """An array is only measured here, as it may be most of the file."""
-        found = re.compile(NESTED, re.DOTALL).match(self._text, at) if self._text.startswith("[", at) else None
-        return found.end() if found else self._value(at)[1]
+        """An array or a large object is only measured here: parsed, it would take thirty times its size."""
+        found = re.compile(NESTED, re.DOTALL).match(self._text, at)
+        if found and (self._text[at] == "[" or found.end() - at > LARGE):
+            return found.end()
+        return self._value(at)[1]
 
     def _item(self, at: int) -> Item:
         self._line += self._text.count(self._line_end, self._counted, at)
@@ -153,20 +156,25 @@ class JsonDocument(JsonRecords):
             return self.rest()
         if self._holds_objects is None:
             self._holds_objects = not isinstance(item.value, str | list)
-            if not self._holds_objects:
-                self._check_first_board(item)
+            if not self._holds_objects and self._is_a_row(item):
+                rows = [item.value, *(each.value for each in self._items)]
+                return self.entry([rows], _ONLY_A_BOARD, item.line, None)
         if self._holds_objects or isinstance(item.value, Object):
             return self.record(*item)
         return self.entry([item.value], _ONLY_A_BOARD, item.line, None)
 
-    def _check_first_board(self, item: Item) -> None:
+    def _is_a_row(self, item: Item) -> bool:
+        """Whether the first item is a row of the only board, and not a whole board."""
         if self.reading.needs_a_table:
             cause = f"found an array of boards, but no table with the field {quote(self.reading.board_field)}"
             raise OptionError(cause, line=item.line)
         try:
-            is_flat = parse_board(item.value, self.reading.alphabets, flat_lists=True).form is Form.FLAT
+            parsed = parse_board(item.value, self.reading.alphabets, flat_lists=True)
         except BoardError:  # it is reported as any other
-            return
-        if is_flat and not self.reading.game.size:
+            return False
+        if parsed.form is not Form.FLAT:
+            return False
+        if not (size := self.reading.game.size):
             cause = f"the items of this array could be flat boards or the rows of one board: {SIZE_FLAG}"
             raise UnclearSizeError(cause, line=item.line)
+        return parsed.cells == size[1] and not parsed.fills(size)

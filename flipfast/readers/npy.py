@@ -20,7 +20,7 @@ from ..core.puzzle import Puzzle, puzzle_of
 from ..errors import BoardError, LimitError, OptionError, quote
 from ..files.source import Source
 from .columns import Column, ListColumn, read_column
-from .fields import FieldParser, required_index
+from .fields import FIRST_NUMBERS, FieldParser, required_index
 from .reading import Reading
 from .records import Item
 
@@ -58,6 +58,8 @@ def read_npy(source: Source, reading: Reading) -> Iterator[Item]:
             size = size_of_array(block.shape, reading.game.size, "an array", reading.game)
             packer = packer or Packer(puzzle_of(reading.game, size).shape, reading.kernel)
             column = ArrayColumn(block, packer)
+            if row == 1 and block.ndim == 1:
+                fields.note_numbers(block[:FIRST_NUMBERS].tolist())
         yield from read_column(column, row, fields, reading)
         row += len(block)
 

@@ -1,5 +1,6 @@
 """What the text tables share: from a row's values to its entry, its cut for --set, and its layout."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -97,11 +98,13 @@ class TableRecords(Records):
 def name_text(value: Any) -> str:
     if value is None:
         return ""
-    return value.strip() if isinstance(value, str) else repr(value)
+    return (value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)).strip()
 
 
 def claim_text(value: Any) -> str:
-    return "" if value is None else str(value)
+    """In a column of numbers, NaN is how a gap is kept."""
+    is_gap = value is None or (isinstance(value, float) and math.isnan(value))
+    return "" if is_gap else str(value)
 
 
 def _kept(edits: Sequence[Edit], length: int) -> list[Capture]:

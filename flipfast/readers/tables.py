@@ -10,11 +10,15 @@ from .table_records import TableRecords
 from .text.counts import check_count
 from .text.preamble import Kind, Preamble
 
+FORMATS = {Kind.CSV: "csv", Kind.JSON_LINES: "jsonl", Kind.JSON: "json"}
+
 
 def read_table(stream: Stream, preamble: Preamble, reading: Reading) -> Iterator[Item]:
     preamble.note_titles(stream.source.name, reading)
     if reading.set_fields:
-        yield Verbatim(TableFormat("csv" if preamble.kind is Kind.CSV else "json", stream.source.encoding))
+        yield Verbatim(
+            TableFormat("tsv" if preamble.delimiter == "\t" else FORMATS[preamble.kind], stream.source.encoding)
+        )
     loop = RecordLoop(table_records(stream, preamble, reading))
     yield from loop.items()
     check_count(preamble.count_line, loop.boards)

@@ -8,7 +8,7 @@ from ..core.batch import Answers, Batch, Damaged
 from ..errors import FlipfastError, OptionError, quote
 from ..files.stream import Stream
 from ..writers.fields import HINTS, Distance, Field, Grid, Index, Moves, Ways
-from ..writers.templates import Line, Template
+from ..writers.templates import FIELDS, Line, Template
 from .check import Claims, Failure
 from .verdicts import MISSING, Case, judge, judge_impossible
 
@@ -22,6 +22,15 @@ def _spaced(literal: bytes) -> re.Pattern[str]:
     """A literal text, with any white space around its words."""
     words = re.findall(r"\w+|\S", literal.decode())
     return re.compile("".join(r"\s*" + re.escape(word) for word in words))
+
+
+def _shown(part: bytes | Field, case: Case) -> bytes:
+    """A part of a template in a message, which does not give the answer away."""
+    if isinstance(part, bytes):
+        return part
+    if not part.is_answer:
+        return part.text(*case)
+    return next((f"{{{name}}}" for name, field in FIELDS.items() if field is part), "{distance}").encode()
 
 
 class TemplateClaims(Claims):
@@ -65,11 +74,8 @@ class TemplateClaims(Claims):
         if not (found := self._rest()):
             return MISSING
         self._skip_answer(expected, case.batch.puzzle.press_shape.size[0])
-        parts = [
-            part if isinstance(part, bytes) else b"..." if part.is_answer else part.text(*case)
-            for part in template.solvable
-        ]
-        return f"malformed: expected {quote(b''.join(parts).decode().strip())}, in {quote(found)}"
+        wanted = b"".join(_shown(part, case) for part in template.solvable)
+        return f"malformed: expected {quote(wanted.decode().strip())}, in {quote(found)}"
 
     def _match(self, line: Line, case: Case) -> Claimed | None:
         """The text of each answer's field, if the line comes next. Then it is taken."""

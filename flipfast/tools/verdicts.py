@@ -1,6 +1,7 @@
 """Judges one claimed answer: a distance is compared with the optimum, and moves are replayed."""
 
 import re
+from decimal import Decimal
 from typing import NamedTuple
 
 from ..board import as_board
@@ -9,11 +10,12 @@ from ..core.grids import Shape
 from ..engines.moves import check_not_on_holes, pack_moves, play
 from ..errors import BoardError, FlipfastError, plural, quote
 from ..packing import size_text, weight_of
+from ..readers.claims import NO_PRESSES
 from ..symbols import PADDING
 
 CLAIMS = ("distance", "moves", "presses", "cells")
 MISSING = "missing: no answer"
-_NUMBER = re.compile(r"[0-9]{1,18}(?:\.0*)?")  # a column with gaps comes out of pandas as 4.0
+_DECIMAL = re.compile(r"-?[0-9]{1,18}(?:\.[0-9]{0,30}(?:[eE]\+?[0-9]{1,2})?)?")
 _BETWEEN = re.compile(r"""[\s,;"'\[\]()]+""")
 
 
@@ -32,10 +34,11 @@ class Case(NamedTuple):
 def judge(case: Case, format: str, claim: str, allow_longer: bool) -> str:
     """A verdict and its reason, or nothing if the claim is right."""
     text, distance, puzzle = claim.strip(PADDING + "\r\n"), case.distance, case.batch.puzzle
-    lists_nothing = (
-        not text and distance == 0 and format in ("cells", "moves")
-    )  # a solved board has nothing else to list
-    if text.lower() in ("", "-1", "-1.0", "impossible") and not lists_nothing:
+    # A solved board has nothing else to list.
+    lists_nothing = not text and distance == 0 and format in ("cells", "moves")
+    if text == NO_PRESSES and format == "presses":  # in an array, that is also the answer for an impossible board
+        return "" if distance <= 0 else judge_impossible(case)
+    if (text.lower() in ("", "impossible") or _whole(text) == -1) and not lists_nothing:
         return judge_impossible(case)
     try:
         length, presses = _parse(text, format, puzzle.press_shape)
@@ -86,9 +89,17 @@ def _parse(text: str, format: str, shape: Shape) -> tuple[int, int | None]:
 
 
 def _number(word: str) -> int:
-    if not _NUMBER.fullmatch(word):
+    if (number := _whole(word)) is None or word.startswith("-"):
         raise BoardError("expected a whole number")
-    return int(word.partition(".")[0])
+    return number
+
+
+def _whole(word: str) -> int | None:
+    """A column with gaps comes out of pandas as 4.0, and numpy.savetxt writes 1.2000e+01."""
+    if not _DECIMAL.fullmatch(word):
+        return None
+    number = Decimal(word)
+    return int(number) if number == int(number) else None
 
 
 def _move(word: str) -> tuple[int, int]:

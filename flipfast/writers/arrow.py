@@ -10,6 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..core.batch import Answers, Batch, Damaged
+from ..errors import OptionError
 from ..files.sink import Sink
 from ..tables import field_key
 from .base import Writer
@@ -29,8 +30,16 @@ GROUP_BYTES = 1 << 24
 class ArrowWriter(Writer[Any]):
     """`fields` has the answer for each column that is replaced in `schema`, or added to it."""
 
-    def __init__(self, sink: Sink, format: str, schema: Any, fields: Mapping[str, str], kernel: "Kernel") -> None:
-        self._sink, self._format = sink, format
+    def __init__(
+        self,
+        sink: Sink,
+        format: str,
+        schema: Any,
+        fields: Mapping[str, str],
+        kernel: "Kernel",
+        compression: str | None = None,
+    ) -> None:
+        self._sink, self._format, self._compression = sink, format, compression or "snappy"
         self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
         self._lines = {answer: Lines(_template(answer), kernel) for answer in fields.values()}
         self._schema, self._answers = _with_answers(schema, fields)
@@ -65,13 +74,18 @@ class ArrowWriter(Writer[Any]):
         if self._format == "parquet":
             from pyarrow.parquet import ParquetWriter
 
-            return ParquetWriter(self._buffer, self._schema, write_page_checksum=True)
+            return ParquetWriter(self._buffer, self._schema, compression=self._compression, write_page_checksum=True)
         new = pa.ipc.new_file if self._format == "arrow" else pa.ipc.new_stream
         return new(self._buffer, self._schema)
 
     def _write_group(self) -> None:
         if self._waiting:
-            self._file.write_table(pa.Table.from_batches(self._waiting, self._schema).combine_chunks())
+            try:
+                self._file.write_table(pa.Table.from_batches(self._waiting, self._schema).combine_chunks())
+            except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
+                raise OptionError(
+                    f"the {self._format} format cannot hold this table ({error})", self._sink.name
+                ) from None
             self._sink.write(self._buffer.getvalue())
             self._buffer.seek(0)
             self._buffer.truncate()
@@ -103,6 +117,14 @@ class ArrowWriter(Writer[Any]):
         offsets = np.zeros(count + 1, np.int32)
         offsets[1:] = np.flatnonzero(is_end) - np.arange(count)
         return _array(pa.string(), count, is_there, offsets, text[~is_end])
+
+
+def without_dictionaries(schema: Any) -> Any:
+    """A column of categories becomes one of their values."""
+    for at, field in enumerate(schema):
+        if pa.types.is_dictionary(field.type):
+            schema = _without_pandas_type(schema.set(at, field.with_type(field.type.value_type)), field.name)
+    return schema
 
 
 def _array(kind: Any, count: int, is_there: NDArray[Any] | None, *buffers: NDArray[Any]) -> Any:

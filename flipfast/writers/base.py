@@ -13,6 +13,7 @@ class Writer(Generic[Part]):
     """`render` turns a batch into a part of the output, on any thread. The other methods are called in order."""
 
     wanted = Wanted.DISTANCES
+    format = ""  # under --set, that of the table, once it is known
     shows_only_distances = False  # and nothing of the boards or their rules
 
     def bytes_per_board(self, puzzle: Puzzle) -> int:

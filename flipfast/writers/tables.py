@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 NUMBERS = ("distance", "ways")
 # The formats of table that may go under an extension.
 FORMATS = {
-    **dict.fromkeys(["csv", "tsv"], ("csv",)),
-    **dict.fromkeys(["json", "jsonl", "ndjson"], ("json",)),
+    **dict.fromkeys(["csv", "tsv"], ("csv", "tsv")),
+    **dict.fromkeys(["json", "jsonl", "ndjson"], ("json", "jsonl")),
     **dict.fromkeys(ARROW_EXTENSIONS, ("parquet", "arrow", "arrow stream")),
     "npy": (),
 }
@@ -65,17 +65,19 @@ class TableWriter(Writer[Any]):
         return self._writer
 
     def _choose(self, table: TableFormat) -> Writer[Any]:
-        sink = self._sink
+        sink, self.format = self._sink, table.name
         if table.name not in FORMATS.get(sink.extension, [table.name]):
             raise OptionError(f"--set keeps a table's format, here {table.name}, so it cannot write .{sink.extension}")
         if table.schema is None:
             return RowWriter(sink, table.encoding, self._kernel)
         if sink.is_terminal:
             raise OptionError(f"a {table.name} table is binary: give a file with -o")
-        from .arrow import ArrowWriter
+        from .arrow import ArrowWriter, without_dictionaries
 
         format = ARROW_EXTENSIONS.get(sink.extension, table.name)
-        return ArrowWriter(sink, format, table.schema, self._fields, self._kernel)
+        # An Arrow file has one dictionary for each column, where the other formats may have one for each part.
+        schema = without_dictionaries(table.schema) if format == "arrow" and table.name != "arrow" else table.schema
+        return ArrowWriter(sink, format, schema, self._fields, self._kernel, table.compression)
 
 
 class RowWriter(Writer[Bytes]):

@@ -1,5 +1,6 @@
 """NumPy, Parquet and Arrow files, in and out."""
 
+import datetime
 import gzip
 import io
 import sys
@@ -155,6 +156,63 @@ def test_labelling_in_place(pa):
         and found.schema.metadata[b"k"] == b"v"
     )
     assert found["ways"].is_null().to_pylist() == [distance is None for distance in WANT]
+
+
+def test_tensors_keep_their_shape(pa):
+    boards = apply(np.zeros((300, 2, 8), np.uint8), moves=np.arange(300) % 16, game=LIGHTS_OUT)
+    for array in boards, boards[:, None].copy():
+        tensors = pa.FixedShapeTensorArray.from_numpy_ndarray(array)
+        pa.parquet.write_table(pa.table({"board": tensors}), "in.parquet")
+        found = [record.board for record in read_boards("in.parquet", game=LIGHTS_OUT)]
+        assert found == list(map(Board, boards)) and distances(tensors[7:], game=LIGHTS_OUT).tolist() == [1] * 293
+    with pytest.raises(BoardError, match="row by row"):
+        distances(pa.FixedShapeTensorArray.from_numpy_ndarray(boards.transpose(0, 2, 1)), game=LIGHTS_OUT)
+
+
+def test_numbers_that_look_like_flat_boards_get_a_note(pa):
+    for numbers, is_noted in ([10011, 1000], True), ([1, 0, 0, 1], True), ([10011, 19], False):
+        pa.parquet.write_table(pa.table({"board": numbers}), "in.parquet")
+        np.save("in.npy", numbers)
+        assert [("packed board" in run(name)[2]) for name in ("in.parquet", "in.npy")] == [is_noted] * 2
+
+
+@pytest.mark.parametrize(("time", "unit"), [(253402214400 * 10**6, "us"), (10**18 + 1, "ns")])
+def test_labelling_keeps_timestamps_and_the_codec(pa, time, unit):
+    table = pa.table({"board": STRINGS[:1], "until": pa.array([time], pa.timestamp(unit))})
+    options = {"use_deprecated_int96_timestamps": True, "store_schema": False, "compression": "zstd"}
+    pa.parquet.write_table(table, "in.parquet", **options)
+    solve_file("in.parquet", "in.parquet", game=FIVE, set_fields={"par": "distance"})
+    assert pa.parquet.read_table("in.parquet")["until"] == table["until"]
+    assert pa.parquet.read_metadata("in.parquet").row_group(0).column(0).compression == "ZSTD"
+
+
+def test_categories_that_change_between_row_groups(pa, monkeypatch):
+    monkeypatch.setattr("flipfast.writers.arrow.GROUP_ROWS", 1)
+    parts = [pa.table({"board": STRINGS, "kind": pa.array([kind] * 40).dictionary_encode()}) for kind in "ab"]
+    with pa.parquet.ParquetWriter("in.parquet", parts[0].schema) as writer:
+        for part in parts:
+            writer.write_table(part)
+    solve_file("in.parquet", "out.feather", game=FIVE, set_fields={"par": "distance"})
+    found = pa.ipc.open_file("out.feather").read_all().to_pydict()
+    assert found == {"board": STRINGS * 2, "kind": ["a"] * 40 + ["b"] * 40, "par": WANT * 2}
+
+
+def test_names_of_other_types(pa):
+    for name, text in (datetime.date(2020, 1, 2), "2020-01-02"), (b"x", "x"):
+        pa.parquet.write_table(pa.table({"name": [name], "board": STRINGS[:1]}), "in.parquet")
+        assert next(read_boards("in.parquet", game=FIVE)).name == text
+
+
+def test_check_takes_answers_as_numpy_saves_them():
+    np.save("in.npy", BOARDS)
+    solve_file("in.npy", "presses.npy", game=FIVE, format="presses")
+    np.save("gaps.npy", np.array(WANT, float)[:, None])
+    np.savetxt("saved.txt", distances(BOARDS, game=FIVE))
+    for answers_and_flags in ["presses.npy", "--format", "presses"], ["gaps.npy"], ["saved.txt"]:
+        assert run("check", "in.npy", *answers_and_flags, "--game", "lights-out") == (0, "", "40 checked, 0 wrong\n")
+    np.save("presses.npy", np.zeros_like(BOARDS))
+    out = run("check", "in.npy", "presses.npy", "--format", "presses", "--game", "lights-out")[1]
+    assert out.count("solvable: claimed impossible") == sum(map(bool, WANT))
 
 
 def test_a_cut_off_parquet_file(pa):

@@ -5,7 +5,7 @@ import json
 import random
 
 import pytest
-from helpers import answers, as_file, chunks_of, outcome
+from helpers import answers, as_file, chunks_of, outcome, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import ANSWERS, FOUR, NONE, PAIR, rows_of
@@ -26,6 +26,14 @@ ROWS = [*A.split("/"), *B.split("/")]
         (",,,\n,1,1,0\n,1,0,0\n,0,0,0\n", LO, "1\n"),
         (",,,\n,1,1,\n,1,1,\n,,,\n", {"game": Game(goal="off", size=2)}, "4\n"),
         ("\t1 1\n\t1 1\n", LO, "4\n"),
+        ("  xx\n  xx\n", LO, "4\n"),
+        ("1,1\r\r\n1,1\r\r\n,\n1,0\n,\n1,1\n", LO, "4\n1\n"),
+        (f"name,board\n# 1,{ONE}\n# 2,\n# a remark,\n# 3,{ONE}\n", {"keep_going": True}, "1\nInvalid\n1\n"),
+        (f"name,board\na,{A}\nname,par,board\nb,1,{B}\n", {}, ANSWERS),
+        (f"board,solution\n{A},{B}\npresses,board\n{A},{B}\n", {}, ANSWERS),
+        (f"name,board\nboard,oops\nb,{B}\n", {"keep_going": True}, "Invalid\nImpossible\n"),
+        (json.dumps([list(map(int, row)) for row in ROWS[:4]], indent=1), {}, "4\n"),
+        (json.dumps(ROWS[:4], indent=1), {}, "4\n"),
         (f"# - - - - - -\n# # # #\n# =====\n#\n# 1\n{PAIR}# . . .\n", {}, ANSWERS),
         ("# ......\n# ### Level 1 ###\n# # . .\n# . . .\n. . . .\n. . . .\n", {"symbols": ".#"}, "1\n"),
         (f"name,board,par\n# 1,{ONE}\n# a remark, no row\n", {}, "1\n"),
@@ -69,6 +77,15 @@ def test_right_answers(text, options, expected, chunk):
         ("x;;\n;x;\n;;x\n", LO, ":1: .*empty fields at its edges"),
         ("1\t1\t\n1\t1\t\n", LO, ":1: .*empty fields at its edges"),
         ('board\n",1,1/,1,1"\n', LO, ":2: .*empty fields at its edges"),
+        ("1,1,1,1\n,,,\n" * 4, {}, ":2: this row of empty fields"),
+        ("1;1\n;\n1;1\n", LO, ":2: this row of empty fields"),
+        ("  x\n x \nx  \n", LO, ":1: .*a space means off"),
+        (" xx\nxx \n", LO, ":1: .*a space means off"),
+        ('{"board": ["x  ", " x ", "  x"]}', LO, ":1: .*a space means off"),
+        (json.dumps({"name": list("abcd"), "board": ROWS[:4]}), LO, 'list of names.*orient="records"'),
+        ("0,1,2\n1,0,0\n0,1,0\n0,0,1\n", LO, "labels"),
+        ("True,False\nFalse,True\n", LO, "as 1 and 0"),
+        ("# , . , .\n# , . , .\n# , # , #\n", LO, ":1: .*--symbols"),
         ("# . . #\n" * 4, {}, ":1: .*--symbols"),
         ("# # . .\n# . . .\n. . . .\n. . . .\n", {}, ":1: .*--symbols"),
         (". . . .\n" * 4 + "# . . .\n" * 4, {}, ":5: .*--symbols"),
@@ -136,6 +153,14 @@ def test_no_record_is_dropped_without_an_error(seed, form, keep_going):
     assert error or len(found) == len(boards) or is_reported, lines
 
 
+def test_a_blank_line_in_a_table_of_one_column_gets_a_note():
+    status, out, err = run(stdin=f"board\n{A}\n\n{B}\n\n{A}\n")
+    assert (status, out) == (0, ANSWERS + "4\n") and err.count("<stdin>:3: blank lines are skipped") == err.count(
+        "\n"
+    ) == 1
+    assert run(stdin=f"board\n{A}\n{B}\n\n") == run(stdin=f"id,board\n1,{A}\n\n2,{B}\n") == (0, ANSWERS, "")
+
+
 def test_one_parser_for_every_entry():
     for text in ("\n    bwwb\n    bbwb\n\n    bwwb\n    bwww\n    ", "[1,0,0,1]\n[1,1,0,1]\n[1,0,0,1]\n[1,0,0,0]"):
         assert flipfast.distance(text) == 4 and flipfast.distances([text]).tolist() == [4]
@@ -160,6 +185,7 @@ def test_too_many_distinct_boards_are_refused_at_once():
 def test_moves_are_not_a_grid():
     solution = flipfast.solve("10/01", game=LIGHTS_OUT)
     assert flipfast.apply("10/01", solution.moves, game=LIGHTS_OUT).bits == 0
+    assert flipfast.apply("10/01", solution.moves[:2], game=LIGHTS_OUT).bits == 0
     assert flipfast.apply("010/111/010", moves=[(1, 1), (0, 0), (0, 0)], game=LIGHTS_OUT).bits == 0
     assert flipfast.apply(["11/10", "01/11"], moves=[0, 3], game=LIGHTS_OUT).tolist() == [[[0, 0], [0, 0]]] * 2
     with pytest.raises(BoardError, match="use moves="):

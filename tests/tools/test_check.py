@@ -81,3 +81,23 @@ def test_bad_boards_exit_2():
     assert check(FOUR + "N/A\n" + NONE, "4\n9\n-1\n", "--keep-going")[:2] == (2, "")
     status, _, err = run("check", "-", "--answer-column", "par", stdin=answers(PAIR, format="csv"))
     assert status == 2 and "no field is named 'par'" in err
+
+
+def test_a_replay_needs_no_optimum_under_any():
+    rules = "--game", "lights-out", "--size", 123
+    board = run("generate", 1, *rules, "--seed", 1)[1]
+    claims = run(*rules, "--any", "--template", "{index}: {moves}", stdin=board)[1]
+    assert check(board, claims, *rules, "--any", "--template", "{index}: {moves}")[:2] == (0, "")
+
+
+def test_a_word_for_impossible_needs_no_template():
+    for flags in [], ["--format", "distance"]:
+        assert check(PAIR, "4\nNO\n", "--impossible", "NO", *flags)[:2] == (0, "")
+    assert "malformed: expected '{distance}', in 'no'" in check(PAIR, "4\nno\n", "--impossible", "NO")[1]
+
+
+def test_a_table_of_answers_with_no_column_gets_a_note():
+    Path("boards.txt").write_text(PAIR)
+    Path("answers.csv").write_text(answers(PAIR, format="csv"))
+    status, _, err = run("check", "boards.txt", "answers.csv")
+    assert status == 1 and "--answer-column" in err

@@ -10,10 +10,9 @@ from ..reading import Reading
 from ..records import RecordLoop
 from .cursor import Cursor, Line
 from .grammar import SHIFTED, Grammar
-from .preamble import NO_COUNT
+from .preamble import NO_COUNT, tell_of_a_wait
 
 LOOK_AHEAD = 1 << 20
-PATIENCE = 0.5  # seconds with no input, after which whoever types is told what the wait is for
 
 
 def promised_by(count: Line) -> int:
@@ -55,10 +54,5 @@ def count_holds(count: Line, cursor: Cursor, reading: Reading) -> bool:
 def _look_ahead(count: Line, stream: Stream, reading: Reading) -> None:
     has_told = False
     while not stream.ended and stream.unread() <= LOOK_AHEAD:
-        if not has_told and stream.source.is_idle(PATIENCE):
-            has_told = True
-            reading.note(
-                f"{stream.source.name}:{count.number}: this could be the number of boards, so the answers wait for the "
-                f"end of the input; {NO_COUNT}"
-            )
+        has_told = has_told or tell_of_a_wait(count, stream, reading, "the end of the input")
         stream.fill(1 if stream.source.total is None else LOOK_AHEAD)

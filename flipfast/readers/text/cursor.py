@@ -14,7 +14,7 @@ from ..sizes import Known
 BLANK = PADDING + "\f\x1a"  # with a page break, and the end-of-file mark of DOS editors
 _TO_SPACES = dict.fromkeys(map(ord, PADDING), " ")
 # Spaced cells that are each `#` or one other sign, which a drawing might use for off.
-_DRAWN_ROW = r"(?=[^.\-_oO]*+([.\-_oO])?)(?:(?:#|\1)(?:[ \t/|]++|$)){2,}+"
+_DRAWN_ROW = r"(?=[^.\-_oO]*+([.\-_oO])?)(?:(?:#|\1)(?:[ \t,;/|]++|$)){2,}+"
 
 # How a machine starts, and a game ID, with room for a typo. `[Level pack] (easy)` and `4x4:easy,hard` stay titles.
 _MACHINE = r"\s*\[(?=[^\]]?[.#])[.#]*+[^\]]?[.#]*\]\s*[({]\s*[-0-9)]"
@@ -78,6 +78,7 @@ class Cursor:
         self.on_one_line = False  # whether the last board stood on one line
         self.after_blank = False  # whether a blank line has come since the last one that said something
         self.ahead: list[Line] = []  # read and put back, the next one last
+        self.empty_rows: set[int] = set()  # lines of only empty fields, up to the end of the first board
         self._doubt: Line | None = None  # a comment that may be a row drawn with `#`
 
     def state(self) -> State:
@@ -103,6 +104,8 @@ class Cursor:
             line = Line(text.removeprefix("\ufeff"), stream.lines, stream.line_start, self.after_blank)
             if not (body := text.lstrip(BLANK)):
                 self.after_blank = True
+                if not self.known.first and any(delimiter in text for delimiter in ",;\t"):
+                    self.empty_rows.add(line.number)
             elif body[0] != "#" or not self._is_comment(line, body):
                 if self._doubt:
                     self._settle_doubt(line)
@@ -161,7 +164,7 @@ class Cursor:
         alphabets, size = self.known.alphabets, self.known.size
         if len(alphabets) == 1 and not (alphabets == (".o",) and "o" in body.lower()):
             return False
-        cells = len(body.replace("/", " ").replace("|", " ").split())
+        cells = len(_spaced_cells(body))
         return (not size or cells in (size[1], size[0] * size[1])) and bool(re.fullmatch(_DRAWN_ROW, body))
 
     def _settle_doubt(self, line: Line | None) -> None:
@@ -186,9 +189,13 @@ def has_comment_mark(body: str) -> bool:
     return body.startswith(("# ", "#\t")) or body.rstrip(PADDING) == "#"
 
 
+def _spaced_cells(body: str) -> list[str]:
+    return body.translate(_TO_SPACES).replace("/", " ").replace("|", " ").split()
+
+
 def _is_row_with_typos(body: str, symbols: str) -> bool:
     """Whether a line is spaced cells, but for a few characters. A ruler, whose signs stand together, is not."""
-    words = body.replace("/", " ").replace("|", " ").split()
+    words = _spaced_cells(body)
     characters = "".join(words).lower()
     typos = sum(character not in symbols.lower() for character in characters)
     return len(words) >= 3 and max(map(len, words)) <= 2 and typos <= max(len(characters) // 4, 1)

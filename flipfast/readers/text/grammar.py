@@ -213,11 +213,23 @@ class Grammar(Records):
             self._read_rows(rows, size, draft)
         if draft.error:
             return None
-        if not known.size and not any("0" in row for row in rows):
-            check_blank_edges("\n".join([row.text for row in draft.rows]), rows)
+        if not known.first and not any("0" in row for row in rows):
+            self._check_blanks_as_cells(rows, draft.rows, has_size=bool(known.size))
         cursor.known = cursor.known.after(cursor.known.alphabets, size)
         board, holes = pack_rows(rows, known.game.states)
         return Entry(puzzle_of(known.game, size, holes), board, line.number, draft.name)
+
+    def _check_blanks_as_cells(self, rows: list[str], lines: list[Line], has_size: bool) -> None:
+        """The first board has no cell that is off. It may be a drawing in which those are left blank."""
+        if not has_size:
+            check_blank_edges("\n".join([line.text for line in lines]), rows)
+        inside = [number for number in self._cursor.empty_rows if lines[0].number < number < lines[-1].number]
+        if inside and any(delimiter in lines[0].text for delimiter in ",;\t"):
+            raise UnclearSizeError(
+                "this row of empty fields stands in a board with no cell that is off: if empty means off, fill the "
+                "fields in; if not, remove the row",
+                line=min(inside),
+            )
 
     def _pass_damaged_board(self, line: Line, draft: Draft, error: BoardError) -> None:
         """The board's first line is bad."""

@@ -3,7 +3,7 @@
 from enum import Enum
 
 from ...errors import BoardError, LimitError, plural, quote
-from ...files.stream import Position
+from ...files.stream import Position, Stream
 from ...game import size_hint
 from ...notation import Form
 from ...packing import DIGITS
@@ -16,6 +16,7 @@ MAX_COUNT_DIGITS = 18
 MAX_LIKELY_DIGITS = 12  # no file has a million million boards, so a longer row is a row at once
 MAX_TITLE = 1 << 20  # characters, in a header too
 MAX_HEADER_LINES = 16
+PATIENCE = 0.5  # seconds with no input
 NO_COUNT = "if it is no count, say so with --count-line no"
 
 
@@ -153,7 +154,7 @@ def _is_count(line: Line, cursor: Cursor, reading: Reading) -> bool | None:
     if reading.count_line == "auto":
         if reading.names and _names_a_board(cursor, reading):
             return False
-        if not reading.names and _could_be_cells(line, digits, cursor):
+        if not reading.names and _could_be_cells(line, digits, cursor, reading):
             return None if digits <= MAX_LIKELY_DIGITS else False
     if digits > MAX_COUNT_DIGITS:
         cause = f"these {digits} digits are too many for a count, and are no row or board"
@@ -161,12 +162,15 @@ def _is_count(line: Line, cursor: Cursor, reading: Reading) -> bool | None:
     return True
 
 
-def _could_be_cells(line: Line, digits: int, cursor: Cursor) -> bool:
+def _could_be_cells(line: Line, digits: int, cursor: Cursor, reading: Reading) -> bool:
     own, is_sized = cursor.parsed(line), bool(cursor.known.game.size)
     if own is None or (is_sized and not cursor.is_row(line)):
         return False
     if is_sized and digits > MAX_LIKELY_DIGITS:
         return True
+    size = cursor.known.game.size
+    if size and own.fills(size) and not cursor.stream.unread():
+        tell_of_a_wait(line, cursor.stream, reading, "the next line")
     if (below := cursor.peek()) is None:
         return is_sized or digits > 1
     other = cursor.parsed(below)
@@ -175,6 +179,15 @@ def _could_be_cells(line: Line, digits: int, cursor: Cursor) -> bool:
     if is_sized:
         return below.size() != cursor.known.game.size or cursor.is_row(below)
     return digits == (other.size[1] if other and other.form is Form.FLAT else len(below.text.strip(PADDING)))
+
+
+def tell_of_a_wait(count: Line, stream: Stream, reading: Reading, until: str) -> bool:
+    """If no input comes, tell whoever types why no answer does. Returns whether they were told."""
+    if not stream.source.is_idle(PATIENCE):
+        return False
+    where = f"{stream.source.name}:{count.number}"
+    reading.note(f"{where}: this could be the number of boards, so the answers wait for {until}; {NO_COUNT}")
+    return True
 
 
 def _is_title(line: Line, cursor: Cursor, reading: Reading) -> bool:

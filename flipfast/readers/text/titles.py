@@ -58,6 +58,8 @@ def first_board_hint(title: Line | None, line: Line | None, size: Size | None, f
         )
     if re.match(r"\s*(?:array\(|tensor\(|\[\[(?!.*\]\s*\]))", text):
         return "; this looks like a printed array: save it with numpy.save, numpy.savetxt or json.dump(array.tolist())"
+    if re.match(r"(?i)\W*(?:true|false)\W+(?:true|false)\b", text or above):
+        return "; cells are not True and False: save them as 1 and 0"
     if _has_labels(above, text, size):
         return "; if the first column is an index or the rows and columns have labels, save the cells without them"
     delimiter = max(",;\t", key=above.count)
@@ -70,6 +72,8 @@ def first_board_hint(title: Line | None, line: Line | None, size: Size | None, f
 def _has_labels(above: str, text: str, size: Size | None) -> bool:
     """Whether a line is one field and then single cells, one field too many, or stands under an empty corner."""
     label, *cells = re.split(r"\s*[,;\t]\s*|\s+", text.strip())
+    if len(cells) >= 2 and [label, *cells] == list(map(str, range(len(cells) + 1))):  # as pandas numbers its columns
+        return True
     if len(cells) < 2 or not all(len(cell) == 1 or re.fullmatch(r"[0-9]\.0+", cell) for cell in cells):
         return False
     if size:

@@ -99,4 +99,4 @@ def bench_machines(figures, folder):
     (path := folder / "in.txt").write_text("".join(machine_line(rng) for _ in range(scaled(10_000))))
     ours, rival = flipfast(path), python(BASELINES / "machines.py", path)
     assert ours.output() == rival.output()
-    figures.time_ratio("10,000 machine lines, against trying `itertools.combinations`", figures.compare(ours, rival, 7))
+    figures.speed_up("10,000 machine lines, against trying `itertools.combinations`", figures.compare(ours, rival, 7))

@@ -13,6 +13,12 @@ from workloads import ROWS, SCALE, Process, Timed, scaled, write_boards
 Times = Sequence[float]  # of flipfast, and of its baseline
 
 
+def rounded(ratio: float) -> str:
+    if ratio < 2:
+        return f"{ratio:.2f}"
+    return f"{ratio:.1f}" if ratio < 10 else f"{ratio:.0f}"
+
+
 class Figures:
     """Measures one row of the report, and leaves it in the benchmark's extra_info."""
 
@@ -38,10 +44,10 @@ class Figures:
         return self._benchmark.stats["median"], statistics.median(seconds[1:])
 
     def time_ratio(self, label: str, times: Times, key: str = "") -> None:
-        self._add(label, f"{times[0] / times[1]:.2f}x its time", times, key)
+        self._add(label, f"{rounded(times[0] / times[1])}x its time", times, key)
 
     def speed_up(self, label: str, times: Times, key: str = "") -> None:
-        self._add(label, f"{times[1] / times[0]:.1f}x faster", times, key)
+        self._add(label, f"{rounded(times[1] / times[0])}x faster", times, key)
 
     def memory(self, label: str, process: Process) -> None:
         self._add(label, f"{process.peak_megabytes():.0f} MB", None, "")

@@ -102,7 +102,8 @@ def as_board(cells: Any, size: Size | None = None, states: int = 2, alphabets: A
         if cells.states == states:
             return cells
         cells, alphabets = digit_rows(cells), ()
-    parsed = parse_board(cells, alphabets or alphabets_for(None, states))
+    is_one_row = size is not None and size[0] == 1
+    parsed = parse_board(cells, alphabets or alphabets_for(None, states), flat_lists=is_one_row)
     if not size and isinstance(cells, str):
         check_blank_edges(cells, parsed.rows)
     if not size or parsed.form is not Form.FLAT or not parsed.fills(size):

@@ -11,6 +11,7 @@ from .errors import BoardError, OptionError, as_integer, quote
 from .game import Game
 from .packing import size_text
 from .results import Moves, Solution, Solutions
+from .single import read_single
 
 AS_MOVES = "; for (row, col) pairs, use moves="
 
@@ -26,12 +27,11 @@ def apply(boards: Any, presses: Any, moves: Any, engines: Engines) -> Any:
         from .many import apply_many
 
         return apply_many(boards, presses, moves, engines)
-    board = as_board(boards, game.size, game.states)
-    puzzle = engines.puzzle(board.size, board._holes)
+    puzzle, board = read_single(boards, engines)
     shape = puzzle.press_shape
     grid = _grid(presses, shape) if moves is None else pack_moves(_pairs(moves), shape)
     check_not_on_holes(puzzle, grid)
-    return puzzle.shape.board(play(puzzle, board._packed, grid), board._holes)
+    return puzzle.shape.board(play(puzzle, board, grid), puzzle.own_holes)
 
 
 def _grid(presses: Any, shape: Shape) -> int:

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from . import kernels
 from .answering import Render, answer_all
-from .board import Board, as_board
-from .core.batch import Batch, Damaged, status_of
+from .board import Board
+from .core.batch import Batch, Damaged
 from .core.grids import Grids
-from .core.puzzle import Puzzle
 from .engines import Engines
 from .errors import BoardError, of_type
 from .files.sink import Sink
@@ -21,6 +20,7 @@ from .kernels.contract import Wanted
 from .pipeline import Pipeline
 from .readers.reading import Reading
 from .results import Record, Solution, Solutions, Summary
+from .single import make_solution, read_single, solution_of
 from .writers import Style, make_writer
 
 if TYPE_CHECKING:
@@ -79,20 +79,20 @@ class Solver:
 
     def distance(self, board: BoardLike) -> int | None:
         """The fewest moves that solve a board, or None if it is impossible."""
-        puzzle, packed = self._read(board)
+        puzzle, packed = read_single(board, self._engines)
         engine = self._engines.for_puzzle(puzzle)
         distance = engine.solve(Grids.one(puzzle.shape, packed), Wanted.DISTANCES).distances[0]
         return None if distance < 0 else distance
 
     def solve(self, board: BoardLike) -> Solution | None:
         """The shortest solution of a board, or None if it is impossible."""
-        return solution_of(*self._read(board), self._engines)
+        return solution_of(*read_single(board, self._engines), self._engines)
 
     def solutions(self, board: BoardLike) -> Iterator[Solution]:
         """Every shortest solution of a board, in tie-break order."""
-        puzzle, packed = self._read(board)
+        puzzle, packed = read_single(board, self._engines)
         optima = self._engines.for_puzzle(puzzle, Wanted.TIES).optima(packed)
-        return (_solution(puzzle, packed, presses, True) for presses in optima)
+        return (make_solution(puzzle, packed, presses, True) for presses in optima)
 
     def distances(self, boards: Any) -> "NDArray[Any]":
         """An int32 array of distances, -1 for impossible, from an array, a column of boards or a file's Path."""
@@ -144,25 +144,6 @@ class Solver:
         with Sink(dest, inputs, rewrites=bool(set_fields)) as sink:
             writer = make_writer(sink, Style(format, template, impossible), reading.set_fields, engines.kernel)
             return answer_all(Pipeline(inputs, reading, on_error), Render(engines, writer, counts_impossible=True))
-
-    def _read(self, cells: BoardLike) -> tuple[Puzzle, int]:
-        game = self._engines.game
-        board = as_board(cells, game.size, game.states)
-        return self._engines.puzzle(board.size, board._holes), board._packed
-
-
-def solution_of(puzzle: Puzzle, board: int, engines: Engines) -> Solution | None:
-    answers = engines.for_puzzle(puzzle).solve(Grids.one(puzzle.shape, board), Wanted.PRESSES)
-    if answers.distances[0] < 0:
-        return None
-    return _solution(puzzle, board, answers.presses[0], status_of(answers.distances[0], answers.proven) == "optimal")
-
-
-def _solution(puzzle: Puzzle, board: int, presses: int, is_optimal: bool) -> Solution:
-    from .engines.moves import play
-
-    goal = puzzle.goals[0] if len(puzzle.goals) == 1 else play(puzzle, board, presses)
-    return Solution(puzzle.press_shape.board(presses), puzzle.shape.board(goal, puzzle.holes), is_optimal)
 
 
 def _solver(game: Game) -> Solver:
@@ -270,8 +251,7 @@ def _records(pipeline: Pipeline, game: Game) -> Iterator[Record]:
             elif isinstance(item, Batch):
                 puzzle = item.puzzle
                 own_game = None if puzzle.game == game else puzzle.game
-                own_holes = puzzle.holes & ~puzzle.game.holes.bits if puzzle.game.holes else puzzle.holes
                 for n, line in enumerate(item.lines):
                     name = item.names[n] if item.names else None
-                    board = puzzle.shape.board(item.boards[n], own_holes)
+                    board = puzzle.shape.board(item.boards[n], puzzle.own_holes)
                     yield Record(board, name or None, item.source, line, None, own_game)

@@ -80,6 +80,8 @@ def bad_symbol(text: str, alphabets: Alphabets) -> BoardError:
         found += " (binary data, or UTF-16 without a byte-order mark?)"
     elif symbols.isdigit() and "e+" in text[:40].lower():
         found += " (a spreadsheet turned the board into a number: keep the column as text)"
+    elif symbols.isdigit() and text[at] in DIGITS:
+        found += " (--states sets how many states a cell has)"
     elif alphabets == PAIRS:
         found += f" (cells are one of {' '.join(PAIRS)}; --symbols names another pair)"
         expected = expected if scores[symbols] else "a cell"

@@ -81,3 +81,10 @@ def test_check_finds_the_wrong_cases():
     assert "malformed" in run("check", "boards.txt", "-", "--format", "presses", stdin="[" * 40)[1]
     out = run("check", "boards.txt", "-", "--template", "{distance} {ways}", stdin="4 99\n")[1]
     assert out.startswith("boards.txt: board 1: wrong-ways: ")
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl"])
+def test_boards_with_their_own_rules_keep_them(format):
+    text = "2x2:8421,e\n3x1:888,a\n[#..#] (0,1) () (1,2) (2,3) {1,2}\n" * 5
+    table = answers(text, format=format)
+    assert answers(table, format=format) == table and answers(table) == "3\n2\n3\n" * 5

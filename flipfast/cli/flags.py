@@ -67,7 +67,7 @@ def _goal(goal: str, size: Size | None, states: int, symbols: str | None) -> str
 
 
 def _buttons(text: str | None) -> str | None:
-    if text is None or (text.lstrip().startswith(("(", "[")) and not os.path.exists(text)):
+    if text is None or (text.lstrip()[:1] in ("", "(", "[") and not os.path.exists(text)):
         return text
     with open(text, encoding="utf-8-sig", errors="replace") as file:
         return file.read(MAX_BUTTON_FILE)

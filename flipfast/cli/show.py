@@ -4,16 +4,14 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import NamedTuple
 
-from ..board import as_board
 from ..core.batch import Batch, Damaged
-from ..core.puzzle import Puzzle, puzzle_of
+from ..core.puzzle import Puzzle
+from ..engines import Engines
 from ..errors import BoardError, OptionError, plural, quote, whole_number
 from ..jobs import Keep
 from ..pipeline import Pipeline
 from ..readers.reading import Reading
-from ..readers.text.cursor import has_own_rules
-from ..readers.text.own_rules import parse_own_rules
-from ..solver import solution_of
+from ..single import read_single, solution_of
 from ..text_safety import printable
 from . import flags
 from .messages import report_time
@@ -52,7 +50,7 @@ def run(args: Namespace) -> int:
     if args.board == "-" or os.path.lexists(args.board):
         puzzle, board, name = _from_file(Pipeline(inputs, reading), index)
     else:
-        puzzle, board, name = _from_text(args.board, reading, index)
+        puzzle, board, name = _from_text(args.board, engines, reading, index)
     with sink_from(args, inputs) as sink:
         check_extension(args, sink, "svg" if sink.extension == "svg" else "")
         with progress(args, engines, None):
@@ -67,17 +65,13 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _from_text(text: str, reading: Reading, index: int) -> Chosen:
-    game = reading.game
+def _from_text(text: str, engines: Engines, reading: Reading, index: int) -> Chosen:
     if index != 1:
         raise OptionError(f"--index {index} needs a file of boards, and {quote(text)} is no file")
-    if has_own_rules(text):
-        return Chosen(*parse_own_rules(text, game))
     try:
-        board = as_board(text, game.size, game.states, reading.alphabets)
+        return Chosen(*read_single(text, engines, reading.alphabets))
     except BoardError as error:
-        raise BoardError(f"{quote(text)} is no file, and no board ({error})") from None
-    return Chosen(puzzle_of(game, board.size, board._holes), board._packed)
+        raise BoardError(f"{quote(text)} is no file, and no board of this game ({error})") from None
 
 
 def _from_file(pipeline: Pipeline, index: int) -> Chosen:

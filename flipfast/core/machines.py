@@ -15,7 +15,8 @@ Machine = tuple[int, int, Sequence[int]]  # how many lights it has, those that a
 
 def one_off_puzzle(size: Size, masks: Sequence[int]) -> Puzzle:
     """For a record that has spelled out its buttons, which are known to be on its board."""
-    buttons = tuple([tuple(cells_on(mask)) for mask in masks])
+    cells = list(range(size[0] * size[1]))  # so that the buttons share these integers
+    buttons = tuple([tuple([cells[cell] for cell in cells_on(mask)]) for mask in masks])
     return Puzzle(Game._unchecked("off", size, "plus", False, buttons, None, 2), size, masks=list(masks))
 
 

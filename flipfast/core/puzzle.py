@@ -30,6 +30,11 @@ class Puzzle:
         return is_plain(self.game) and not self.holes
 
     @property
+    def own_holes(self) -> int:
+        """Those that the game does not have: the ones that a Board carries."""
+        return self.holes & ~self.game.holes.bits if self.game.holes else self.holes
+
+    @property
     def missing_buttons(self) -> int:
         """With a button on each cell, those on holes cannot be pressed."""
         return self.holes if self.press_shape is self.shape else 0

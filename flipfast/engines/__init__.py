@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from ..core.machines import Machines
 
 METHODS = ("auto", "bfs", "table", "linear")
-KEPT = 64  # engines; memory stays flat on a file of ever new puzzles
+# Memory stays flat on a file of ever new puzzles: only so many engines are kept, with so many cells times buttons.
+KEPT = 64
+KEPT_ENTRIES = 1 << 21
 
 
 class Engines:
@@ -43,6 +45,7 @@ class Engines:
         self.methods_used: set[str] = set()
         self.all_proven = True  # whether every engine so far gives answers that are known to be optimal
         self._made: dict[tuple[Puzzle, bool], Engine] = {}
+        self._entries = 0
         self._own = puzzle_of(game, game.size) if game.size else None
         if self._own:
             self.method_for(self._own)
@@ -72,8 +75,10 @@ class Engines:
         key = puzzle, wanted == Wanted.TIES
         engine = self._made.get(key)
         if engine is None:
-            if len(self._made) >= KEPT:
-                self._made.clear()
+            if len(self._made) >= KEPT or self._entries >= KEPT_ENTRIES:
+                self._made, self._entries = {}, 0
+            if not puzzle.is_plain:  # a plain grid has no matrix
+                self._entries += puzzle.shape.cells * puzzle.press_shape.cells
             engine = self._made[key] = self._make(*key)
             self.methods_used.add(engine.method)
             self.all_proven &= engine.proven

@@ -70,4 +70,7 @@ def too_many(puzzle: Puzzle, nullity: int, limit: int) -> LimitError:
 
 def check_ties(count: int) -> None:
     if count > MAX_TIES:
-        raise LimitError(f"this board has more than {MAX_TIES} optimal solutions, which is too many to list")
+        raise LimitError(
+            f"this board has more than {MAX_TIES} optimal solutions, which is too many to list: "
+            "ask for one, without ways or hints"
+        )

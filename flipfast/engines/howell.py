@@ -49,7 +49,7 @@ class Howell:
         return not left.any()
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def howell_of(puzzle: Puzzle) -> Howell:
     return Howell(puzzle)
 

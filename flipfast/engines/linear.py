@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..kernels.linear import Matrix
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def system_of(puzzle: Puzzle) -> System:
     if puzzle.is_plain:
         return Chase(puzzle.shape.size)

@@ -51,6 +51,7 @@ class FieldParser:
         self._reading, self._source = reading, source
         self.known = Known(reading.game, reading.alphabets, reading.game.size)
         self._has_noted = False
+        self._rules_not_met = dict(reading.rule_columns)
 
     def columns(self, fields: Sequence[str], rules_may_lack: bool = False) -> Columns:
         """A JSON object may leave a rule out, as a CSV row leaves its field empty."""
@@ -60,6 +61,8 @@ class FieldParser:
         claim = required_index(fields, reading.answer_column) if reading.answer_column else None
         find = field_index if rules_may_lack else required_index
         rules = {rule: at for rule, field in reading.rule_columns.items() if (at := find(fields, field)) is not None}
+        for rule in rules:
+            self._rules_not_met.pop(rule, None)
         targets = {field: field_index(fields, field) for field in reading.set_fields}
         if {board, *rules.values()} & {*targets.values()}:
             raise OptionError("--set would write over the boards or their rules: name another field")
@@ -74,15 +77,23 @@ class FieldParser:
         if isinstance(value, Board):
             board = as_board(value, states=self.known.game.states)
             return puzzle_of(self.known.game, board.size, board._holes), board._packed
+        own = RowRules(self._reading, rules) if rules else None
         if isinstance(value, str) and has_own_rules(value):
             from .text.own_rules import parse_own_rules
 
+            if own:
+                raise BoardError("this board carries its own rules, so its row can have no others (--rule-column)")
             return parse_own_rules(value, self.known.game)
-        if rules and (own := RowRules(self._reading, rules)):
-            _, size, packed, holes = _parse(value, own.known())
+        if own:
+            _, size, packed, holes = _parse(value, own.known(value))
             return puzzle_of(own.game(size), size, holes), packed
         self.known, size, packed, holes = _parse(value, self.known)
         return puzzle_of(self.known.game, size, holes), packed
+
+    def note_missing_rules(self) -> None:
+        """At the end of a table."""
+        for field in self._rules_not_met.values():
+            self._reading.note(f"{self._source}: no record has the field {quote(field)} (--rule-column)")
 
     def note_numbers(self, numbers: Sequence[Any]) -> None:
         """Of the first values of a column, which as numbers are packed boards."""

@@ -13,7 +13,7 @@ from ..errors import BoardError, LimitError, OptionError, UnclearSizeError, quot
 from ..files.stream import Stream
 from ..notation import MAX_NESTING, SIZE_FLAG, Form, parse_board
 from ..tables import field_key
-from .fields import Columns
+from .fields import RULE_LIKE, Columns
 from .json import BY_COLUMNS, JsonRecords
 from .json_values import NESTED, Object, check_nesting, decoder, parse
 from .reading import Reading
@@ -36,13 +36,14 @@ class Item(NamedTuple):
 class Document:
     """Reads the rest of a stream. `line` is that of the offset `at`, which only moves on."""
 
-    def __init__(self, stream: Stream, board_field: str) -> None:
+    def __init__(self, stream: Stream, reading: Reading) -> None:
         stream.fill(MAX_JSON + 1 - stream.unread())
         if stream.unread() > MAX_JSON:
             cause = f"a JSON array is read whole, up to {MAX_JSON >> 20} MiB: use JSON Lines"
             raise LimitError(cause, line=stream.lines + 1)
         stream.skip_half_crlf()
-        self._offset, self._field = stream.offset, board_field
+        self._offset, self._field = stream.offset, reading.board_field
+        self._note, self._source = reading.note, stream.source.name
         self._text = str(memoryview(stream.data)[stream.at :], "latin-1")
         stream.at = len(stream.data)
         self._first_line = self._line = stream.lines + 1
@@ -93,6 +94,8 @@ class Document:
             return None, at + 1
         # Beside other fields, anything but an array of objects may be just one field of a record.
         if len(arrays) == 1 and (len(keys) == 1 or self._text.startswith("{", self._skip_space(arrays[0] + 1))):
+            if rules := [quote(key) for key in keys if field_key(key) in RULE_LIKE]:
+                self._note(f"{self._source}: found no use for {', '.join(rules)}: give a rule for all boards as a flag")
             return arrays[0], at + 1
         cause = f"expected the field {quote(self._field)} (see --column) or one array of objects"
         found = ", ".join(map(quote, keys[:20]))
@@ -147,7 +150,7 @@ class Document:
 class JsonDocument(JsonRecords):
     def __init__(self, stream: Stream, reading: Reading) -> None:
         super().__init__(stream, reading)
-        self._items = Document(stream, reading.board_field).items()
+        self._items = Document(stream, reading).items()
         self._holds_objects: bool | None = None  # as its first item shows
 
     def next_record(self) -> Entry | Damaged | Verbatim | None:

@@ -7,11 +7,13 @@ from typing import Any
 from ..board import as_board, as_size, as_states
 from ..errors import BoardError, FlipfastError, LimitError, quote, whole_number
 from ..game import GOALS, LIGHTS_OUT, PATTERNS, Game
+from ..notation import parse_board
 from ..packing import Size
 from ..symbols import Alphabets, alphabets_for
 from .reading import Reading
 from .sizes import Known
 
+SIDES = "rows", "cols"
 YES, NO = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0")
 
 
@@ -25,11 +27,12 @@ class RowRules:
     def __bool__(self) -> bool:
         return bool(self._values)
 
-    def known(self) -> Known:
+    def known(self, board: Any) -> Known:
         """What it takes to read the row's board."""
         try:
-            states, size = self._states(), self._size()
+            states = self._states()
             alphabets = alphabets_for(self._reading.symbols, states)
+            size = self._size(board, alphabets)
             return Known(_bare_game(states, size), alphabets, size)
         except FlipfastError as error:
             raise _as_damage(error) from None
@@ -45,16 +48,16 @@ class RowRules:
     def _states(self) -> int:
         return as_states(_number(self._values.get("states", self._reading.game.states)))
 
-    def _size(self) -> Size | None:
+    def _size(self, board: Any, alphabets: Alphabets) -> Size | None:
         values = self._values
         size = as_size(_number(values["size"])) if "size" in values else self._reading.game.size
-        if "rows" not in values and "cols" not in values:
-            return size
-        if not size and not ("rows" in values and "cols" in values):
-            raise BoardError("with no --size, a row needs both its rows and its cols")
-        rows, cols = size or (0, 0)
-        rows = whole_number("rows", _number(values.get("rows", rows)), 1)
-        return rows, whole_number("cols", _number(values.get("cols", cols)), 1)
+        sides = dict(zip(SIDES, size, strict=True)) if size else {}
+        sides |= {side: whole_number(side, _number(values[side]), 1) for side in SIDES if side in values}
+        if len(sides) == 1:  # the number of cells gives the other side
+            (given,) = sides.values()
+            cells = parse_board(board, alphabets, flat_lists=True).cells
+            sides = dict.fromkeys(SIDES, -(-cells // given)) | sides
+        return (sides["rows"], sides["cols"]) if sides else None
 
 
 @lru_cache(maxsize=16)

@@ -19,8 +19,10 @@ def read_table(stream: Stream, preamble: Preamble, reading: Reading) -> Iterator
         yield Verbatim(
             TableFormat("tsv" if preamble.delimiter == "\t" else FORMATS[preamble.kind], stream.source.encoding)
         )
-    loop = RecordLoop(table_records(stream, preamble, reading))
+    records = table_records(stream, preamble, reading)
+    loop = RecordLoop(records)
     yield from loop.items()
+    records.fields.note_missing_rules()
     check_count(preamble.count_line, loop.boards)
 
 

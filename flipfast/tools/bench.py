@@ -3,14 +3,16 @@
 import copy
 import io
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from itertools import combinations, cycle
+from functools import partial
+from itertools import combinations, cycle, product
 from typing import Any, BinaryIO, NamedTuple, cast
 
 from ..answering import Render, write_answers
 from ..engines import Engines
 from ..engines.bfs import is_small
+from ..errors import LimitError
 from ..files.sink import Sink
 from ..jobs import SolveOnly, in_portions
 from ..kernels.contract import Wanted
@@ -35,6 +37,9 @@ class Row(NamedTuple):
         return self.boards / self.seconds
 
 
+Timing = Callable[[Sample, Engines, float], Row]  # for so many seconds
+
+
 def time_all(
     sample: Sample, reading: Reading, engines: Engines, backends: Sequence[str], seconds: float
 ) -> Iterator[Row]:
@@ -45,11 +50,17 @@ def time_all(
     def fresh(backend: str, method: str) -> Engines:
         return Engines(engines.game, backend, method, settings.workers.threads, settings.max_nullity, settings.optimal)
 
-    for backend in backends:
-        yield _time_file(sample, reading, fresh(backend, engines.method), share)
-    for method in methods:
-        for backend in backends:
-            yield _time_solving(sample, fresh(backend, method), share)
+    timings: list[tuple[Timing, str]] = [
+        (partial(_time_file, reading=reading), engines.method),
+        *((_time_solving, method) for method in methods),
+    ]
+    for (timing, method), backend in product(timings, backends):
+        try:
+            yield timing(sample, fresh(backend, method), share)
+        except LimitError as error:
+            if backend == backends[0]:
+                raise
+            reading.note(f"a row is left out, as pure Python has lower limits: {error}")
 
 
 def _methods_for(sample: Sample, engines: Engines) -> list[str]:
@@ -80,7 +91,7 @@ class _Head(io.RawIOBase):
         return len(view)
 
 
-def _time_file(sample: Sample, reading: Reading, engines: Engines, seconds: float) -> Row:
+def _time_file(sample: Sample, engines: Engines, seconds: float, reading: Reading) -> Row:
     """Read, solve and write the input again and again."""
     first, reading = _Head(COMPARED_BYTES), copy.copy(reading)
     reading.kernel, reading.note = engines.kernel, say_nothing

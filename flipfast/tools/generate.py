@@ -110,10 +110,12 @@ class Levels:
                     return None
                 is_sure = True
             if not is_sure and in_a_row > budget:
-                what = f"needs {plural(kind, 'move')}" if kind >= 0 else "has one optimal solution"
+                demands = [f"needs {plural(kind, 'move')}"] if kind >= 0 else []
+                if self._unique:
+                    demands.append("has one optimal solution")
                 raise LimitError(
-                    f"gave up after {in_a_row} draws with no new board that {what} ({len(found)} found): "
-                    "ask for a smaller distance or fewer boards"
+                    f"gave up after {in_a_row} draws with no new board that {' and '.join(demands)} "
+                    f"({len(found)} found): ask for a smaller distance or fewer boards"
                 )
             before, (drawn, boards) = len(found), next(draws)
             found.update(dict.fromkeys(boards.values()))

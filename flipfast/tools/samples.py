@@ -36,8 +36,8 @@ def random_boards(folder: str, engines: Engines, reading: Reading) -> Input:
     """Writes them to a file in `folder`, and tells `reading` that it has no count line."""
     if reading.names or reading.needs_a_table:
         raise OptionError("the flags for names and tables need a file")
+    shape = engines.own_puzzle("bench with no file").shape
     levels, path = Levels(engines, seed=0), os.path.join(folder, "random boards")
-    shape = levels.puzzle.shape
     is_quick = engines.kernel.backend == "native" and shape.states == 2
     count = max((RANDOM_CELLS if is_quick else RANDOM_CELLS // 64) // shape.cells, 1)
     writer = BoardWriter(levels.puzzle, "grid", reading.symbols or usual_symbols(engines.game), engines.kernel)

@@ -14,6 +14,7 @@ from ..notation import is_row_or_board
 from ..packing import to_digits
 from .fields import BOARD, Context, Field, Grid
 from .lines import Lines
+from .own_rules import game_id_start, to_hex
 from .templates import Template
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def _template(puzzle: Puzzle, format: str, symbols: str) -> Template:
 
 
 class GameId(Field):
-    """A game ID of Simon Tatham's Flip: the size, width first, and in hex the buttons' cells and the board."""
+    """A game ID of Simon Tatham's Flip."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         shape = puzzle.shape
@@ -73,26 +74,19 @@ class GameId(Field):
             raise OptionError("a game ID takes two states, no holes, one button for each cell, and the goal all off")
         if shape.cells > MAX_CELLS:
             raise LimitError(f"a game ID has at most {MAX_CELLS} cells")
-        matrix = "".join(to_digits(mask, shape.cells) for mask in puzzle.masks)
-        self._start = f"{shape.size[1]}x{shape.size[0]}:{_hex(matrix)},".encode()
+        self._start = game_id_start(puzzle).encode()
 
     def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
-        return self._start + _hex(to_digits(batch.boards[n], batch.puzzle.shape.cells)).encode()
+        return self._start + to_hex(to_digits(batch.boards[n], batch.puzzle.shape.cells)).encode()
 
     def pieces(self, context: Context) -> list[Piece | bytes]:
         cells = context.puzzle.shape.cells
         pieces: list[Piece | bytes] = [self._start]
         for first in range(0, cells, 8):
             count = min(8, cells - first)
-            texts = [_hex(to_digits(byte % (1 << count), count)).encode() for byte in range(256)]
+            texts = [to_hex(to_digits(byte % (1 << count), count)).encode() for byte in range(256)]
             pieces.append(Piece(GRID_BYTE, texts * 2, BOARD, first // 8))
         return pieces
 
     def longest(self, puzzle: Puzzle) -> int:
         return len(self._start) + puzzle.shape.cells
-
-
-def _hex(bits: str) -> str:
-    """The first bit on top, and any padding at the end."""
-    digits = (len(bits) + 3) // 4
-    return f"{int(bits.ljust(4 * digits, '0'), 2):0{digits}x}"

@@ -183,6 +183,21 @@ class Grid(Field):
         return one_line(rows) if self.between_rows == "/" else self.between_rows.join(rows)
 
 
+class BoardText(Grid):
+    """A table's board. One that came with its own rules is written with them, inside `quote`, so that it reads back."""
+
+    def __init__(self, quote: str = "") -> None:
+        super().__init__(BOARD)
+        self._quote = quote
+
+    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+        if not batch.puzzle.is_one_off:
+            return super().text(batch, answers, n)
+        from .own_rules import own_rules_line
+
+        return encode(self._quote + own_rules_line(batch.puzzle, batch.boards[n]) + self._quote)
+
+
 class Moves(Field):
     """The presses, each through `pattern` with its row and column counted from `base`."""
 

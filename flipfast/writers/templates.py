@@ -7,7 +7,7 @@ from functools import partial
 from ..errors import OptionError, of_type, one_of, quote
 from ..kernels.contract import Wanted
 from ..text_safety import csv_field, json_string, printable
-from .fields import BOARD, HINTS, PRESSES, Distance, Field, Grid, Index, Moves, Name, Status, Ways, encode
+from .fields import HINTS, PRESSES, BoardText, Distance, Field, Grid, Index, Moves, Name, Status, Ways, encode
 
 FORMATS = ("distance", "moves", "presses", "csv", "jsonl")
 Line = Sequence[bytes | Field]
@@ -25,7 +25,7 @@ FIELDS: dict[str, Field] = {
     "ways": Ways(),
     "hints": Grid(HINTS),
 }
-COLUMN_FIELDS: dict[str, Field] = {**FIELDS, "status": Status(), "board": Grid(BOARD)}  # what a table's column can hold
+COLUMN_FIELDS: dict[str, Field] = {**FIELDS, "status": Status(), "board": BoardText()}  # what a table's column can hold
 
 
 class Template:
@@ -59,8 +59,8 @@ def _csv(to_terminal: bool) -> Template:
     name = Name(partial(csv_field, allowed="") if to_terminal else csv_field)
     start: Line = [Index(), b",", name, b","]
     return Template(
-        [*start, Grid(BOARD), b",", Status(), b",", Distance(), b",", Grid(PRESSES), b"\n"],
-        [*start, Grid(BOARD), b",impossible,,\n"],
+        [*start, BoardText(quote='"'), b",", Status(), b",", Distance(), b",", Grid(PRESSES), b"\n"],
+        [*start, BoardText(quote='"'), b",impossible,,\n"],
         [*start, b",invalid,,\n"],
         ",".join(CSV_COLUMNS).encode() + b"\n",
     )
@@ -68,7 +68,7 @@ def _csv(to_terminal: bool) -> Template:
 
 def _jsonl() -> Template:
     start: Line = [b'{"index": ', Index(), b', "name": ', Name(json_string, b'"'), b', "board": ']
-    board: Line = [*start, b'"', Grid(BOARD), b'", "status": "']
+    board: Line = [*start, b'"', BoardText(), b'", "status": "']
     solution: Line = [b'", "distance": ', Distance(), b', "presses": "', Grid(PRESSES), b'", "moves": [']
     nothing = b'", "distance": null, "presses": null, "moves": null}\n'
     return Template(

@@ -57,3 +57,9 @@ def test_refusals_and_files_named_like_commands():
         Path(name).write_text(FOUR)
         status, out, err = run(name)
         assert (status, out) == (0, "4\n") and err.startswith("note: ")
+
+
+def test_a_board_past_the_limits_of_pure_python_gets_the_other_rows():
+    buttons = " ".join(f"({cell % 2})" for cell in range(24))
+    status, out, err = run("bench", "-", *QUICK, "--format", "csv", stdin=f"[##] {buttons}\n")
+    assert status == 0 and {backend for *_, backend in rows_of(out)} == {"native"} and "left out" in err

@@ -247,3 +247,38 @@ def test_what_could_be_misread_in_the_wider_family():
     with pytest.raises(FlipfastError, match="matrix"):
         Game(goal="off", size=(1, 3), buttons=[[1, 1, 0], [0, 1, 1], [0, 0, 1]])
     assert answers("board\n" + '"2x2:edb7,e"\n' * 20) == "1\n" * 20
+
+
+def test_one_board_may_carry_its_own_rules():
+    for line, distance in ("2x2:8421,e", 3), ("[#..#] (0,1) (1,2) (2,3)", 3):
+        solution = flipfast.solve(line)
+        assert flipfast.distance(line) == solution.distance == distance and list(flipfast.solutions(line)) == [solution]
+        assert flipfast.apply(line, solution.presses).bits == 0
+
+
+def test_playing_a_solution_reaches_its_goal_with_the_holes():
+    game = Game(goal="off", holes="01/00")
+    solution = flipfast.solve("10/10", game=game)
+    assert flipfast.apply("10/10", solution.presses, game=game) == solution.goal == Board("00/00")
+    assert flipfast.solve("10/1_", game=game).goal == Board("00/0_")
+
+
+def test_a_graphs_board_may_be_a_flat_list():
+    game = Game.from_graph({0: [1], 1: [0, 2], 2: [1]}, goal=[1, 1, 1])
+    assert flipfast.solve([0, 0, 1], game=game).moves == ((0, 0),)
+
+
+def test_one_side_is_enough_of_a_size():
+    text, options = "board,width\n010111,3\n010/111,3\n", {"game": Game(goal="off"), "rule_columns": {"cols": "width"}}
+    assert answers(text, **options) == "1\n1\n"
+    with pytest.raises(BoardError, match="expected 6 cells, found 5"):
+        answers("board,width\n10111,3\n", **options)
+
+
+def test_rules_that_go_unused_are_never_silent():
+    rules = "--goal", "off", "--rule-column", "goal"
+    assert "no record has the field 'goal'" in run(*rules, stdin='{"board": "01/11", "Gaol": "on"}')[2]
+    assert run(*rules, stdin='{"board": "01/11"}\n{"board": "01/11", "goal": "on"}\n') == (0, "1\n3\n", "")
+    assert "no use for 'goal'" in run("--goal", "off", stdin='{"goal": "on", "levels": [{"board": "01/11"}]}')[2]
+    status, _, err = run(*rules, stdin='{"board": "[##] (0) (1)", "goal": "on"}')
+    assert status == 2 and "its own rules" in err

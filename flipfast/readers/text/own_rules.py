@@ -17,7 +17,8 @@ MACHINES_AT_ONCE = 1024
 
 def parse_own_rules(text: str, game: Game) -> tuple[Puzzle, int]:
     """The line's puzzle and its board. Its buttons take the place of the game's moves, but nothing else may differ."""
-    if game != FLIP and (game.goal != "off" or game.states > 2 or game.holes):
+    is_all_off = game.goal == "off" if isinstance(game.goal, str) else not game.goal._packed
+    if game != FLIP and (not is_all_off or game.states > 2 or game.holes):
         raise OptionError(
             "this line has its own rules, with two states, no holes and the goal all off: drop those flags"
         )

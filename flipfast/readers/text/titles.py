@@ -3,24 +3,37 @@
 import re
 
 from ...errors import quote
-from ...packing import Size
+from ...notation import Form
+from ...packing import DIGITS, Size
 from ...symbols import PADDING, Alphabets
-from .cursor import Line
+from .cursor import Line, has_own_rules
 
 # What a spreadsheet leaves of a board: a number such as 1.1001E+15, or an error such as #VALUE!.
 _SPOILED = (
     r"(?i)(?:^|[,;\t])[ \"']*(?:[0-9]+(?:[.,][0-9]+)?e\+?[0-9]+|#(?:[a-z/0_]+[!?]|n/a)|err:[0-9]+)[ \"']*(?:$|[,;\t])"
 )
-# What is left of a game ID or a machine.
-_BROKEN_RULES = r"\s*(?:[0-9]+x[0-9]+[:;][0-9a-f]{4,}\b|\[?[.#]{2,}[\] ].*[0-9],[0-9])"
+# What is left of a game ID or a machine, or a whole one behind a label.
+_BROKEN_RULES = (
+    r"^\s*(?:[0-9]+x[0-9]+[:;][0-9a-f]{4,}\b|\[?[.#]{2,}[\] ].*[0-9],[0-9])"
+    r"|\b[0-9]++x[0-9]++:[0-9a-f]{4,}+,[0-9a-f]++\b|\[[.#]{2,}+\] *+\([0-9]"
+)
 _CODE = r"""^\s*(?:<[?!/a-zA-Z]|#include|#define|import |def |//|/\*)|[{}]|\w\s*=\s*[\[({"']|\);"""
 
 
 def is_damaged_board(line: Line, alphabets: Alphabets, size: Size | None) -> bool:
     """Whether a line of prose is too much like a board to be skipped."""
-    if re.match(_BROKEN_RULES, line.text):
+    if re.search(_BROKEN_RULES, line.text) or _has_high_digits(line, alphabets, size):
         return True
     return is_mostly_cells(line, alphabets) or is_spoiled(line.text) or _holds_a_board(line.text, alphabets, size)
+
+
+def _has_high_digits(line: Line, alphabets: Alphabets, size: Size | None) -> bool:
+    """Whether a line would be cells with more states. With two, it takes a whole board, as a date is a title."""
+    parsed = line.parsed((DIGITS,))
+    if parsed is None:
+        return False
+    rows, cols = parsed.size
+    return len(alphabets[0]) > 2 or (parsed.form is not Form.FLAT and (rows, cols) == (size or (rows, rows)))
 
 
 def is_spoiled(text: str) -> bool:
@@ -52,6 +65,8 @@ def _holds_a_board(text: str, alphabets: Alphabets, size: Size | None) -> bool:
 def first_board_hint(title: Line | None, line: Line | None, size: Size | None, field: str, names: bool) -> str:
     """What to add to an error in the first board, which starts on `line`."""
     above, text = (each.text[:10_000] if each else "" for each in (title, line))
+    if has_own_rules(text):
+        return ""
     if re.search(_CODE, above) or re.search(_CODE, text):
         return (
             "; this looks like XML or source code, which flipfast does not read: export the boards as text, CSV or JSON"

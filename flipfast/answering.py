@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 from .core.batch import SURE_BELOW, Answers, Batch, Damaged, Verbatim
 from .core.puzzle import Puzzle
 from .engines import Engines
-from .jobs import Portion, Solve
+from .files.source import Source
+from .jobs import Portion, Shortcut, Solve
 from .kernels.contract import IMPOSSIBLE
 from .pipeline import FEWEST_FOR_CHUNKS, MAX_READERS, Pipeline
+from .readers.layout import Layout
 from .results import Summary
 from .writers.base import Writer
 
@@ -49,6 +51,20 @@ class Render(Solve[Rendered]):
         feasible = 0 if answers.proven else len(distances) - count_between(distances, IMPOSSIBLE, SURE_BELOW - 1)
         impossible = count_between(distances, IMPOSSIBLE, IMPOSSIBLE) if self._counts_impossible else 0
         return Rendered(self.writer.render(batch, answers), impossible, feasible)
+
+    def shortcut(self, layout: Layout, source: Source) -> Shortcut[Rendered] | None:
+        table = self.engines.for_puzzle(layout.puzzle, self.wanted).table
+        renderer = self.writer.distance_renderer(layout.puzzle) if table else None
+        fused = self.engines.kernel.fuse(layout.scanner, table, renderer) if table and renderer else None
+        if fused is None:
+            return None
+
+        def answer(offset: int, size: int) -> tuple[int, Rendered]:
+            mapped = fused.answer_file(*source.locate(offset), size)
+            boards, impossible, lines = mapped or fused.answer(source.read_at(offset, size))
+            return boards, Rendered(lines, impossible, feasible=0)
+
+        return answer
 
     def do_machines(self, machines: "Machines", before: int) -> Rendered | None:
         found = self.engines.solve_machines(machines) if self.writer.shows_only_distances else None

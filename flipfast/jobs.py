@@ -1,6 +1,6 @@
 """A job is what the pipeline makes of each batch. `Solve` is the base of those that need the answers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from .core.batch import Answers, Batch
@@ -8,13 +8,17 @@ from .core.puzzle import Puzzle
 from .engines import Engines
 from .engines.base import MAX_BOARDS_PER_CALL
 from .errors import FlipfastError
+from .files.source import Source
 from .kernels.contract import Wanted
+from .readers.layout import Layout
 from .workers import ordered_map
 
 if TYPE_CHECKING:
     from .core.machines import Machines
 
 T = TypeVar("T")
+# From the offset and the size of a chunk, to how many records at its start keep to the layout, and their result.
+Shortcut = Callable[[int, int], tuple[int, T]]
 
 
 class Portion:
@@ -32,6 +36,10 @@ class Job(Generic[T]):
 
     def do(self, batch: Batch) -> T:
         raise NotImplementedError
+
+    def shortcut(self, layout: Layout, source: Source) -> Shortcut[T] | None:
+        """If one kernel can scan these records and do the job too, with no batch in between."""
+        return None
 
     def do_machines(self, machines: "Machines", before: int) -> T | None:
         """The result for them all, or None to be given a batch for each."""

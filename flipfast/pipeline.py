@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from .core.batch import Batch, Damaged, Verbatim
 from .errors import BoardError, FlipfastError
 from .files.source import Input, Source
-from .files.stream import Position
 from .jobs import Job, in_portions
 from .readers import read
 from .readers.reading import Reading
 from .readers.run import Run
-from .workers import ordered_map
 
 if TYPE_CHECKING:
     from .core.machines import Machines
@@ -21,13 +19,6 @@ T = TypeVar("T")
 
 MAX_READERS = 4  # more threads would only queue for the GIL, and hold more memory
 FEWEST_FOR_CHUNKS = 1024  # boards; an engine that takes fewer in one call is far slower than any reading
-
-
-class _Taken(Generic[T]):
-    """A chunk of a run that has been done. The last one ends at a record that differs."""
-
-    def __init__(self, result: T, boards: int, end: Position, is_last: bool) -> None:
-        self.result, self.boards, self.end, self.is_last = result, boards, end, is_last
 
 
 class Pipeline:
@@ -111,33 +102,14 @@ class Pipeline:
             yield from self._chunks(run, job, range(run.stream.offset, file_end, size), threads)
 
     def _chunks(self, run: Run, job: Job[T], offsets: range, threads: int) -> Iterator[T]:
-        """Each thread scans a chunk, learns from the chunk before where it must have started, and does the job."""
-        from .pool import Relay
+        from .chunks import by_shortcut, by_steps
 
-        layout, name = run.layout, run.stream.source.name
-        origin, boards_at_origin = run.stream.position, self.boards
-        relay = Relay(origin)
-
-        def take(number: int) -> _Taken[T] | None:
-            stop = min(offsets[number] + offsets.step, offsets.stop)
-            stretch = run.scan(offsets[number], stop)
-            count = stretch.scanned.records
-            expected = relay.receive(number)
-            # The run ended in an earlier chunk, or the scan guessed a wrong start, or its first record differs.
-            if expected is None or expected.offset != stretch.start or not count:
-                relay.stop_after(number)
-                return None
-            end = Position(stretch.end, expected.lines + count * layout.lines)
-            is_last = end.offset < stop
-            if is_last:
-                relay.stop_after(number)
-            relay.pass_on(end)
-            batch = layout.batch(stretch.scanned, stretch.data, expected.lines)
-            before = boards_at_origin + (expected.lines - origin.lines) // layout.lines
-            return _Taken(job.do(batch.placed(name, before)), count, end, is_last)
-
-        reached = origin
-        with closing(ordered_map(take, range(len(offsets)), threads, relay)) as chunks:
+        reached = run.stream.position
+        if shortcut := job.shortcut(run.layout, run.stream.source):
+            chunks = by_shortcut(run, shortcut, offsets, threads)
+        else:
+            chunks = by_steps(run, job, offsets, threads, self.boards)
+        with closing(chunks):
             for taken in chunks:
                 if taken is None:
                     break

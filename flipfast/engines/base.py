@@ -12,6 +12,7 @@ from ..packing import size_text
 from ..workers import Workers
 
 if TYPE_CHECKING:
+    from ..kernels.bfs import Table
     from ..kernels.pure import Kernel
 
 ANY_NULLITY = 20  # searched even under --any; one figure for both backends, so that they give the same bytes
@@ -37,6 +38,7 @@ class Engine:
 
     method: str
     boards_per_call = MAX_BOARDS_PER_CALL  # at most, so that Ctrl-C is heard and errors come in their turn
+    table: "Table | None" = None  # the kernel's, if a look-up there is all that a board takes
     proven = True  # whether the answers are known to be optimal
 
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:

@@ -50,6 +50,8 @@ class Table(_Search):
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
         super().__init__(puzzle, settings)
         self._kernel = settings.kernel.Table(puzzle.masks, puzzle.goals, puzzle.shape.cells)
+        if not puzzle.holes:
+            self.table = self._kernel
         if not settings.kernel.releases_gil:
             self.boards_per_call = 1 << 15  # each board is then an object, for a moment
 

@@ -1,4 +1,4 @@
-/* The search's static arrays, and the two inner loops of bfs.pxi. */
+/* The search's static arrays, and the inner loop of bfs.pxi. */
 #ifndef FLIPFAST_BFS_H
 #define FLIPFAST_BFS_H
 
@@ -26,17 +26,6 @@ INLINE size_t press_on_all(uint16_t *queue, size_t head, size_t stop, size_t tai
         }
     }
     return tail;
-}
-
-/* Loads a group before it stores any of it: on many machines a load waits for the addresses of earlier stores. */
-SCALAR static void look_up(const int8_t *table, const uint16_t *boards, size_t count, int32_t *__restrict distances) {
-    size_t whole = count - count % 8;
-    for (size_t done = 0; done < whole; done += 8) {
-        int32_t found[8];
-        for (size_t n = 0; n < 8; n++) found[n] = table[boards[done + n]];
-        for (size_t n = 0; n < 8; n++) distances[done + n] = found[n];
-    }
-    for (size_t n = whole; n < count; n++) distances[n] = table[boards[n]];
 }
 
 #endif

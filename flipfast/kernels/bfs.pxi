@@ -5,6 +5,8 @@ cdef extern from "bfs.h" nogil:
     uint8_t* bfs_visited
     size_t press_on_all(uint16_t* queue, size_t head, size_t stop, size_t tail, uint8_t* visited, size_t mask,
                         uint8_t mark)
+
+cdef extern from "look_up.h" nogil:
     void look_up(const int8_t* table, const uint16_t* boards, size_t count, int32_t* distances)
 
 cdef struct rules:

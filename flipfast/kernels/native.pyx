@@ -9,6 +9,7 @@ include "buffers.pxi"
 include "bfs.pxi"
 include "scan.pxi"
 include "render.pxi"
+include "fused.pxi"
 include "linear.pxi"
 include "walsh.pxi"
 include "join.pxi"
@@ -40,6 +41,7 @@ def kernel(str name):
         Cosets=partial(Cosets, isa),
         Walsh=partial(Walsh, isa),
         Residues=partial(Residues, isa),
+        fuse=fuse,
         join=partial(join, isa),
         all_plain=all_plain,
         count_between=partial(count_between, isa),

@@ -1,6 +1,6 @@
 """The pure-Python backend. The compiled one, in native.pyx, has the same attributes."""
 
-from . import bfs, distances, draw, join, linear, modular, render, scan, walsh
+from . import bfs, distances, draw, fused, join, linear, modular, render, scan, walsh
 
 
 class Kernel:
@@ -17,6 +17,7 @@ class Kernel:
     Cosets = linear.Cosets
     Walsh = walsh.Walsh
     Residues = modular.Residues
+    fuse = staticmethod(fused.fuse)
     join = staticmethod(join.join)
     all_plain = staticmethod(render.all_plain)
     count_between = staticmethod(distances.count_between)

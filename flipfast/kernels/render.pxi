@@ -70,6 +70,7 @@ cdef class Renderer:
 
     cdef void set_pairs(self, list texts):
         cdef bytes one, other
+        cdef size_t first, second
         if len(texts) > MAX_PAIRED or 2 * max(map(len, texts)) >= PAIR:
             return
         self.side = len(texts)
@@ -77,10 +78,11 @@ cdef class Renderer:
         self.kept.append(storage)
         self.pairs = <pair*>((<size_t>start_of(storage) + PAIR - 1) // PAIR * PAIR)  # aligned
         cdef pair* entry = self.pairs
-        for one in texts:
-            for other in texts:
+        for first, one in enumerate(texts):
+            for second, other in enumerate(texts):
                 memcpy(entry.bytes, <char*>one, len(one))
                 memcpy(entry.bytes + len(one), <char*>other, len(other))
+                entry.bytes[PAIR - 2] = (first == 0) + (second == 0)
                 entry.bytes[PAIR - 1] = len(one) + len(other)
                 entry += 1
 

@@ -8,7 +8,7 @@
 #define MAX_PAIRED 128 /* distances */
 #define PAIRS_AT_ONCE 128
 
-/* The last byte is the length. */
+/* Two lines. The last byte is their length, and the one before it how many are those of an impossible board. */
 typedef struct {
     char bytes[PAIR];
 } pair;
@@ -17,7 +17,7 @@ typedef struct {
  *
  * Working out the entries of many pairs first is a vector loop. Then four pairs are loaded before any is stored: on
  * many machines a load waits for the addresses of earlier stores. */
-#define DEFINE_RENDER_PAIRS(name, vector)                                                                        \
+#define DEFINE_RENDER_PAIRS(name, vector, store)                                                                 \
     static char *name(const pair *pairs, int32_t side, const int32_t *distances, size_t count, char *out) {      \
         for (size_t left = count / 2, some; left; left -= some, distances += 2 * some) {                         \
             uint32_t offsets[PAIRS_AT_ONCE];                                                                     \
@@ -34,27 +34,29 @@ typedef struct {
                     texts[n] = *(const vector *)two;                                                             \
                     lengths[n] = (uint8_t)two[PAIR - 1];                                                         \
                 }                                                                                                \
-                for (size_t n = 0; n < 4; out += lengths[n++]) STORE(out, texts[n]);                             \
+                for (size_t n = 0; n < 4; out += lengths[n++]) store(out, texts[n]);                             \
             }                                                                                                    \
         }                                                                                                        \
         return out;                                                                                              \
     }
 
-#define STORE(out, text) memcpy(out, &(text), PAIR)
-DEFINE_RENDER_PAIRS(render_pairs_plain, pair)
-#undef STORE
+#define store_plain_pair(out, text) memcpy(out, &(text), PAIR)
+DEFINE_RENDER_PAIRS(render_pairs_plain, pair, store_plain_pair)
 
 #ifdef HAVE_AVX2
 #include <immintrin.h>
-#define STORE(out, text) _mm256_storeu_si256((__m256i *)(out), text)
-TARGET_AVX2 DEFINE_RENDER_PAIRS(render_pairs_avx2, __m256i)
-#undef STORE
+typedef __m256i pair_vector;
+#define store_pair_vector(out, text) _mm256_storeu_si256((__m256i *)(out), text)
+TARGET_AVX2 DEFINE_RENDER_PAIRS(render_pairs_avx2, pair_vector, store_pair_vector)
 #else
+typedef pair pair_vector;
+#define store_pair_vector store_plain_pair
 #define render_pairs_avx2 render_pairs_plain
 #endif
 
 /* The table is aligned to PAIR bytes. */
-static char *render_pairs(int isa, const pair *pairs, int32_t side, const int32_t *distances, size_t count, char *out) {
+static inline char *render_pairs(int isa, const pair *pairs, int32_t side, const int32_t *distances, size_t count,
+                                 char *out) {
     return (isa == AVX2 ? render_pairs_avx2 : render_pairs_plain)(pairs, side, distances, count, out);
 }
 

@@ -61,23 +61,28 @@ TARGET_VECTOR INLINE int match_either(const window *fixed, const uint8_t *text, 
 
 #define GROUP 8
 
-/* Small boards with no gaps, a group of records at a time with one test for each group.
+/* Small boards with no gaps, a group of records at a time with one test for each group. Returns whether all match.
  * A group is loaded before any of it is stored: on many machines a load waits for the addresses of earlier stores. */
+TARGET_VECTOR INLINE int match_group(const step *__restrict steps, size_t windows, size_t length,
+                                     const uint8_t *record, uint64_t *words) {
+    matches good = all_match();
+    for (size_t n = 0; n < GROUP; n++, record += length) {
+        if (windows > 1 || n % 2 == 0) prefetch((uintptr_t)record + 4096);
+        words[n] = match_window(&steps[0].fixed, record, &good);
+        for (size_t w = 1, cell = 0; w < windows; w++) {
+            cell += steps[w - 1].fixed.cells;
+            words[n] |= match_window(&steps[w].fixed, record + w * WINDOW, &good) << cell % 64;
+        }
+    }
+    return is_match(good);
+}
+
 TARGET_VECTOR INLINE size_t scan_groups(const step *__restrict steps, size_t windows, size_t length, size_t width,
-                                        const uint8_t *record, size_t count, uint8_t *__restrict boards) {
+                                        const uint8_t *data, size_t count, uint8_t *__restrict boards) {
     size_t done = 0;
     for (; done + GROUP <= count; done += GROUP) {
-        matches good = all_match();
         uint64_t words[GROUP];
-        for (size_t n = 0; n < GROUP; n++, record += length) {
-            if (windows > 1 || n % 2 == 0) prefetch((uintptr_t)record + 4096);
-            words[n] = match_window(&steps[0].fixed, record, &good);
-            for (size_t w = 1, cell = 0; w < windows; w++) {
-                cell += steps[w - 1].fixed.cells;
-                words[n] |= match_window(&steps[w].fixed, record + w * WINDOW, &good) << cell % 64;
-            }
-        }
-        if (!is_match(good)) break;
+        if (!match_group(steps, windows, length, data + done * length, words)) break;
         for (size_t n = 0; n < GROUP; n++) store_board(boards + (done + n) * width, words[n], width);
     }
     return done;
@@ -96,16 +101,20 @@ TARGET_VECTOR static size_t scan_small(const layout *self, const uint8_t *data, 
 #define scan_steps_vector scan_steps_portable
 #endif
 
+/* How many records with no gaps start in so many bytes, and have their last window end there too. */
+INLINE size_t records_within(const layout *self, size_t size) {
+    size_t reach = self->count * WINDOW;
+    return size < reach ? 0 : (size - reach) / self->length + 1;
+}
+
 /* Takes the records from offset out->end on that start before `stop` and end within `size`. */
 static void scan_records(int isa, const layout *self, const uint8_t *data, size_t size, size_t stop, scanned *out) {
     if (isa == PORTABLE) {
         scan_steps_portable(self, data, size, stop, out);
         return;
     }
-    size_t reach = self->count * WINDOW; /* only records whose last window ends inside the data */
-    if (self->all_fixed && self->width <= 8 && out->end + reach <= stop) {
-        size_t whole = (stop - out->end - reach) / self->length + 1;
-        out->count = scan_small(self, data + out->end, whole, out->boards);
+    if (self->all_fixed && self->width <= 8 && out->end < stop) {
+        out->count = scan_small(self, data + out->end, records_within(self, stop - out->end), out->boards);
         out->end += out->count * self->length;
     }
     scan_steps_vector(self, data, size, stop, out);

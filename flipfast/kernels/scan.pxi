@@ -1,6 +1,10 @@
 # Packs the boards of records that keep to a layout. scan.py is the twin.
 
-cdef extern from "scan_mapped.h" nogil:
+cdef extern from "mapped.h" nogil:
+    ctypedef void (*scan_function)(void* context, const uint8_t* data, size_t size) noexcept nogil
+    bint scan_mapped(scan_function scan, void* context, int descriptor, uint64_t offset, size_t size)
+
+cdef extern from "scan.h" nogil:
     enum:
         WINDOW, FIXED, MARK, INSIDE, FIRST, NEEDED
     ctypedef struct window:
@@ -21,7 +25,16 @@ cdef extern from "scan_mapped.h" nogil:
     void window_init(window* self, const uint8_t* text, const uint8_t* is_cell, uint32_t length, uint8_t off,
                      uint8_t on, bint any_case)
     void scan_records(int isa, const layout* self, const uint8_t* data, size_t size, size_t stop, scanned* out)
-    bint scan_mapped(int isa, const layout* self, int descriptor, uint64_t offset, size_t size, scanned* out)
+
+cdef struct scanning:
+    int isa
+    const layout* of
+    scanned* out
+
+
+cdef void scan_all(void* context, const uint8_t* data, size_t size) noexcept nogil:
+    cdef scanning* job = <scanning*>context
+    scan_records(job.isa, job.of, data, size, size, job.out)
 
 
 cdef void set_gap(step* gap, part):
@@ -88,9 +101,10 @@ cdef class Scanner:
         cdef size_t room = size // self.layout.length + 1
         cdef bytearray boards = blank(room * self.layout.width)
         cdef scanned out = scanned(<uint8_t*>start_of(boards), NULL, room, 0, 0)
+        cdef scanning job = scanning(self.isa, &self.layout, &out)
         cdef bint done
         with nogil:
-            done = self.layout.all_fixed and scan_mapped(self.isa, &self.layout, descriptor, offset, size, &out)
+            done = self.layout.all_fixed and scan_mapped(scan_all, &job, descriptor, offset, size)
         if not done:
             return None
         PyByteArray_Resize(boards, out.count * self.layout.width)

@@ -1,10 +1,13 @@
 """What every writer offers."""
 
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from ..core.batch import Answers, Batch, Damaged, Verbatim
 from ..core.puzzle import Puzzle
 from ..kernels.contract import Wanted
+
+if TYPE_CHECKING:
+    from ..kernels.render import Renderer
 
 Part = TypeVar("Part")
 
@@ -19,6 +22,10 @@ class Writer(Generic[Part]):
     def bytes_per_board(self, puzzle: Puzzle) -> int:
         """Roughly the most that a part takes for each board."""
         return 16 * puzzle.press_shape.cells
+
+    def distance_renderer(self, puzzle: Puzzle) -> "Renderer | None":
+        """The kernel's renderer of a part, if optimal distances are all that it needs."""
+        return None
 
     def render(self, batch: Batch, answers: Answers) -> Part:
         raise NotImplementedError

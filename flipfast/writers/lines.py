@@ -36,7 +36,7 @@ class Lines:
         if count < FEW or puzzle.shape.states > 2 or max(puzzle.shape.cells, puzzle.press_shape.cells) > KERNEL_CELLS:
             return self._one_by_one(batch, answers)
         state, names = self._names(batch.names)
-        renderer = self._renderer(Context(puzzle, answers.proven, state), count)
+        renderer = self.renderer(Context(puzzle, answers.proven, state), count)
         if renderer is None:
             return self._one_by_one(batch, answers)
         grids = [grids_of(column, batch, answers) for column in (BOARD, PRESSES, HINTS)]
@@ -66,7 +66,8 @@ class Lines:
         escaped = Texts.of_bytes([encode(field.escape(names[n])) for n in range(len(names))])
         return Names.ESCAPED, escaped.column()
 
-    def _renderer(self, context: Context, count: int) -> "Renderer | None":
+    def renderer(self, context: Context, count: int = BULK) -> "Renderer | None":
+        """For so many more boards. None until enough have come to make its tables worth building."""
         if renderer := self._renderers.get(context):
             return renderer
         if len(self._seen) >= KEPT_RENDERERS:

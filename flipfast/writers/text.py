@@ -7,11 +7,13 @@ from ..core.puzzle import Puzzle
 from ..files.sink import Sink
 from ..kernels.contract import Bytes
 from .base import Writer
+from .fields import Context, Names
 from .lines import Lines
 from .templates import Template
 
 if TYPE_CHECKING:
     from ..kernels.pure import Kernel
+    from ..kernels.render import Renderer
 
 
 class TextWriter(Writer[Bytes]):
@@ -22,6 +24,9 @@ class TextWriter(Writer[Bytes]):
 
     def bytes_per_board(self, puzzle: Puzzle) -> int:
         return self._lines.longest(puzzle)
+
+    def distance_renderer(self, puzzle: Puzzle) -> "Renderer | None":
+        return self._lines.renderer(Context(puzzle, True, Names.NONE)) if self.shows_only_distances else None
 
     def render(self, batch: Batch, answers: Answers) -> Bytes:
         return self._lines.render(batch, answers)

@@ -179,22 +179,25 @@ def test_a_pipe_that_does_not_block_is_read_to_its_end():
         assert Solver().solve_file(source, io.BytesIO()).boards == 3
 
 
+@pytest.mark.parametrize("format", ["distance", "moves"], ids=["in one loop", "in steps"])
 @pytest.mark.parametrize("command", [False, True], ids=["library", "command"])
-def test_a_file_that_shrinks_under_the_scanner(old_output, command):
+def test_a_file_that_shrinks_under_the_scanner(old_output, command, format):
     """The compiled scanner maps the file, so this is the case that raises SIGBUS. It runs apart, in case it does."""
     Path("in.txt").write_text(PAIR * 500_000)
-    call = f"main(['in.txt', '-o', {old_output!r}])" if command else f"flipfast.solve_file('in.txt', {old_output!r})"
+    call = f"flipfast.solve_file('in.txt', {old_output!r}, format={format!r})"
+    if command:
+        call = f"main(['in.txt', '-o', {old_output!r}, '--format', {format!r}])"
     script = f"""
 import faulthandler, os, sys, flipfast
 from flipfast.cli import main
-from flipfast.readers.run import Run
+from flipfast.files.source import Source
 faulthandler.enable()
-scan = Run.scan
-def shrink_and_scan(run, start, stop):
-    if start > 8_000_000:
+locate = Source.locate
+def shrink_and_locate(source, offset):
+    if offset > 8_000_000:
         os.truncate('in.txt', 9_000_000)
-    return scan(run, start, stop)
-Run.scan = shrink_and_scan
+    return locate(source, offset)
+Source.locate = shrink_and_locate
 try:
     sys.exit({call})
 except flipfast.BoardError as error:

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "scan.h"
+#include "fused.h"
 
 enum { MAX_LENGTH = 2048, MAX_CELLS = 1024, MAX_COUNT = 40, MAX_GAP = 9 };
 
@@ -11,6 +11,29 @@ static uint64_t random_word(void) {
     static uint64_t state = 1;
     state ^= state << 13, state ^= state >> 7, state ^= state << 17;
     return state;
+}
+
+/* The loop that also answers: a board's line is `0`, or `no` if its lowest cell is on. */
+static int answers_right(const layout *shape, const uint8_t *data, size_t size, const uint8_t *written, size_t good) {
+    static int8_t table[65536];
+    static _Alignas(PAIR) pair pairs[4] = {{"nono"}, {"no0"}, {"0no"}, {"00"}};
+    static const char texts[2][STEP] = {"no", "0"};
+    static const uint32_t lengths[2] = {2, 1};
+    for (size_t board = 1; board < 65536 && !table[65535]; board += 2) table[board] = -1;
+    for (size_t n = 0; n < 4; n++) {
+        pairs[n].bytes[PAIR - 1] = (char)strlen(pairs[n].bytes);
+        pairs[n].bytes[PAIR - 2] = pairs[n].bytes[PAIR - 1] - 2;
+    }
+    piece line = {BY_DISTANCE, 0, 0, STEP, texts[0], lengths}, both[2] = {line, line};
+    char *text = malloc(2 * (size / shape->length) + RENDER_SLACK), expected[2 * MAX_COUNT + 1] = "";
+    fusion job = {shape, table, pairs, 2, {both, 1, 2}, text, 0, 0};
+    answer_records(&job, data, size);
+    for (size_t n = 0; n < good; n++) strcat(expected, written[2 * n] & 1 ? "no" : "0");
+    size_t length = strlen(expected);
+    int right = job.count == good && job.impossible == length - good && job.out == text + length;
+    right &= !memcmp(text, expected, length);
+    free(text);
+    return right;
 }
 
 /* A record is a fixed text with cells and, in half the cases, a gap of digits and a mark before it. */
@@ -59,6 +82,7 @@ static int one_case(int isa) {
     scan_records(isa, &shape, data, size, size, &found);
     int right = found.count == good && !memcmp(found.boards, written, good * shape.width);
     right &= !has_gap || !memcmp(marks, starts, good * sizeof *marks);
+    if (isa != PORTABLE && !has_gap && cells <= 16) right &= answers_right(&shape, data, size, written, good);
     free(data), free(found.boards);
     return right;
 }

@@ -12,20 +12,21 @@ from hypothesis import strategies as st
 from oracles import flip_answers, flip_text, rows_of
 from strategies import FORMS, random_text, scramble, seeds
 
-from flipfast import LIGHTS_OUT, FlipfastError, Game, Solver, read_boards
+from flipfast import FLIP, LIGHTS_OUT, FlipfastError, Game, Solver, chunks, read_boards
 from flipfast.readers.text.grammar import Grammar
 
 SIZES = st.sampled_from([(4, 4), (4, 4), (5, 5), (2, 2), (1, 3), (3, 1), (3, 2), (2, 5), (8, 8), (7, 10)])
 CHUNKS = st.sampled_from([1, 2, 7, 19, 64, 333, 4096])
 
 
-def solved(game, threads, **options):
-    out, errors = io.BytesIO(), []
+def solved(game, threads, format="csv", **options):
+    out, errors, summary = io.BytesIO(), [], None
     try:
-        Solver(game, threads=threads).solve_file("in.txt", out, format="csv", on_error=errors.append, **options)
+        solver = Solver(game, threads=threads)
+        summary = solver.solve_file("in.txt", out, format=format, on_error=errors.append, **options)
     except FlipfastError as error:
         errors.append(error)
-    return out.getvalue(), list(map(str, errors))
+    return out.getvalue(), list(map(str, errors)), summary
 
 
 @given(seeds, SIZES, CHUNKS, st.sampled_from([1, 1024]), st.integers(1, 4), st.tuples(*[st.booleans()] * 3))
@@ -37,6 +38,36 @@ def test_scanner_and_grammar_agree(kernel, seed, size, chunk, fewest, threads, f
         expected = outcome("in.txt", game=game, **options), solved(game, 1, **options)
     with chunks_of(chunk, fewest):
         assert (outcome("in.txt", game=game, **options), solved(game, threads, **options)) == expected
+
+
+@given(
+    seeds,
+    st.sampled_from([(4, 4), (4, 4), (3, 3), (2, 5), (1, 3)]),
+    st.sampled_from([64, 333, 4096]),
+    st.integers(1, 4),
+    st.sampled_from([("{distance}", "Impossible"), ("<{distance}>", ""), ("{distance}", "fourteen bytes")]),
+    st.booleans(),
+)
+def test_the_one_loop_for_distances_and_the_grammar_agree(kernel, seed, size, chunk, threads, style, keep_going):
+    Path("in.txt").write_bytes(scramble(random_text(seed, size, 300, False)[0].encode(), seed))
+    game = Game(goal="either", size=size)
+    options = {"format": None, "template": style[0], "impossible": style[1], "keep_going": keep_going}
+    with grammar_only():
+        expected = solved(game, 1, **options)
+    with chunks_of(chunk):
+        assert solved(game, threads, **options) == expected
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_distances_of_a_regular_file_take_the_one_loop(kernel, form):
+    boards = range(5000)
+    Path("in.txt").write_text("".join(line + "\n" for n in boards for line in FORMS[form](rows_of(n, (4, 4), "wB"))))
+    expected = flip_answers(boards)
+    with chunks_of(4096), mock.patch.object(chunks, "by_steps", side_effect=chunks.by_steps) as by_steps:
+        out, _, summary = solved(FLIP, 2, format="distance")
+    assert (out.decode(), summary.boards, summary.impossible) == (expected, 5000, expected.count("Impossible"))
+    has_gaps = form == "own comment"
+    assert by_steps.called == (has_gaps or kernel.name in ("portable", "python"))
 
 
 @given(seeds, CHUNKS, st.booleans())

@@ -3,10 +3,13 @@
  * Touching a mapped page that has been cut off the file raises SIGBUS. So while a scan runs, a handler jumps back out
  * of it, and the caller reads that part in the ordinary way. Any other SIGBUS goes to the handler that was there before.
  */
-#ifndef FLIPFAST_SCAN_MAPPED_H
-#define FLIPFAST_SCAN_MAPPED_H
+#ifndef FLIPFAST_MAPPED_H
+#define FLIPFAST_MAPPED_H
 
-#include "scan.h"
+#include "cpu.h"
+
+/* It may be cut short at any byte, so it must hold no lock or memory of its own. */
+typedef void (*scan_function)(void *context, const uint8_t *data, size_t size);
 
 #ifdef __linux__
 #include <pthread.h>
@@ -53,8 +56,8 @@ static void set_guard(guard *mine) {
     unlock_guards();
 }
 
-/* Returns whether `out` holds the result. */
-static int scan_mapped(int isa, const layout *self, int descriptor, uint64_t offset, size_t size, scanned *out) {
+/* Returns whether the scan has run to its end. */
+static int scan_mapped(scan_function scan, void *context, int descriptor, uint64_t offset, size_t size) {
     sigset_t blocked; /* a fault while SIGBUS is blocked would end the process */
     if (pthread_sigmask(SIG_BLOCK, NULL, &blocked) || sigismember(&blocked, SIGBUS)) return 0;
     size_t before = offset % (size_t)sysconf(_SC_PAGESIZE);
@@ -65,7 +68,7 @@ static int scan_mapped(int isa, const layout *self, int descriptor, uint64_t off
     volatile int done = 0;
     set_guard(&mine);
     if (!sigsetjmp(mine.way_out, 1)) {
-        scan_records(isa, self, pages + before, size, size, out);
+        scan(context, pages + before, size);
         done = 1;
     }
     set_guard(NULL);

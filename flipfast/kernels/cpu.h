@@ -17,6 +17,7 @@ enum { PORTABLE, AVX2, NEON };
 #define THREAD_LOCAL __thread
 #define prefetch(address) __builtin_prefetch((const void *)(address))
 #define UNROLLED _Pragma("GCC unroll 8")
+#define UNROLLED_TWICE _Pragma("GCC unroll 2")
 #define rarely(condition) __builtin_expect(condition, 0)
 #define count_bits(word) ((uint32_t)__builtin_popcountll(word))
 #else
@@ -24,6 +25,7 @@ enum { PORTABLE, AVX2, NEON };
 #define THREAD_LOCAL __declspec(thread)
 #define prefetch(address)
 #define UNROLLED
+#define UNROLLED_TWICE
 #define rarely(condition) (condition)
 INLINE uint32_t count_bits(uint64_t word) {
     word -= word >> 1 & 0x5555555555555555;

@@ -23,34 +23,50 @@ typedef struct {
 } fusion;
 
 #ifdef TARGET_VECTOR
-TARGET_VECTOR INLINE void answer_groups(fusion *shared, size_t windows, const uint8_t *data, size_t count) {
-    fusion job = *shared; /* copies, which a store to a line cannot change */
-    const step *__restrict steps = job.of->steps;
+#define GROUP_PAIRS 8
+
+TARGET_VECTOR INLINE void write_four_pairs(fusion *job, const pair **found) {
+    pair_vector texts[4];
+    size_t lengths[4];
+    for (size_t n = 0; n < 4; n++) {
+        texts[n] = *(const pair_vector *)found[n];
+        job->impossible += (uint8_t)found[n]->bytes[PAIR - 2];
+        lengths[n] = (uint8_t)found[n]->bytes[PAIR - 1];
+    }
+    prefetch((uintptr_t)job->out + 1024);
+    prefetch((uintptr_t)job->out + 1088);
+    for (size_t n = 0; n < 4; job->out += lengths[n++]) store_pair_vector(job->out, texts[n]);
+}
+
+/* All of a group's lines are found before any is written: on many machines a load waits for the addresses of earlier
+ * stores, and a line's address depends on every board before it. */
+TARGET_VECTOR INLINE void answer_groups(fusion *shared, const step *steps, size_t windows, const uint8_t *data,
+                                        size_t count) {
+    fusion job = *shared;                             /* a copy, which a store to a line cannot change */
     const pair *both_at_0 = job.pairs + job.side + 1; /* the table starts at distance -1 */
     size_t length = job.of->length;
-    for (; job.count + GROUP <= count; job.count += GROUP, data += GROUP * length) {
-        uint64_t boards[GROUP];
-        if (!match_group(steps, windows, length, data, boards)) break;
-        pair_vector texts[GROUP / 2];
-        size_t lengths[GROUP / 2];
-        for (size_t n = 0; n < GROUP / 2; n++) {
-            ptrdiff_t one = job.table[boards[2 * n]], other = job.table[boards[2 * n + 1]];
-            const pair *two = both_at_0 + one * job.side + other;
-            texts[n] = *(const pair_vector *)two;
-            job.impossible += (uint8_t)two->bytes[PAIR - 2];
-            lengths[n] = (uint8_t)two->bytes[PAIR - 1];
+    for (; job.count + 2 * GROUP_PAIRS <= count; job.count += 2 * GROUP_PAIRS) {
+        const pair *found[GROUP_PAIRS];
+        matches good = all_match();
+        UNROLLED_TWICE
+        for (size_t n = 0; n < GROUP_PAIRS; n++, data += 2 * length) {
+            prefetch((uintptr_t)data + 4096);
+            if (windows > 1) prefetch((uintptr_t)data + length + 4096);
+            ptrdiff_t one = job.table[match_small(steps, windows, data, &good)];
+            ptrdiff_t other = job.table[match_small(steps, windows, data + length, &good)];
+            found[n] = both_at_0 + one * job.side + other;
         }
-        prefetch((uintptr_t)job.out + 1024);
-        prefetch((uintptr_t)job.out + 1088);
-        for (size_t n = 0; n < GROUP / 2; job.out += lengths[n++]) store_pair_vector(job.out, texts[n]);
+        if (!is_match(good)) break;
+        for (size_t n = 0; n < GROUP_PAIRS; n += 4) write_four_pairs(&job, found + n);
     }
     *shared = job;
 }
 
-/* With a constant number of windows, the layout stays in registers. */
+/* With one window, and a copy of it, the layout stays in registers. */
 TARGET_VECTOR static void answer_small(fusion *job, const uint8_t *data, size_t count) {
-    if (job->of->count == 1) answer_groups(job, 1, data, count);
-    else answer_groups(job, job->of->count, data, count);
+    step only = job->of->steps[0];
+    if (job->of->count == 1) answer_groups(job, &only, 1, data, count);
+    else answer_groups(job, job->of->steps, job->of->count, data, count);
 }
 #else
 #define answer_small(...)

@@ -61,28 +61,30 @@ TARGET_VECTOR INLINE int match_either(const window *fixed, const uint8_t *text, 
 
 #define GROUP 8
 
-/* Small boards with no gaps, a group of records at a time with one test for each group. Returns whether all match.
- * A group is loaded before any of it is stored: on many machines a load waits for the addresses of earlier stores. */
-TARGET_VECTOR INLINE int match_group(const step *__restrict steps, size_t windows, size_t length,
-                                     const uint8_t *record, uint64_t *words) {
-    matches good = all_match();
-    for (size_t n = 0; n < GROUP; n++, record += length) {
-        if (windows > 1 || n % 2 == 0) prefetch((uintptr_t)record + 4096);
-        words[n] = match_window(&steps[0].fixed, record, &good);
-        for (size_t w = 1, cell = 0; w < windows; w++) {
-            cell += steps[w - 1].fixed.cells;
-            words[n] |= match_window(&steps[w].fixed, record + w * WINDOW, &good) << cell % 64;
-        }
+/* The board of a record with no gaps and at most 64 cells. Clears some lanes of `good` if the record differs. */
+TARGET_VECTOR INLINE uint64_t match_small(const step *__restrict steps, size_t windows, const uint8_t *record,
+                                          matches *good) {
+    uint64_t board = match_window(&steps[0].fixed, record, good);
+    for (size_t w = 1, cell = 0; w < windows; w++) {
+        cell += steps[w - 1].fixed.cells;
+        board |= match_window(&steps[w].fixed, record + w * WINDOW, good) << cell % 64;
     }
-    return is_match(good);
+    return board;
 }
 
+/* A group of records at a time, with one test for each group.
+ * A group is loaded before any of it is stored: on many machines a load waits for the addresses of earlier stores. */
 TARGET_VECTOR INLINE size_t scan_groups(const step *__restrict steps, size_t windows, size_t length, size_t width,
                                         const uint8_t *data, size_t count, uint8_t *__restrict boards) {
     size_t done = 0;
     for (; done + GROUP <= count; done += GROUP) {
         uint64_t words[GROUP];
-        if (!match_group(steps, windows, length, data + done * length, words)) break;
+        matches good = all_match();
+        for (size_t n = 0; n < GROUP; n++, data += length) {
+            if (windows > 1 || n % 2 == 0) prefetch((uintptr_t)data + 4096);
+            words[n] = match_small(steps, windows, data, &good);
+        }
+        if (!is_match(good)) break;
         for (size_t n = 0; n < GROUP; n++) store_board(boards + (done + n) * width, words[n], width);
     }
     return done;

@@ -212,3 +212,10 @@ def test_damage_never_passes_for_other_boards(seed, form, side, flags):
         left = [line for line in lines if not line.startswith("#")]
         is_tiny = kind == "cut" and len(left) == 1 and len(left[0].strip()) < 4  # all that is left is a cell or a 0
         assert read == true or (read in others and not counted) or is_tiny, lines
+
+
+@pytest.mark.parametrize("space", ["\x1d", "\u2003", "\t\u3000"])
+def test_a_line_of_unusual_spaces_is_an_error_with_a_place(space):
+    """Such a line is not blank, and yet it has no first word."""
+    found, error = outcome(as_file(f"First level\n1\n{space}\n"), names=True, **LO)
+    assert (found, error[:2]) == ([], (BoardError, 3))

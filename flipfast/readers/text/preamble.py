@@ -212,7 +212,7 @@ def _names_a_board(cursor: Cursor, reading: Reading) -> bool:
     second = cursor.peek()
     cursor.put_back([below])
     if cursor.is_row(below) and below.numbers(1) and not reading.game.size:  # a row, or a count or a name?
-        return second is not None and len(second.words()[0]) == len(below.words()[0]) and cursor.is_row(second)
+        return second is not None and cursor.is_row(second) and len(second.words()[0]) == len(below.words()[0])
     if cursor.is_row(below) or (cursor.is_row(second) and below.size()) or has_own_rules(below.text):
         return True
     return is_mostly_cells(below, reading.alphabets) or is_spoiled(below.text)

@@ -7,7 +7,8 @@ from flipfast import Solver, read_boards
 
 
 def bench_gigabyte(figures, gigabyte):
-    times = figures.compare(flipfast(gigabyte), Process("wc", "-l", gigabyte), rounds=41)
+    """The headline has many rounds, because a shared machine's busy and quiet spells each last for seconds."""
+    times = figures.compare(flipfast(gigabyte), Process("wc", "-l", gigabyte), rounds=301)
     figures.time_ratio("1 GB, 50M boards, against `wc -l`", times, key="wc")
 
 
@@ -50,5 +51,5 @@ def bench_bfs(figures, folder):
 
 def bench_one_board_and_memory(figures, folder, gigabyte):
     one = flipfast(write_boards(folder / "one.txt", ROWS, 1))
-    figures.time_ratio("One board, against `python -c pass`", figures.compare(one, python("-c", "pass"), 51))
+    figures.time_ratio("One board, against `python -c pass`", figures.compare(one, python("-c", "pass"), 301))
     figures.memory("Peak memory on 1 GB", flipfast(gigabyte))

@@ -7,6 +7,7 @@
 
 #define SUMMED 27 /* so many entries below 10 can be added to one before a byte overflows */
 #define MAX_QUIET 32
+#define SIFTED 512 /* boards that are tested at a time; those that pass are still in the cache when they are solved */
 #define TESTS 4 /* as many totals as lanes.h keeps side by side */
 
 /* modular.py says what these mean. */
@@ -64,6 +65,7 @@ static void keep_solution(lightest *best, const uint8_t *solution, int32_t weigh
 
 static void solve_modulo(int isa, residues of, const uint8_t *boards, size_t count, const uint8_t *offset, answers out,
                          wanted_list list, uint8_t *scratch) {
+    for (size_t n = 0; n < count; n++) out.distances[n] = -1;
     if (out.presses) memset(out.presses, 0, count * of.buttons);
     if (out.ways) memset(out.ways, 0, count * sizeof *out.ways);
     if (out.ways) memset(out.hints, 0, count * of.buttons);

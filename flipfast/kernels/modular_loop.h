@@ -30,7 +30,8 @@ TARGET INLINE void NAMED(look_up_cells)(residues of, size_t width, const uint8_t
     }
 }
 
-/* Most random boards are impossible, and a few dot products show that sooner than solving does. They read whole blocks. */
+/* Most random boards are impossible, and a few dot products show that sooner than solving does. They read whole
+ * blocks. */
 TARGET INLINE int NAMED(passes_tests)(residues of, const uint8_t *board, size_t padded, uint32_t magic) {
     static const uint32_t zeros[TESTS];
     NAMED(four) totals = NAMED(load_four)(zeros);
@@ -42,15 +43,30 @@ TARGET INLINE int NAMED(passes_tests)(residues of, const uint8_t *board, size_t 
     return passes;
 }
 
-/* Sets each board's distance to -1 if it fails the tests, and else to 0. The last few are too near the end to test. */
-TARGET static void NAMED(rule_out)(residues of, const uint8_t *boards, size_t count, int32_t *__restrict distances) {
-    size_t padded = (of.cells + LANE_BLOCK - 1) / LANE_BLOCK * LANE_BLOCK, n = 0;
+/* Lists the boards from `first` to `stop` that pass the tests, and returns how many there are. Each is written to the
+ * list, and kept only if it passes, as a branch here could not be predicted. */
+TARGET INLINE size_t NAMED(list_passing)(residues of, size_t padded, const uint8_t *boards, size_t first, size_t stop,
+                                         size_t *__restrict listed) {
     uint32_t magic = (uint32_t)(UINT32_MAX / of.states + 1);
-    for (; of.tests && padded <= (count - n) * of.cells; n++) {
-        prefetch((uintptr_t)boards + n * of.cells + 2048);
-        distances[n] = NAMED(passes_tests)(of, boards + n * of.cells, padded, magic) - 1;
+    size_t count = 0;
+    for (size_t n = first; n < stop; n++) {
+        listed[count] = n;
+        count += NAMED(passes_tests)(of, boards + n * of.cells, padded, magic);
     }
-    for (; n < count; n++) distances[n] = 0;
+    return count;
+}
+
+/* The same for up to SIFTED of `count` boards. The last few are too near the end to test, so they pass. */
+TARGET static size_t NAMED(sift)(residues of, const uint8_t *boards, size_t first, size_t count,
+                                 size_t *__restrict listed) {
+    size_t padded = (of.cells + LANE_BLOCK - 1) / LANE_BLOCK * LANE_BLOCK, passed;
+    size_t stop = first + SIFTED < count ? first + SIFTED : count, tested = of.tests ? stop : first;
+    while (tested > first && (count - tested + 1) * of.cells < padded) tested--;
+    if (padded == LANE_BLOCK && of.goal_count == 1) /* then the weights stay in registers */
+        passed = NAMED(list_passing)(of, LANE_BLOCK, boards, first, tested, listed);
+    else passed = NAMED(list_passing)(of, padded, boards, first, tested, listed);
+    while (tested < stop) listed[passed++] = tested++;
+    return passed;
 }
 
 /* Returns whether that can be done. */
@@ -79,28 +95,30 @@ TARGET INLINE void NAMED(try_all)(residues of, size_t width, uint8_t *solution, 
 }
 
 /* `scratch` has room for two vectors. */
-TARGET INLINE void NAMED(solve_loop)(residues of, size_t width, const uint8_t *boards, size_t count,
-                                     const uint8_t *offset, answers out, wanted_list list, uint8_t *scratch) {
+TARGET INLINE void NAMED(solve_board)(residues of, size_t width, const uint8_t *boards, size_t n,
+                                      const uint8_t *offset, answers out, wanted_list list, uint8_t *scratch) {
     uint8_t *start = scratch, *solution = scratch + width, states = (uint8_t)of.states;
-    for (size_t n = 0; n < count; n++) {
-        if (out.distances[n] < 0) continue;
-        lightest best = no_solution(out, n, of.buttons, list);
-        NAMED(look_up_cells)(of, width, boards + n * of.cells, start);
-        for (size_t g = 0; g < of.goal_count; g++) {
-            NAMED(add_vectors)(solution, start, of.goals + g * width, width, states);
-            if (NAMED(clear_checks)(of, width, solution)) NAMED(try_all)(of, width, solution, offset, &best);
-        }
-        out.distances[n] = best.weight == INT32_MAX ? -1 : best.weight;
-        if (out.ways) out.ways[n] = best.ways;
+    lightest best = no_solution(out, n, of.buttons, list);
+    NAMED(look_up_cells)(of, width, boards + n * of.cells, start);
+    for (size_t g = 0; g < of.goal_count; g++) {
+        NAMED(add_vectors)(solution, start, of.goals + g * width, width, states);
+        if (NAMED(clear_checks)(of, width, solution)) NAMED(try_all)(of, width, solution, offset, &best);
     }
+    if (best.weight != INT32_MAX) out.distances[n] = best.weight;
+    if (out.ways) out.ways[n] = best.ways;
 }
 
 /* With a constant width, a vector is one register. */
 TARGET static void NAMED(solve_boards)(residues of, const uint8_t *boards, size_t count, const uint8_t *offset,
                                        answers out, wanted_list list, uint8_t *scratch) {
-    NAMED(rule_out)(of, boards, count, out.distances);
-    if (of.width == LANE_BLOCK) NAMED(solve_loop)(of, LANE_BLOCK, boards, count, offset, out, list, scratch);
-    else NAMED(solve_loop)(of, of.width, boards, count, offset, out, list, scratch);
+    for (size_t first = 0; first < count; first += SIFTED) {
+        size_t listed[SIFTED], passed = NAMED(sift)(of, boards, first, count, listed);
+        for (size_t i = 0; i < passed; i++) {
+            size_t n = listed[i];
+            if (of.width == LANE_BLOCK) NAMED(solve_board)(of, LANE_BLOCK, boards, n, offset, out, list, scratch);
+            else NAMED(solve_board)(of, of.width, boards, n, offset, out, list, scratch);
+        }
+    }
 }
 
 #undef TARGET

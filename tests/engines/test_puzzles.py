@@ -66,6 +66,17 @@ def test_every_engine_agrees_with_brute_force(kernel, states, seed):
         ]
 
 
+@pytest.mark.parametrize("count", [511, 512, 513, 520, 1030])
+@pytest.mark.parametrize("goal", ["off", "either"])
+def test_long_batches_of_more_states(kernel, goal, count):
+    """The compiled kernel sifts 512 boards at a time, and cannot test the last few of a batch."""
+    buttons = [[0, 1], [1, 2]]
+    best = all_optima(buttons, 3, 3, goal, set())
+    boards = np.random.default_rng(count).integers(0, 3, (count, 3), np.uint8)
+    expected = [sum(best[board][0]) if board in best else -1 for board in map(tuple, boards.tolist())]
+    assert flipfast.distances(boards, game=Game(goal=goal, size=(1, 3), buttons=buttons, states=3)).tolist() == expected
+
+
 @pytest.mark.parametrize("states", range(2, 11))
 @settings(max_examples=settings().max_examples // 8)
 @given(seeds)

@@ -14,9 +14,9 @@
 /* The layout has no gaps and at most 16 cells. The lines depend on the distance alone, and `pairs` holds them. */
 typedef struct {
     const layout *of;
-    const int8_t *table;
-    const pair *pairs;
-    int32_t side;
+    const int8_t *table;      /* each board's distance */
+    const pair *pairs;        /* the two lines for each two distances, from -1 on; see render_pairs.h */
+    int32_t side;             /* how many distances that is */
     lines lines;
     char *out;                /* where the next line goes */
     size_t count, impossible; /* of the boards so far */
@@ -43,7 +43,7 @@ TARGET_VECTOR INLINE void write_four_pairs(fusion *job, const pair **found) {
 TARGET_VECTOR INLINE void answer_groups(fusion *shared, const step *steps, size_t windows, const uint8_t *data,
                                         size_t count) {
     fusion job = *shared;                             /* a copy, which a store to a line cannot change */
-    const pair *both_at_0 = job.pairs + job.side + 1; /* the table starts at distance -1 */
+    const pair *both_at_0 = job.pairs + job.side + 1; /* past the entries for distance -1 */
     size_t length = job.of->length;
     for (; job.count + 2 * GROUP_PAIRS <= count; job.count += 2 * GROUP_PAIRS) {
         const pair *found[GROUP_PAIRS];

@@ -60,7 +60,9 @@ TARGET INLINE size_t NAMED(list_passing)(residues of, size_t padded, const uint8
 TARGET static size_t NAMED(sift)(residues of, const uint8_t *boards, size_t first, size_t count,
                                  size_t *__restrict listed) {
     size_t padded = (of.cells + LANE_BLOCK - 1) / LANE_BLOCK * LANE_BLOCK, passed;
-    size_t stop = first + SIFTED < count ? first + SIFTED : count, tested = of.tests ? stop : first;
+    size_t stop = first + SIFTED < count ? first + SIFTED : count;
+    size_t tested = of.tests ? stop : first; /* where the testing ends; with no tests, all pass */
+    /* The test of board `tested - 1` reads `padded` bytes, which must lie within the batch. */
     while (tested > first && (count - tested + 1) * of.cells < padded) tested--;
     if (padded == LANE_BLOCK && of.goal_count == 1) /* then the weights stay in registers */
         passed = NAMED(list_passing)(of, LANE_BLOCK, boards, first, tested, listed);

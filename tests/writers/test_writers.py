@@ -2,15 +2,16 @@ import csv
 import io
 import json
 import random
+from pathlib import Path
 
 import pytest
 from helpers import answers
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracles import FOUR, NONE, PAIR, play, rows_of
+from oracles import FOUR, NONE, PAIR, flip_answers, flip_text, play, rows_of
 from strategies import seeds, sizes
 
-from flipfast import Board, FlipfastError, Game, solve
+from flipfast import Board, FlipfastError, Game, solve, solve_file
 
 TEMPLATE = r"{name}:{index}{index} {{{moves}}}\n{grid}|{name}|{presses}é{distance}"
 
@@ -89,3 +90,13 @@ def test_invalid_boards():
 def test_a_template_reaches_only_its_fields(template):
     with pytest.raises(FlipfastError, match="--template"):
         answers(PAIR, template=template)
+
+
+@pytest.mark.parametrize("length", [0, 14, 15, 16, 17, 31, 32, 33, 70])
+def test_no_answer_is_lost_however_long_its_line(kernel, length):
+    """The kernels copy lines in steps of 16 and 32 bytes, in batches from memory and in chunks from a file."""
+    boards, word = range(6000), "x" * length
+    Path("in.txt").write_text(flip_text(boards))
+    out = io.BytesIO()
+    solve_file("in.txt", out, impossible=word)
+    assert out.getvalue().decode() == flip_answers(boards).replace("Impossible", word)

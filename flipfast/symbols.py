@@ -9,6 +9,7 @@ Alphabets = tuple[str, ...]  # each has a symbol for every state, from off upwar
 
 # No symbol is off in one pair and on in another, so text that fits two pairs reads alike in both.
 PAIRS = ("wb", "01", ".x", "-x", ".*", ".o", "-+")
+DELIMITERS = ",;\t"  # between the fields of a spreadsheet's row
 PADDING = " \t\xa0\ufeff,;\"'"  # may stand between and around cells
 MARKS = PADDING + "/|[]"
 SHORT = 256  # characters; above this, deleting bytes is several times faster than making a set

@@ -72,8 +72,13 @@ class ArrowTable:
 def _open_parquet(file: BinaryIO, int96_unit: str) -> Any:
     from pyarrow.parquet import ParquetFile
 
-    checks = {"page_checksum_verification": True}
-    return ParquetFile(file, buffer_size=BUFFER, pre_buffer=False, coerce_int96_timestamp_unit=int96_unit, **checks)
+    return ParquetFile(
+        file,
+        buffer_size=BUFFER,
+        pre_buffer=False,
+        coerce_int96_timestamp_unit=int96_unit,
+        page_checksum_verification=True,
+    )
 
 
 def _int96_unit(file: BinaryIO) -> str:

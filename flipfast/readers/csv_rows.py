@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 from ..errors import BoardError, FlipfastError, LimitError
 from ..files.stream import MAX_LINE, Stream
 from ..notation import try_line
-from ..symbols import Alphabets
+from ..symbols import DELIMITERS, Alphabets
 from ..tables import field_key
 
 MAX_FIELDS = 1 << 20
-DELIMITERS = ",;\t"
 
 
 def _own_csv_module() -> Any:

@@ -161,9 +161,8 @@ def test_no_record_is_dropped_without_an_error(seed, form, keep_going):
 
 def test_a_blank_line_in_a_table_of_one_column_gets_a_note():
     status, out, err = run(stdin=f"board\n{A}\n\n{B}\n\n{A}\n")
-    assert (status, out) == (0, ANSWERS + "4\n") and err.count("<stdin>:3: blank lines are skipped") == err.count(
-        "\n"
-    ) == 1
+    assert (status, out) == (0, ANSWERS + "4\n")
+    assert err.count("<stdin>:3: blank lines are skipped") == err.count("\n") == 1
     assert run(stdin=f"board\n{A}\n{B}\n\n") == run(stdin=f"id,board\n1,{A}\n\n2,{B}\n") == (0, ANSWERS, "")
 
 

@@ -7,7 +7,7 @@ from ...errors import BoardError, LimitError
 from ...files.stream import MAX_LINE, Position, Stream
 from ...notation import Form, Parsed, try_line
 from ...packing import Size
-from ...symbols import PADDING, PAIRS, Alphabets
+from ...symbols import DELIMITERS, PADDING, PAIRS, Alphabets
 from ..reading import Reading
 from ..sizes import Known
 
@@ -41,6 +41,9 @@ class Line(NamedTuple):
     def words(self) -> list[str]:
         """The first two words, and the rest as a third."""
         return self.text.translate(_TO_SPACES).split(None, 2)
+
+    def has_fields(self) -> bool:
+        return any(delimiter in self.text for delimiter in DELIMITERS)
 
     def is_prose(self) -> bool:
         """Four different letters or digits: more than a row with a typo has."""
@@ -104,7 +107,7 @@ class Cursor:
             line = Line(text.removeprefix("\ufeff"), stream.lines, stream.line_start, self.after_blank)
             if not (body := text.lstrip(BLANK)):
                 self.after_blank = True
-                if not self.known.first and any(delimiter in text for delimiter in ",;\t"):
+                if not self.known.first and line.has_fields():
                     self.empty_rows.add(line.number)
             elif body[0] != "#" or not self._is_comment(line, body):
                 if self._doubt:

@@ -224,7 +224,7 @@ class Grammar(Records):
         if not has_size:
             check_blank_edges("\n".join([line.text for line in lines]), rows)
         inside = [number for number in self._cursor.empty_rows if lines[0].number < number < lines[-1].number]
-        if inside and any(delimiter in lines[0].text for delimiter in ",;\t"):
+        if inside and lines[0].has_fields():
             raise UnclearSizeError(
                 "this row of empty fields stands in a board with no cell that is off: if empty means off, fill the "
                 "fields in; if not, remove the row",

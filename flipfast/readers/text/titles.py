@@ -5,7 +5,7 @@ import re
 from ...errors import quote
 from ...notation import Form
 from ...packing import DIGITS, Size
-from ...symbols import PADDING, Alphabets
+from ...symbols import DELIMITERS, PADDING, Alphabets
 from .cursor import Line, has_own_rules
 
 # What a spreadsheet leaves of a board: a number such as 1.1001E+15, or an error such as #VALUE!.
@@ -77,7 +77,7 @@ def first_board_hint(title: Line | None, line: Line | None, size: Size | None, f
         return "; cells are not True and False: save them as 1 and 0"
     if _has_labels(above, text, size):
         return "; if the first column is an index or the rows and columns have labels, save the cells without them"
-    delimiter = max(",;\t", key=above.count)
+    delimiter = max(DELIMITERS, key=above.count)
     if title is None or not (delimiter in above or (len(above.split()) == 1 and not names)):
         return ""
     fields = ", ".join(quote(name.strip(PADDING)) for name in above.split(delimiter, 20)[:20])

@@ -1,6 +1,6 @@
 """Runs the benchmarks and prints the ratios. With --publish, it also rewrites the figures and the chart in docs/.
 
-Other arguments go to pytest, as in `python benchmarks/run.py -k gigabyte`.
+Other arguments go to pytest, as in `python benchmarks/report/run.py -k gigabyte`.
 """
 
 import importlib
@@ -16,7 +16,7 @@ from typing import Any
 import pytest
 
 HERE = Path(__file__).resolve().parent
-DOCS = HERE.parent / "docs"
+DOCS = HERE.parent.parent / "docs"
 
 
 def duration(seconds: float) -> str:

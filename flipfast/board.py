@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from .errors import BoardError, OptionError, as_integer, quote, whole_number
 from .frozen import Frozen
-from .notation import Form, check_blank_edges, parse_board
 from .packing import DIGITS, Size, one_line, pack_rows, size_text, to_digits, to_rows
-from .symbols import Alphabets, alphabets_for
+from .parsing.boards import Form, check_blank_edges, parse_board
+from .parsing.symbols import Alphabets, alphabets_for
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

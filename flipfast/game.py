@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from .board import Board, as_board, as_size, as_states, digit_rows
-from .buttons import Buttons, as_buttons, graph_buttons
 from .errors import BoardError, LimitError, OptionError, quote
 from .frozen import Frozen
-from .notation import MAX_SIDE
 from .packing import DIGITS, Size, one_line, size_text
+from .parsing.boards import MAX_SIDE
+from .parsing.buttons import Buttons, as_buttons, graph_buttons
 
 BoardLike = Board | str | Iterable[Any]
 

@@ -19,10 +19,9 @@ import flipfast
 from flipfast.files import source
 from flipfast.readers.records import Backoff, RecordLoop
 
-TRACED = """readers.csv readers.csv_rows readers.fields readers.json readers.json_document readers.json_kinds
-    readers.json_values readers.sizes readers.text.counts readers.text.grammar
-    readers.text.own_rules readers.text.preamble readers.text.recovery readers.text.sketches
-    readers.text.titles"""
+TRACED = """readers.tables.csv readers.syntax.csv_rows readers.tables.fields readers.tables.json_lines
+    readers.tables.json_document readers.syntax.json_values readers.sizes readers.text.counts readers.text.grammar
+    readers.text.own_rules readers.text.preamble readers.text.recovery readers.text.layouts readers.text.titles"""
 GAMES = [flipfast.FLIP, flipfast.LIGHTS_OUT, flipfast.Game(goal="off", size=(2, 3)), flipfast.Game(goal="on", size=1)]
 IS_DUE, FOLLOW = Backoff.is_due, RecordLoop._follow
 followed = []

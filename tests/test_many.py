@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from oracles import by_elimination, rows_of
 
-from flipfast import FLIP, LIGHTS_OUT, Board, BoardError, Game, LimitError, Solver, apply, distances, many, solve_many
+from flipfast import FLIP, LIGHTS_OUT, Board, BoardError, Game, LimitError, Solver, apply, distances, solve_many
+from flipfast.solver import arrays as many
 
 FIVE = Game(goal="off", size=5)
 

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from flipfast.workers import ordered_map
+from flipfast.core.workers import ordered_map
 
 
 @pytest.mark.parametrize("threads", [1, 2, 7])

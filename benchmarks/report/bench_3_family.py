@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 from workloads import BASELINES, GAME, SCALE, Process, flipfast, python, random_boards, scaled
 
 from flipfast import LIGHTS_OUT, Board, Game, Solver, apply, distances
-from flipfast.engines.howell import howell_of
-from flipfast.engines.linear import system_of
-from flipfast.engines.minimum import search
+from flipfast.engines.algebra.howell import howell_of
+from flipfast.engines.algebra.linear import system_of
+from flipfast.engines.algebra.shortest import search
 
 # On tiny inputs, smaller sizes that split stand in.
 SPLIT_SIDE, HARD_SIDE = (39, 79) if SCALE == 1 else (64, 39)

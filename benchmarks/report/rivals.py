@@ -7,8 +7,8 @@ from ortools.sat.python import cp_model
 
 from flipfast import LIGHTS_OUT, Game
 from flipfast.core.puzzle import puzzle_of
-from flipfast.engines.howell import howell_of
-from flipfast.engines.linear import system_of
+from flipfast.engines.algebra.howell import howell_of
+from flipfast.engines.algebra.linear import system_of
 from flipfast.kernels.contract import span
 
 

@@ -25,8 +25,8 @@ def duration(seconds: float) -> str:
 
 
 def report(results: dict[str, Any]) -> str:
+    from flipfast.core.workers import usable_cores
     from flipfast.kernels import choose
-    from flipfast.workers import usable_cores
 
     processor = results["machine_info"]["cpu"].get("brand_raw", platform.machine())
     lines = [

@@ -10,12 +10,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 
+from ..core.workers import usable_cores
 from ..engines import Engines
 from ..errors import OptionError, plural
 from ..files.source import Input
-from ..tools.bench import Row, disagreement, time_all
-from ..tools.samples import Sample, random_boards, take_sample
-from ..workers import usable_cores
+from ..tools.bench.samples import Sample, random_boards, take_sample
+from ..tools.bench.timing import Row, disagreement, time_all
 from . import flags
 from .messages import note, say
 from .output import check_extension, sink_from

@@ -8,13 +8,13 @@ from contextlib import ExitStack, closing
 
 from ..engines import Engines
 from ..errors import BoardError, FlipfastError, OptionError
+from ..files.escaping import printable
 from ..files.source import Input, Source
 from ..files.stream import Stream
-from ..pipeline import Pipeline
-from ..readers.claims import read_claims
-from ..text_safety import printable
-from ..tools.check import Claims, ListedClaims, failure_lines
-from ..tools.verdicts import CLAIMS
+from ..pipeline.driver import Pipeline
+from ..tools.check.claims import read_claims
+from ..tools.check.compare import Claims, ListedClaims, failure_lines
+from ..tools.check.verdicts import CLAIMS
 from ..writers.templates import Template, make_template
 from . import flags
 from .arguments import any_text
@@ -111,7 +111,7 @@ def _claims(
     args: Namespace, answers: Input | None, template: Template | None, engines: Engines, stack: ExitStack
 ) -> Claims:
     if answers and template:
-        from ..tools.template_claims import TemplateClaims
+        from ..tools.check.templates import TemplateClaims
 
         source = stack.enter_context(Source(answers))
         try:

@@ -12,8 +12,8 @@ from ..files.source import Input
 from ..game import FLIP, GOALS, Game
 from ..kernels import BACKENDS
 from ..packing import Size
-from ..readers.reading import COUNT_LINES, Reading
-from ..symbols import alphabets_for
+from ..parsing.symbols import alphabets_for
+from ..readers.options import COUNT_LINES, Reading
 from .arguments import any_text
 from .messages import note
 

@@ -3,19 +3,19 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from ..answering import Render
 from ..core.batch import Batch
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..engines import Engines
 from ..errors import OptionError
+from ..files.formats import ARROW_EXTENSIONS
 from ..files.sink import Sink
 from ..game import usual_symbols
-from ..jobs import in_portions
 from ..packing import HOLE
-from ..symbols import alphabets_for
-from ..tables import ARROW_EXTENSIONS
-from ..tools.generate import Levels
+from ..parsing.symbols import alphabets_for
+from ..pipeline.jobs import in_portions
+from ..pipeline.solve_file import Render
+from ..tools.generate.levels import Levels
 from ..writers import TEXT_EXTENSIONS, Style, make_writer
 from ..writers.boards import BoardWriter
 from . import flags

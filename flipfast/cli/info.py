@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from decimal import Decimal
 
 from ..core.puzzle import puzzle_of
-from ..engines.structure import nullity_of, quiet_patterns, solution_count
+from ..engines.algebra.structure import nullity_of, quiet_patterns, solution_count
 from ..game import sized
 from ..packing import one_line, to_rows
 from . import flags

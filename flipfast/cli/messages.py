@@ -5,7 +5,7 @@ import time
 from argparse import Namespace
 
 from ..engines import Engines
-from ..text_safety import printable
+from ..files.escaping import printable
 
 
 def say(message: object) -> None:

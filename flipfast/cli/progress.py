@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from ..engines import Engines
 from ..files.sink import Sink
-from ..pipeline import Pipeline
+from ..pipeline.driver import Pipeline
 from .flags import STDIN
 
 

@@ -8,11 +8,11 @@ from ..core.batch import Batch, Damaged
 from ..core.puzzle import Puzzle
 from ..engines import Engines
 from ..errors import BoardError, OptionError, plural, quote, whole_number
-from ..jobs import Keep
-from ..pipeline import Pipeline
-from ..readers.reading import Reading
-from ..single import read_single, solution_of
-from ..text_safety import printable
+from ..files.escaping import printable
+from ..pipeline.driver import Pipeline
+from ..pipeline.jobs import Keep
+from ..readers.options import Reading
+from ..solver.one_board import read_single, solution_of
 from . import flags
 from .messages import report_time
 from .output import add_output_flags, check_extension, sink_from
@@ -43,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from ..tools.picture import Picture
+    from ..tools.show import Picture
 
     engines, index = flags.engines_from(args), whole_number("--index", args.index, 1)
     inputs, reading = [flags.input_from(args.board)], flags.reading_from(args, engines)

@@ -11,9 +11,9 @@ other commands, each with its own --help:
 
 from argparse import ArgumentParser, Namespace
 
-from ..answering import Render, answer_all
 from ..errors import OptionError, plural
-from ..pipeline import Pipeline
+from ..pipeline.driver import Pipeline
+from ..pipeline.solve_file import Render, answer_all
 from ..writers import BINARY_EXTENSIONS, TEXT_EXTENSIONS, Style, make_writer
 from ..writers.templates import FIELDS, FORMATS
 from . import flags

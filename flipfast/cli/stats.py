@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from ..errors import OptionError, plural
 from ..kernels.contract import IMPOSSIBLE
-from ..pipeline import Pipeline
-from ..tools.census import file_census, game_census
+from ..pipeline.driver import Pipeline
+from ..tools.stats import file_census, game_census
 from . import flags
 from .messages import note, report_time, say
 from .output import add_output_flags, check_extension, sink_from

@@ -6,7 +6,7 @@ import time
 from typing import TYPE_CHECKING
 
 from ..engines import Engines
-from ..pipeline import Pipeline
+from ..pipeline.driver import Pipeline
 
 if TYPE_CHECKING:
     from .bar import Bar

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from ..errors import BoardError, quote
 from ..game import Game, size_hint
 from ..kernels.contract import FIXED, KERNEL_CELLS, Step
-from ..notation import expected_values
 from ..packing import Size
+from ..parsing.boards import expected_values
 from .grids import Grids, Shape
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from .. import kernels
 from ..core.puzzle import Puzzle, puzzle_of
+from ..core.workers import Workers, usable_cores
 from ..errors import LimitError, of_type, one_of, whole_number
 from ..game import Game, sized
 from ..kernels.contract import Found, Wanted
 from ..packing import Size, size_text
-from ..workers import Workers, usable_cores
 from .base import MAX_NULLITY, Engine, Settings
 from .bfs import SEARCH_CELLS, Bfs, Table, is_small, search_each
 
@@ -98,10 +98,10 @@ class Engines:
         if method != "linear":  # a search keeps one solution, so algebra counts the ties; like it, with no limit
             settings = Settings(self.kernel, self.workers, max_nullity=MAX_NULLITY, optimal=settings.optimal)
         if puzzle.shape.states > 2:
-            from .modular import Modular
+            from .algebra.modular import Modular
 
             return Modular(puzzle, settings)
-        from .linear import Linear
+        from .algebra.linear import Linear
 
         return Linear(puzzle, settings)
 

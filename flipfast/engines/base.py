@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from ..core.batch import Answers
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
+from ..core.workers import Workers
 from ..errors import LimitError
 from ..kernels.contract import Wanted
 from ..packing import size_text
-from ..workers import Workers
 
 if TYPE_CHECKING:
     from ..kernels.bfs import Table

@@ -10,7 +10,7 @@ from ..core.puzzle import Puzzle
 from ..errors import BoardError
 from ..kernels.contract import KERNEL_CELLS
 from ..packing import cells_on, pack_rows, size_text
-from .chase import plus_effect
+from .algebra.chase import plus_effect
 
 if TYPE_CHECKING:
     from ..kernels.pure import Kernel
@@ -58,7 +58,7 @@ def effects(puzzle: Puzzle, kernel: "Kernel") -> Callable[[Grids], Grids]:
     """A function from many grids of presses to what each makes of an empty board."""
     shape, press_shape = puzzle.shape, puzzle.press_shape
     if shape.states > 2:
-        from .howell import effects_modulo
+        from .algebra.howell import effects_modulo
 
         return effects_modulo(puzzle)
     if max(shape.cells, press_shape.cells) > KERNEL_CELLS:

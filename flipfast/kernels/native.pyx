@@ -7,15 +7,15 @@ from types import SimpleNamespace
 
 include "buffers.pxi"
 include "bfs.pxi"
-include "scan.pxi"
-include "render.pxi"
-include "fused.pxi"
-include "linear.pxi"
-include "walsh.pxi"
-include "join.pxi"
-include "modular.pxi"
-include "distances.pxi"
-include "draw.pxi"
+include "scan/scan.pxi"
+include "render/render.pxi"
+include "render/fused.pxi"
+include "algebra/linear.pxi"
+include "algebra/walsh.pxi"
+include "algebra/join.pxi"
+include "algebra/modular.pxi"
+include "tools/distances.pxi"
+include "tools/draw.pxi"
 
 ISAS = {"avx2": AVX2, "neon": NEON, "portable": PORTABLE}
 

@@ -1,6 +1,10 @@
 """The pure-Python backend. The compiled one, in native.pyx, has the same attributes."""
 
-from . import bfs, distances, draw, fused, join, linear, modular, render, scan, walsh
+from . import bfs
+from .algebra import join, linear, modular, walsh
+from .render import fused, render
+from .scan import scan
+from .tools import distances, draw
 
 
 class Kernel:

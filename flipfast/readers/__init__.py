@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..files.source import Source
 from ..files.stream import Stream
-from .reading import Reading
+from .options import Reading
 from .records import Item
 from .text import read_text
 from .text.cursor import Cursor
@@ -14,7 +14,7 @@ from .text.preamble import Kind, read_preamble
 def read(source: Source, reading: Reading) -> Iterator[Item]:
     source.identify()
     if source.binary:
-        from .binary import read_binary
+        from .arrays import read_binary
 
         yield from read_binary(source, reading)
         return

@@ -11,8 +11,8 @@ from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..core.texts import Rows, Slot, Texts
 from ..kernels.contract import FIXED, KERNEL_CELLS, MARK, Bytes, Scanned, Step
-from ..notation import blank_decimals
-from ..symbols import any_case
+from ..parsing.boards import blank_decimals
+from ..parsing.symbols import any_case
 
 if TYPE_CHECKING:
     from ..kernels.pure import Kernel

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ..errors import BoardError, UnclearSizeError, plural
 from ..game import Game, check_size, size_hint
-from ..notation import SIZE_FLAG, Form, Parsed, is_row_or_board
 from ..packing import Size, size_text
-from ..symbols import Alphabets
+from ..parsing.boards import SIZE_FLAG, Form, Parsed, is_row_or_board
+from ..parsing.symbols import Alphabets
 
 
 class Known(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..errors import OptionError
+from ..files.formats import ARROW_EXTENSIONS, require_pyarrow
 from ..files.sink import Sink
-from ..tables import ARROW_EXTENSIONS, require_pyarrow
 from .base import Writer
 from .templates import CSV_COLUMNS, make_template
 from .text import TextWriter
@@ -29,7 +29,7 @@ def make_writer(sink: Sink, style: Style, set_fields: Mapping[str, str], kernel:
     if set_fields:
         if style.format is not None or style.template is not None:
             raise OptionError("--set writes a table back in its own format, so it takes no --format or --template")
-        from .tables import TableWriter
+        from .set_fields import TableWriter
 
         return TableWriter(sink, set_fields, kernel)
     if sink.extension == "npy":

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from ..core.batch import Answers, Batch, Damaged
 from ..errors import OptionError
+from ..files.formats import field_key
 from ..files.sink import Sink
-from ..tables import field_key
 from .base import Writer
-from .fields import Field
 from .lines import Lines
+from .placeholders import Field
 from .templates import COLUMN_FIELDS, Template
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from ..core.puzzle import Puzzle
 from ..kernels.contract import Wanted
 
 if TYPE_CHECKING:
-    from ..kernels.render import Renderer
+    from ..kernels.render.render import Renderer
 
 Part = TypeVar("Part")
 

@@ -10,11 +10,11 @@ from ..errors import LimitError, OptionError
 from ..files.sink import Sink
 from ..game import MAX_CELLS
 from ..kernels.contract import GRID_BYTE, Found, Piece
-from ..notation import is_row_or_board
 from ..packing import to_digits
-from .fields import BOARD, Context, Field, Grid
+from ..parsing.boards import is_row_or_board
 from .lines import Lines
 from .own_rules import game_id_start, to_hex
+from .placeholders import BOARD, Context, Field, Grid
 from .templates import Template
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from ..core.batch import Answers, Batch, Damaged
 from ..core.puzzle import Puzzle
 from ..core.texts import Texts
 from ..kernels.contract import KERNEL_CELLS, Bytes, Column, Piece
-from .fields import BOARD, HINTS, PRESSES, Context, Names, by_distance, encode, grids_of
+from .placeholders import BOARD, HINTS, PRESSES, Context, Names, by_distance, encode, grids_of
 from .templates import Line, Template
 
 if TYPE_CHECKING:
     from ..kernels.pure import Kernel
-    from ..kernels.render import Renderer
+    from ..kernels.render.render import Renderer
 
 BULK = 256  # boards of one kind that make its tables worth building
 FEW = 4  # boards, below which a call of the kernel costs more than it saves

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from ..errors import OptionError, of_type, one_of, quote
+from ..files.escaping import csv_field, json_string, printable
 from ..kernels.contract import Wanted
-from ..text_safety import csv_field, json_string, printable
-from .fields import HINTS, PRESSES, BoardText, Distance, Field, Grid, Index, Moves, Name, Status, Ways, encode
+from .placeholders import HINTS, PRESSES, BoardText, Distance, Field, Grid, Index, Moves, Name, Status, Ways, encode
 
 FORMATS = ("distance", "moves", "presses", "csv", "jsonl")
 Line = Sequence[bytes | Field]

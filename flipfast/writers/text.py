@@ -7,13 +7,13 @@ from ..core.puzzle import Puzzle
 from ..files.sink import Sink
 from ..kernels.contract import Bytes
 from .base import Writer
-from .fields import Context, Names
 from .lines import Lines
+from .placeholders import Context, Names
 from .templates import Template
 
 if TYPE_CHECKING:
     from ..kernels.pure import Kernel
-    from ..kernels.render import Renderer
+    from ..kernels.render.render import Renderer
 
 
 class TextWriter(Writer[Bytes]):

@@ -7,7 +7,7 @@ from oracles import brute_force, by_elimination, goals_of, play, rank_of
 from strategies import game_of, rules, seeds, sizes
 
 from flipfast import LIGHTS_OUT, Board, Game, LimitError, Solver, apply
-from flipfast.engines.minimum import span, walsh
+from flipfast.engines.algebra.shortest import span, walsh
 
 
 def presses_of(solver, boards):

@@ -13,7 +13,7 @@ from strategies import seeds
 
 import flipfast
 from flipfast import LIGHTS_OUT, Board, BoardError, FlipfastError, Game, LimitError, Solver, apply, generate
-from flipfast.engines import modular
+from flipfast.engines.algebra import modular
 
 
 def flat(board):

@@ -12,11 +12,11 @@ from strategies import seeds
 from flipfast import LIGHTS_OUT, Board, Game, LimitError, Solver, apply, generate
 from flipfast.core.puzzle import puzzle_of
 from flipfast.engines import Engines
-from flipfast.engines.chase import Chase
-from flipfast.engines.gf2 import Elimination
-from flipfast.engines.minimum import rankings, search, span, split
-from flipfast.engines.minimum.quarters import quarters_of
-from flipfast.engines.minimum.walsh import WalshSearch
+from flipfast.engines.algebra.chase import Chase
+from flipfast.engines.algebra.gf2 import Elimination
+from flipfast.engines.algebra.shortest import rankings, search, span, split
+from flipfast.engines.algebra.shortest.quarters import quarters_of
+from flipfast.engines.algebra.shortest.walsh import WalshSearch
 
 
 @settings(max_examples=settings().max_examples // 2)

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "fused.h"
+#include "render/fused.h"
 
 enum { MAX_LENGTH = 2048, MAX_CELLS = 1024, MAX_COUNT = 40, MAX_GAP = 9 };
 

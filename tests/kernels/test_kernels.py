@@ -13,8 +13,8 @@ import flipfast
 from flipfast import kernels
 from flipfast.core.grids import Shape
 from flipfast.core.puzzle import puzzle_of
+from flipfast.kernels.algebra.contract import BLOCK_BITS
 from flipfast.kernels.contract import FIXED, Step, Wanted, pack, unpack
-from flipfast.kernels.search_contract import BLOCK_BITS
 
 
 @given(

@@ -35,7 +35,7 @@ def saved(array, save=np.save):
 
 
 def test_numpy_files_of_every_shape(kernel, monkeypatch):
-    monkeypatch.setattr("flipfast.readers.npy.BLOCK", 300)
+    monkeypatch.setattr("flipfast.readers.arrays.npy.BLOCK", 300)
     shapes = [BOARDS, BOARDS[:, None], BOARDS.reshape(40, 25), np.array(PACKED), np.array(STRINGS)]
     for array in [*shapes, BOARDS.astype(bool), BOARDS.astype(">f4"), np.asfortranarray(BOARDS)]:
         for data in saved(array), saved(array, np.savez_compressed), gzip.compress(saved(array)):

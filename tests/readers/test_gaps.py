@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from oracles import flip_answers, rows_of
 from strategies import seeds
 
-from flipfast import Board, FlipfastError, Game, Solver, apply, pipeline, read_boards
+from flipfast import Board, FlipfastError, Game, Solver, apply, read_boards
+from flipfast.pipeline import driver as pipeline
 from flipfast.readers.records import Records
 
 ODD = [

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from oracles import flip_answers, flip_text, rows_of
 from strategies import FORMS, random_text, scramble, seeds
 
-from flipfast import FLIP, LIGHTS_OUT, FlipfastError, Game, Solver, chunks, read_boards
+from flipfast import FLIP, LIGHTS_OUT, FlipfastError, Game, Solver, read_boards
+from flipfast.pipeline import chunks
 from flipfast.readers.text.grammar import Grammar
 
 SIZES = st.sampled_from([(4, 4), (4, 4), (5, 5), (2, 2), (1, 3), (3, 1), (3, 2), (2, 5), (8, 8), (7, 10)])

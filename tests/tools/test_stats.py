@@ -7,7 +7,7 @@ from oracles import FOUR, PAIR, brute_force, flip_text
 from strategies import game_of, rules, sizes
 
 from flipfast.engines import Engines
-from flipfast.tools.census import game_census
+from flipfast.tools.stats import game_census
 
 FLIP_COUNTS = "0\t2\n1\t32\n2\t228\n3\t880\n4\t1562\n5\t1136\n6\t256\nImpossible\t61440\n"
 

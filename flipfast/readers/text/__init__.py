@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...core.batch import Damaged
 from ...errors import BoardError, FlipfastError, quote
-from ..reading import Reading
+from ..options import Reading
 from ..records import Item, RecordLoop
 from .counts import check_count, count_holds, promised_by
 from .cursor import Cursor, Line

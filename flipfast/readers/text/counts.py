@@ -6,7 +6,7 @@ from ...core.batch import Damaged
 from ...errors import BoardError, FlipfastError, LostRowError, plural
 from ...files.source import Input, Source
 from ...files.stream import Stream
-from ..reading import Reading
+from ..options import Reading
 from ..records import RecordLoop
 from .cursor import Cursor, Line
 from .grammar import SHIFTED, Grammar

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ...errors import BoardError, LimitError
 from ...files.stream import MAX_LINE, Position, Stream
-from ...notation import Form, Parsed, try_line
 from ...packing import Size
-from ...symbols import DELIMITERS, PADDING, PAIRS, Alphabets
-from ..reading import Reading
+from ...parsing.boards import Form, Parsed, try_line
+from ...parsing.symbols import DELIMITERS, PADDING, PAIRS, Alphabets
+from ..options import Reading
 from ..sizes import Known
 
 BLANK = PADDING + "\f\x1a"  # with a page break, and the end-of-file mark of DOS editors

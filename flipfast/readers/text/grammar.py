@@ -7,15 +7,15 @@ from ...core.batch import Damaged
 from ...core.puzzle import puzzle_of
 from ...errors import BoardError, FlipfastError, LostRowError, UnclearSizeError, plural
 from ...game import check_size
-from ...notation import SIZE_FLAG, Form, check_blank_edges, parse_line
 from ...packing import HOLE, Size, pack_rows, size_text
-from ...symbols import fitting
+from ...parsing.boards import SIZE_FLAG, Form, check_blank_edges, parse_line
+from ...parsing.symbols import fitting
 from ..layout import Layout, learn
-from ..reading import Reading
+from ..options import Reading
 from ..records import Entry, Records, check_name
 from . import recovery
 from .cursor import Cursor, Line, Mark, State, has_own_rules
-from .sketches import sketches
+from .layouts import sketches
 
 if TYPE_CHECKING:
     from ...core.machines import Machines

@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
-from ...buttons import as_buttons
 from ...core.machines import MOST, Machine, Machines, one_off_puzzle
 from ...core.puzzle import Puzzle
 from ...errors import BoardError, LimitError, OptionError, plural, quote
 from ...files.stream import Position, Stream
 from ...game import FLIP, MAX_CELLS, Game
+from ...parsing.buttons import as_buttons
 
 _LIGHTS = bytes.maketrans(b".#", b"01")
 _USUAL_MACHINE = rb"\[([.#]{1,%d})\]((?: \([0-9]{1,2}(?:,[0-9]{1,2})*+\)){1,%d})(?: \{[0-9,]*+\})?\r?\n" % (MOST, MOST)

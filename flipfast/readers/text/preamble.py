@@ -3,13 +3,13 @@
 from enum import Enum
 
 from ...errors import BoardError, LimitError, plural, quote
+from ...files.formats import field_key
 from ...files.stream import Position, Stream
 from ...game import size_hint
-from ...notation import Form
 from ...packing import DIGITS
-from ...symbols import PADDING
-from ...tables import field_key
-from ..reading import Reading
+from ...parsing.boards import Form
+from ...parsing.symbols import PADDING
+from ..options import Reading
 from .cursor import Cursor, Line, has_own_rules
 
 MAX_COUNT_DIGITS = 18
@@ -94,7 +94,7 @@ def _take(cursor: Cursor, reading: Reading) -> Line | _Table | None:
     try:
         return cursor.take(with_comments=True, limit=MAX_TITLE)
     except LimitError:
-        from ..json_kinds import starts_a_document
+        from ..syntax.json_kinds import starts_a_document
 
         stream = cursor.stream
         head = stream.data[stream.at : stream.at + MAX_TITLE].decode("utf-8-sig", "replace")
@@ -107,7 +107,7 @@ def _table_at(line: Line, cursor: Cursor, reading: Reading) -> _Table | None:
     text = line.text.strip()
     is_code = text.startswith("{") and text[1:].lstrip()[:1] in (*DIGITS, "{")  # a C array, which fails as text
     if text.startswith(("{", "[")) and not is_code:
-        from ..json_kinds import is_document
+        from ..syntax.json_kinds import is_document
 
         if is_document(text, lambda: below.text.strip() if (below := cursor.peek()) else None, reading):
             return _Table(Kind.JSON, line.position)
@@ -123,7 +123,7 @@ def _header_delimiter(line: Line, cursor: Cursor, reading: Reading) -> str:
         text = _with_quoted_lines(line, cursor)
     if field not in text.casefold() or (reading.names and text.casefold() == field and not reading.column):
         return ""
-    from ..csv_rows import header_delimiter, is_header_of
+    from ..syntax.csv_rows import header_delimiter, is_header_of
 
     delimiter = header_delimiter(text, field)
     if delimiter and line.is_comment:  # such as `# of moves,board`: a header only if a row of it follows

@@ -1,7 +1,7 @@
 """Under --keep-going: how far a damaged board reaches, so that the answers after it stay in their places."""
 
 from ...packing import Size
-from ...symbols import PADDING, alphabet, fitting
+from ...parsing.symbols import PADDING, alphabet, fitting
 from .cursor import Cursor, Line
 
 

@@ -3,9 +3,9 @@
 import re
 
 from ...errors import quote
-from ...notation import Form
 from ...packing import DIGITS, Size
-from ...symbols import DELIMITERS, PADDING, Alphabets
+from ...parsing.boards import Form
+from ...parsing.symbols import DELIMITERS, PADDING, Alphabets
 from .cursor import Line, has_own_rules
 
 # What a spreadsheet leaves of a board: a number such as 1.1001E+15, or an error such as #VALUE!.

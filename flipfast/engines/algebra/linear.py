@@ -1,0 +1,73 @@
+"""Presses as the solutions of A x = board ^ goal over GF(2): first one solution, and then the lightest of all."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from ...core.batch import Answers
+from ...core.grids import Grids
+from ...core.puzzle import Puzzle
+from ...kernels.contract import KERNEL_CELLS, Bytes, Wanted, pack
+from ..base import ANY_NULLITY, MAX_NULLITY, Engine, Settings
+from .chase import Chase
+from .gf2 import Elimination, System
+from .shortest import Minimum, Space
+from .shortest.span import Span, is_few
+
+if TYPE_CHECKING:
+    from ...kernels.algebra.linear import Matrix
+
+
+@lru_cache(maxsize=2)
+def system_of(puzzle: Puzzle) -> System:
+    if puzzle.is_plain:
+        return Chase(puzzle.shape.size)
+    return Elimination(puzzle.masks, puzzle.shape.cells, puzzle.missing_buttons)
+
+
+class Linear(Engine):
+    method = "linear"
+
+    def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
+        super().__init__(puzzle, settings)
+        self._system = system_of(puzzle)
+        self._space = Space(puzzle, self._system)
+        self._matrix: Matrix | None = None
+        self._solved_singly = 0
+        self.proven = settings.optimal or self._system.nullity <= settings.limit(ANY_NULLITY)
+        self._minimum = self._choose_minimum()
+        self.boards_per_call = self._minimum.boards_per_call
+        if self.boards_per_call == 1:  # one board is work enough for all the threads
+            self.threads = 1
+
+    def _choose_minimum(self) -> Minimum:
+        space, settings = self._space, self.settings
+        if not self.proven:
+            return Span(space, [], settings)  # under --any and past the limit, the first solution will do
+        if space.system.nullity <= settings.limit(MAX_NULLITY) and is_few(space, settings):
+            return Span(space, space.system.quiet(), settings)
+        from .shortest.search import Search
+
+        return Search(space, settings)
+
+    def solve(self, boards: Grids, wanted: Wanted) -> Answers:
+        if wanted == Wanted.TIES:
+            self.require_proof()
+        return Answers(self.puzzle, self._minimum.lightest(self._starts(boards), wanted), self.proven)
+
+    def optima(self, board: int) -> Iterator[int]:
+        self.require_proof()
+        buttons = self.puzzle.press_shape.cells
+        optima = self._minimum.optima(self._system.solve(board & ~self.puzzle.holes))
+        return iter(sorted(optima, key=lambda presses: f"{presses:0{buttons}b}"[::-1]))
+
+    def _starts(self, boards: Grids) -> Bytes:
+        """A first solution of each board. A matrix costs one solution for each cell, so it waits for as many boards."""
+        system, shape, width, holes = self._system, boards.shape, self._space.width, self.puzzle.holes
+        if self._matrix is None:
+            self._solved_singly += len(boards)
+            if self._solved_singly < shape.cells or shape.cells > KERNEL_CELLS:
+                return pack([system.solve(board & ~holes) for board in boards.values()], width)
+            columns = [system.solve(1 << cell & ~holes) for cell in range(shape.cells)]
+            self._matrix = self.settings.kernel.Matrix(columns, shape.width, width)
+        return self._matrix.multiply(boards.data)

@@ -1,0 +1,110 @@
+"""The four classes of buttons that the split search works on, and how two of them fix a whole solution."""
+
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+from ....kernels.algebra.contract import VECTOR, Side
+from ....kernels.contract import Bytes, span
+from ....packing import Size, cells_on, to_digits
+from ..gf2 import Elimination
+from .walsh import signatures_of
+
+if TYPE_CHECKING:
+    from ....kernels.pure import Kernel
+
+
+def parity_classes(size: Size) -> list[list[int]]:
+    """The buttons, by whether their row and their column are even."""
+    rows, cols = size
+    return [
+        [row * cols + col for row in range(first_row, rows, 2) for col in range(first_col, cols, 2)]
+        for first_row in (0, 1)
+        for first_col in (0, 1)
+    ]
+
+
+class Quarter:
+    """One class. On its buttons, the quiet grids have only `rank` independent parts.
+
+    Which of those a solution holds is its *local* counter. `local_of` has that for each quiet grid.
+    """
+
+    def __init__(self, buttons: Sequence[int], quiet_digits: Sequence[str]) -> None:
+        self._buttons = buttons
+        self.size = len(buttons)
+        self.width = max(-(-self.size // (8 * VECTOR)), 1) * VECTOR
+        self.parts = [int(self.digits_in(digits)[::-1] or "0", 2) for digits in quiet_digits]
+        self._basis: list[int] = []
+        self.local_of = [self._express(part) for part in self.parts]
+        self.rank = len(self._basis)
+
+    def digits_in(self, digits: str) -> str:
+        """Of the digits of a whole grid, those of this class."""
+        return "".join(itemgetter(*self._buttons)(digits)) if self._buttons else ""
+
+    def signatures(self) -> list[int]:
+        """For each button, the basis vectors that hold it."""
+        return signatures_of(self._basis, 0, self.size) if self.size else []
+
+    def _express(self, part: int) -> int:
+        """In terms of the basis, which grows if it has to. No basis vector has the lowest bit of an earlier one."""
+        local = 0
+        for number, vector in enumerate(self._basis):
+            if part & vector & -vector:
+                part ^= vector
+                local |= 1 << number
+        if part:
+            local |= 1 << len(self._basis)
+            self._basis.append(part)
+        return local
+
+
+def quarters_of(quiet: Sequence[int], classes: Sequence[Sequence[int]]) -> list[Quarter]:
+    buttons = sum(map(len, classes))
+    digits = [to_digits(grid, buttons) for grid in quiet]
+    return [Quarter(each, digits) for each in classes]
+
+
+class Pairing:
+    """Two classes and the `others`. A local counter in each of the two gives the whole one, as the XOR of their lifts.
+
+    That holds if their *checks* agree; otherwise no solution has both. Any of the `unseen` counters, which change
+    neither class, may be added.
+    """
+
+    def __init__(self, quarters: Sequence[Quarter], one: int, other: int, kernel: "Kernel") -> None:
+        self.others = [number for number in range(4) if number not in (one, other)]
+        shifts = {one: 0, other: quarters[one].rank}
+        both = zip(quarters[one].local_of, quarters[other].local_of, strict=True)
+        system = Elimination([a | b << shifts[other] for a, b in both], shifts[other] + quarters[other].rank)
+        self._unseen_basis = system.quiet()
+        self.unseen_bits = system.nullity
+
+        self._lifts, self._checks = {}, {}
+        impossible_bits = cells_on(system.impossible_bits)
+        for number, shift in shifts.items():
+            solved = [system.solve(1 << shift + bit) for bit in range(quarters[number].rank)]
+            checks = [sum((each >> bit & 1) << at for at, bit in enumerate(impossible_bits)) for each in solved]
+            self._lifts[number] = kernel.Matrix([each & ~system.impossible_bits for each in solved], 8, 8)
+            self._checks[number] = kernel.Matrix(checks, 8, 8)
+
+        third, fourth = self._rest = [quarters[number] for number in self.others]
+        parts = [self._joined(a, b) for a, b in zip(third.parts, fourth.parts, strict=True)]
+        self._presses = kernel.Matrix(parts, 8, third.width + fourth.width)
+
+    def unseen(self) -> list[int]:
+        return span(self._unseen_basis)
+
+    def presses_of(self, digits: str) -> int:
+        """A grid's presses in the other two classes, as a Side holds them."""
+        third, fourth = (int(quarter.digits_in(digits)[::-1] or "0", 2) for quarter in self._rest)
+        return self._joined(third, fourth)
+
+    def side(self, number: int, scores: Sequence[int], locals_: Bytes, counter: int = 0, presses: int = 0) -> Side:
+        """Local counters of one of the two classes, ready to be joined. `counter` and `presses` are added to each."""
+        counters = self._lifts[number].multiply(locals_, counter)
+        return Side(scores, self._checks[number].multiply(locals_), counters, self._presses.multiply(counters, presses))
+
+    def _joined(self, third: int, fourth: int) -> int:
+        return third | fourth << 8 * self._rest[0].width

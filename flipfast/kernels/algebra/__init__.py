@@ -1,0 +1,1 @@
+"""Kernels for linear algebra, and for the searches among many solutions."""

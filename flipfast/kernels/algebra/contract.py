@@ -1,0 +1,53 @@
+"""What the kernels of the long searches and their callers agree on. The 4x4 job needs none of it."""
+
+from typing import NamedTuple
+
+from ..contract import Bytes, Numbers
+
+BLOCK_BITS = 14  # the Walsh transform takes this many bits of a counter at once
+VECTOR = 32  # a vector modulo K, and a class's presses in a Side, have a multiple of so many bytes
+
+Joined = tuple[int, list[int]]  # a score, and the counters that have it
+
+
+class Side(NamedTuple):
+    """Heads or tails of the split search, best first. Checks and counters are 8 bytes each.
+
+    The XOR of a head's `presses` and a tail's is what their solution presses in the third class, then in the fourth.
+    """
+
+    scores: Numbers
+    checks: Bytes
+    counters: Bytes
+    presses: Bytes
+
+
+class Bounds(NamedTuple):
+    """A head must score `lead` more than its tail. The other two classes have these sizes, widths and best scores."""
+
+    threshold: int
+    lead: int
+    third_size: int
+    fourth_size: int
+    third_width: int
+    fourth_width: int
+    third_best: int
+    fourth_best: int
+
+    def reaches(self, head: int, tail: int) -> bool:
+        """Whether a solution whose best two classes have these scores could reach the threshold."""
+        return head + tail + min(tail, self.third_best) + min(tail, self.fourth_best) >= self.threshold
+
+
+class Check(NamedTuple):
+    """Modulo K: an entry that has to be cleared, by adding a row that has `divisor` there, or K if none has."""
+
+    divisor: int
+    row: bytes
+
+
+class Quiet(NamedTuple):
+    """Modulo K: presses that change nothing. `order` times the row is a sum of the rows listed before it."""
+
+    row: bytes
+    order: int

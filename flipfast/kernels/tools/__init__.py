@@ -1,0 +1,1 @@
+"""Kernels for the commands `stats`, `check` and `generate`."""

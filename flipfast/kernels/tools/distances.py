@@ -1,0 +1,30 @@
+"""Counts and reads many distances. distances.pxi is the twin."""
+
+from array import array
+from collections import Counter
+
+from ..contract import IMPOSSIBLE, Column, Numbers
+
+NO_NUMBER = -2
+
+
+def count_between(distances: Numbers, low: int, high: int) -> int:
+    """How many of the distances are from `low` to `high`."""
+    return sum(map(list(distances).count, range(low, high + 1)))
+
+
+def histogram(distances: Numbers, most: int) -> dict[int, int]:
+    """How often each distance occurs. None is above `most`."""
+    return Counter(distances)
+
+
+def parse_distances(texts: Column) -> Numbers:
+    """Claimed distances that are written in the usual ways, and NO_NUMBER for any other text."""
+    data = memoryview(texts.data)
+    return array("i", [_parse(bytes(data[start:end])) for start, end in zip(texts.starts, texts.ends, strict=True)])
+
+
+def _parse(text: bytes) -> int:
+    if text in (b"Impossible", b"impossible", b"-1", b""):
+        return IMPOSSIBLE
+    return int(text) if text.isdigit() and len(text) <= 9 else NO_NUMBER

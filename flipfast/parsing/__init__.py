@@ -1,0 +1,1 @@
+"""Parsers for the text that describes a board, its symbols or its buttons."""

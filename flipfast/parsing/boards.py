@@ -1,0 +1,269 @@
+"""The one parser of a board's text: a row or a whole board on one line, several lines, or lists of cells."""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from functools import lru_cache
+from math import isqrt
+from typing import Any
+
+from ..errors import BoardError, LimitError, UnclearSizeError, plural, quote
+from ..packing import DIGITS, HOLE, Size
+from .symbols import MARKS, Alphabets, alphabet, bad_symbol, fitting
+
+MAX_SIDE = 16384
+MAX_NESTING = 32
+SHORT_ROW = 15  # characters
+SIZE_FLAG = "give the size with --size ROWSxCOLS"
+# A cell as numpy.savetxt and pandas write it: 1.0, or 1.000000000000000000e+00.
+DECIMAL = r"(?<![\w.+-])([0-9])(?:\.0*(?:[eE][+-]?0+)?|[eE][+-]?0+)(?![\w.+-])"
+
+
+class Form(Enum):
+    FLAT = "1001, or 1 0 0 1: a row, or all the cells of a board"
+    GROUPS = "10 01"
+    JOINED = "10/01"
+    LISTED = "[[1, 0], [0, 1]], a list of strings, or a line for each row"
+
+
+class Parsed:
+    """Rows of digits and holes, the form that they had, and the alphabets that they fit."""
+
+    def __init__(self, rows: list[str], form: Form, alphabets: Alphabets) -> None:
+        self.rows, self.form, self.alphabets = rows, form, alphabets
+
+    @property
+    def size(self) -> Size:
+        return len(self.rows), len(self.rows[0])
+
+    @property
+    def cells(self) -> int:
+        return len(self.rows) * len(self.rows[0])
+
+    def fills(self, size: Size) -> bool:
+        return self.cells == size[0] * size[1]
+
+
+def parse_board(value: Any, alphabets: Alphabets, flat_lists: bool = False) -> Parsed:
+    """A whole board from text or from rows. With `flat_lists`, a list of single cells is a flat board."""
+    if isinstance(value, bytes | bytearray):
+        value = value.decode(errors="surrogateescape")
+    if isinstance(value, str):
+        return _parse_text(value, alphabets)
+    is_ordered = hasattr(value, "__iter__") and not isinstance(value, set | frozenset | dict)
+    if not is_ordered or getattr(value, "ndim", None) == 0:
+        raise BoardError(f"expected a board as text or rows, found {quote(value)}")
+    if hasattr(value, "__array__") and not hasattr(value, "tolist"):
+        value = value.__array__()
+    items = value.tolist() if hasattr(value, "tolist") else list(value)
+    if flat_lists and items and isinstance(items[0], int | float):
+        return Parsed([_number_digits(items, len(alphabets[0]))], Form.FLAT, alphabets)
+    if flat_lists and items and all(isinstance(item, str) and len(item) == 1 for item in items):
+        return parse_line(" ".join(items), alphabets)
+    return _parse_rows(items, alphabets)
+
+
+def parse_line(text: str, alphabets: Alphabets) -> Parsed:
+    """One line of cells. Short rows come again and again, so their results are kept, and must not be changed."""
+    return _parse_short_line(text, alphabets) if len(text) <= SHORT_ROW else _parse_line(text, alphabets)
+
+
+@lru_cache(maxsize=4096)
+def _parse_short_line(text: str, alphabets: Alphabets) -> Parsed:
+    return _parse_line(text, alphabets)
+
+
+def _parse_line(text: str, alphabets: Alphabets) -> Parsed:
+    fits = fitting(text, alphabets)
+    if fits == ("01",) and text.encode().isdigit():  # a very large board is then not held twice
+        return Parsed([text], Form.FLAT, fits)
+    if not fits:
+        text, fits = _without_decimals(text, alphabets)
+    body = text.translate(alphabet(fits[0]).to_plain).strip(' ,"')
+    if body.encode().isdigit():
+        return Parsed([body], Form.FLAT, fits)
+    if len(body) > MAX_SIDE and max(body.count("/"), body.count("]") - 1) > MAX_SIDE:
+        raise LimitError(f"a board has at most {MAX_SIDE} rows")
+    if "[" in body or "]" in body:
+        rows, form = _listed(body)
+    elif "/" in body:
+        rows = [row if row.isdigit() else _one_row(row) for row in body.removesuffix("/").split("/")]
+        form = Form.JOINED
+    else:
+        rows = _groups(body)
+        form = Form.FLAT if len(rows) == 1 else Form.GROUPS
+    _check_widths(rows)
+    return Parsed(rows, form, fits)
+
+
+def try_line(text: str, alphabets: Alphabets) -> Parsed | None:
+    if not fitting(text, alphabets) and not _has_decimals(text):  # spares working out a message
+        return None
+    try:
+        return parse_line(text, alphabets)
+    except BoardError:
+        return None
+
+
+def check_blank_edges(text: str, rows: Sequence[str]) -> None:
+    """For a board whose size is not known. In a spreadsheet drawing, an empty field at an edge may be an off cell."""
+    if any("0" in row for row in rows) or "[" in text:
+        return
+    if _is_drawn_with_spaces(text[:1_000_000]):
+        raise UnclearSizeError(
+            f"this board is indented unevenly and has no cell that is off: if a space means off, write `.` for it; "
+            f"if not, {SIZE_FLAG}"
+        )
+    has_empty_edge = re.search(r"""(?m)(?:^|[/|])[ "']*[,;\t]|[,;\t][ "']*(?:\r?$|[/|])""", text[:1_000_000])
+    if has_empty_edge and not re.search(r"""[^\s,;"'/|] *[^\s,;"'/|]""", text):  # and each cell is a field
+        raise UnclearSizeError(
+            f"this board has empty fields at its edges and no cell that is off: if empty means off, fill those fields "
+            f"in; if not, {SIZE_FLAG}"
+        )
+
+
+def _is_drawn_with_spaces(text: str) -> bool:
+    """Whether these are only the signs of a drawing, and its rows start in different columns or it is a lone sign."""
+    if text.lower().strip("x*o+ \r\n"):
+        return False
+    indents = {len(line) - len(line.lstrip()) for line in text.splitlines() if line.strip()}
+    return len(indents) > 1 or (len(text.strip()) == 1 and " " in text)
+
+
+def is_row_or_board(cells: int) -> bool:
+    """Whether so many cells on a line could as well be a flat square board as a row."""
+    return cells >= 9 and isqrt(cells) ** 2 == cells
+
+
+def blank_decimals(text: str) -> str:
+    """Turn `1.0` into `1  `, which keeps every character in its column."""
+    return re.sub(DECIMAL, lambda cell: cell[1].ljust(len(cell[0])), text)
+
+
+def _has_decimals(text: str) -> bool:
+    return bool(re.search(DECIMAL, text[:100]))
+
+
+def _without_decimals(text: str, alphabets: Alphabets) -> tuple[str, Alphabets]:
+    """A line that fits no alphabet as it stands may yet be digits written as decimals."""
+    digits = tuple([each for each in alphabets if DIGITS.startswith(each)])
+    if digits and _has_decimals(text):
+        text, alphabets = blank_decimals(text), digits
+        if fitting(text, digits):
+            return text, digits
+    raise bad_symbol(text, alphabets)
+
+
+def _parse_text(text: str, alphabets: Alphabets) -> Parsed:
+    if "\n" not in text and "\r" not in text:
+        return parse_line(text, alphabets)
+    lines = [line for line in text.replace("\r", "\n").split("\n") if line.strip()]
+    is_one_list = text.lstrip().startswith("[") and text.count("[") != len(lines)
+    if len(lines) < 2 or is_one_list:
+        return parse_line(" ".join(lines), alphabets)
+    if "".join(lines).isalnum() and (parsed := try_line("/".join(lines), alphabets)):  # the usual case, at one go
+        return Parsed(parsed.rows, Form.LISTED, parsed.alphabets)
+    return _parse_rows(lines, alphabets)
+
+
+def _parse_rows(rows: Iterable[Any], alphabets: Alphabets) -> Parsed:
+    digits = []
+    for number, row in enumerate(rows, 1):
+        try:
+            parsed = _parse_row(row, alphabets)
+        except BoardError as error:
+            raise BoardError(f"row {number}, {error}" if error.column else f"row {number}: {error}") from None
+        alphabets = parsed.alphabets
+        digits.append(parsed.rows[0])
+    _check_widths(digits)
+    return Parsed(digits, Form.LISTED, alphabets)
+
+
+def _parse_row(row: Any, alphabets: Alphabets) -> Parsed:
+    """A string, or a sequence of symbols or of numbers."""
+    if not isinstance(row, str):
+        row = row.tolist() if hasattr(row, "tolist") else row
+        if not isinstance(row, list | tuple):
+            raise BoardError(f"expected a row of cells, found {quote(row)}")
+        if not all(isinstance(cell, str) and len(cell) == 1 and cell not in MARKS for cell in row):
+            return Parsed([_number_digits(row, len(alphabets[0]))], Form.FLAT, alphabets)
+        row = "".join(row)
+    parsed = parse_line(row, alphabets)
+    if len(parsed.rows) > 1:
+        raise BoardError(f"expected one row, found {quote(row)}")
+    return parsed
+
+
+def expected_values(states: int) -> str:
+    return "0 or 1" if states == 2 else f"0 to {states - 1}"
+
+
+def _number_digits(cells: Sequence[Any], states: int) -> str:
+    digits: dict[object, str] = {**dict(enumerate(DIGITS[:states])), HOLE: HOLE}
+    try:
+        return "".join(map(digits.__getitem__, cells))
+    except (KeyError, TypeError):
+        at = next(at for at, cell in enumerate(cells) if cell.__hash__ is None or cell not in digits)
+        raise BoardError(f"expected {expected_values(states)}, found {quote(cells[at])}", column=at + 1) from None
+
+
+def _groups(body: str) -> list[str]:
+    """Split at separators. Cells that are separated one by one make a single group."""
+    if ",," in body.replace(" ", ""):
+        raise BoardError("found an empty field between two cells")
+    body = body.replace(",", " ").replace('"', " ")
+    if not re.search("[^ ][^ ]", body):
+        return [body.replace(" ", "")]
+    groups = body.split(None, MAX_SIDE)
+    if len(groups) > MAX_SIDE:
+        raise BoardError("found cells that are separated in some places and not in others")
+    return groups
+
+
+def _one_row(part: str) -> str:
+    groups = _groups(part.strip(' ,"'))
+    if len(groups) > 1:
+        raise BoardError("found a row whose cells are separated in some places and not in others")
+    return groups[0]
+
+
+def _listed(body: str) -> tuple[list[str], Form]:
+    if body[: 4 * MAX_NESTING].replace(" ", "").startswith("[" * (MAX_NESTING + 1)):
+        raise LimitError(f"lists are nested more than {MAX_NESTING} deep")
+    inner = body[1:-1]
+    is_nested = "[" in inner or "]" in inner
+    rows, between = _inner_lists(inner) if is_nested else _quoted_rows(inner)
+    has_stray = "/" in body or ((rows or is_nested) and between.strip(" ,")) or any("[" in row for row in rows)
+    if body[0] + body[-1] != "[]" or has_stray:
+        raise BoardError("expected a list of rows, as in [[1, 0], [0, 1]]")
+    rows = [_one_row(row) for row in rows] or _groups(inner.strip(" ,"))
+    if not is_nested and all(len(row) == 1 for row in rows):  # a list of cells
+        return ["".join(rows)], Form.FLAT
+    is_one_row = len(rows) == 1 and not is_nested and '"' not in inner
+    return rows, Form.FLAT if is_one_row else Form.LISTED
+
+
+def _inner_lists(inner: str) -> tuple[list[str], str]:
+    """What stands inside the inner brackets, and all that stands between them."""
+    *closed, between = inner.split("]")
+    rows = []
+    for part in closed:
+        before, bracket, row = part.partition("[")
+        rows.append(row)
+        between += before if bracket else "]"
+    return rows, between
+
+
+def _quoted_rows(inner: str) -> tuple[list[str], str]:
+    """What stands inside quotes, and all that stands between them. A quote that is left open counts as the latter."""
+    parts = inner.split('"', 2 * MAX_SIDE + 1)
+    between = "".join(parts[::2])
+    return parts[1::2], between if len(parts) % 2 else between + '"'
+
+
+def _check_widths(rows: list[str]) -> None:
+    if not any(rows):
+        raise BoardError("expected a board, found no cells")
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise BoardError(f"row {number} has {plural(len(row), 'cell')}, but row 1 has {len(rows[0])}")

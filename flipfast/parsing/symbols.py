@@ -1,0 +1,89 @@
+"""The characters that stand for cells, and those that may stand between them."""
+
+from functools import lru_cache
+
+from ..errors import BoardError, OptionError, quote
+from ..packing import DIGITS, HOLE
+
+Alphabets = tuple[str, ...]  # each has a symbol for every state, from off upward
+
+# No symbol is off in one pair and on in another, so text that fits two pairs reads alike in both.
+PAIRS = ("wb", "01", ".x", "-x", ".*", ".o", "-+")
+DELIMITERS = ",;\t"  # between the fields of a spreadsheet's row
+PADDING = " \t\xa0\ufeff,;\"'"  # may stand between and around cells
+MARKS = PADDING + "/|[]"
+SHORT = 256  # characters; above this, deleting bytes is several times faster than making a set
+_PLAIN_MARKS = ' ,  ,,""//[]'  # what each of those means
+
+
+class Alphabet:
+    """Every character that a line may hold, and the table that turns them into digits, holes and ` ,"/[]`."""
+
+    def __init__(self, characters: str, to_plain: dict[int, int]) -> None:
+        self.characters, self.to_plain = characters, to_plain
+
+
+def alphabets_for(symbols: str | None, states: int = 2) -> Alphabets:
+    """The alphabets that a file may use, given `--symbols`."""
+    if symbols is None:
+        return PAIRS if states == 2 else (DIGITS[:states],)
+    is_complete = isinstance(symbols, str) and len(set(symbols)) == len(symbols) == states
+    if not is_complete or not symbols.isprintable() or set(symbols) & set(MARKS + "{"):
+        count = "two" if states == 2 else states
+        raise OptionError(
+            f"--symbols takes {count} different characters, off then on, that are not separators; "
+            f"found {quote(symbols)}"
+        )
+    return (symbols,)
+
+
+def any_case(symbols: str) -> bool:
+    """Case is ignored unless it is what tells two symbols apart."""
+    return len({symbol.lower() for symbol in symbols}) == len(symbols)
+
+
+@lru_cache(maxsize=64)
+def alphabet(symbols: str) -> Alphabet:
+    meaning = {HOLE: HOLE, **dict(zip(MARKS, _PLAIN_MARKS, strict=True))}
+    for symbol, digit in zip(symbols, DIGITS, strict=False):
+        meaning[symbol] = digit
+        if any_case(symbols) and len(symbol.swapcase()) == 1:
+            meaning[symbol.swapcase()] = digit
+    to_plain = {ord(key): ord(value) for key, value in meaning.items()}
+    return Alphabet("".join(meaning), to_plain)
+
+
+def fitting(text: str, alphabets: Alphabets) -> Alphabets:
+    """The alphabets that have every character of the text."""
+    fits = _having(frozenset(text[:SHORT]), alphabets)
+    if len(text) <= SHORT:
+        return fits
+    # What is left without the commonest characters is short, as a rule.
+    others = text.encode(errors="surrogatepass").translate(None, text[:SHORT].encode("ascii", "ignore"))
+    return _having(frozenset(others.decode(errors="surrogatepass")), fits)
+
+
+@lru_cache(maxsize=256)
+def _having(characters: frozenset[str], alphabets: Alphabets) -> Alphabets:
+    return tuple([each for each in alphabets if characters.issubset(alphabet(each).characters)])
+
+
+def bad_symbol(text: str, alphabets: Alphabets) -> BoardError:
+    """Blame the first character outside the alphabet that most of the line is in."""
+    scores = {each: sum(map(text[:200].lower().count, each.lower())) for each in alphabets}
+    symbols = max(alphabets, key=scores.__getitem__)
+    at = len(text) - len(text.lstrip(alphabet(symbols).characters))
+    found = repr(text[at])
+    expected = f"{symbols[1]!r} or {symbols[0]!r}" if len(symbols) == 2 else f"one of {' '.join(symbols)}"
+    if "\udc80" <= text[at] <= "\udcff":
+        found = f"the byte {ord(text[at]) & 0xFF:#x}, which is not UTF-8"
+    elif text[at] == "\0":
+        found += " (binary data, or UTF-16 without a byte-order mark?)"
+    elif symbols.isdigit() and "e+" in text[:40].lower():
+        found += " (a spreadsheet turned the board into a number: keep the column as text)"
+    elif symbols.isdigit() and text[at] in DIGITS:
+        found += " (--states sets how many states a cell has)"
+    elif alphabets == PAIRS:
+        found += f" (cells are one of {' '.join(PAIRS)}; --symbols names another pair)"
+        expected = expected if scores[symbols] else "a cell"
+    return BoardError(f"expected {expected}, found {found}", column=at + 1)

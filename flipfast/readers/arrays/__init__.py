@@ -1,0 +1,19 @@
+"""Files that are not text. Their libraries are imported on first use."""
+
+from collections.abc import Iterator
+
+from ...files.formats import require_pyarrow
+from ...files.source import Source
+from ..options import Reading
+from ..records import Item
+
+
+def read_binary(source: Source, reading: Reading) -> Iterator[Item]:
+    if source.binary in ("npy", "zip"):
+        from .npy import read_npy
+
+        return read_npy(source, reading)
+    require_pyarrow()
+    from .arrow import read_arrow
+
+    return read_arrow(source, reading)

@@ -1,0 +1,142 @@
+"""An Arrow array as a column of boards or of texts, read from its buffers."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ...core.grids import Grids, Shape
+from ...core.numpy_grids import Packer
+from ...core.puzzle import Puzzle
+from ...core.texts import Texts
+from ...errors import BoardError
+from ..options import Reading
+from .columns import Column, scan_like
+from .npy import ArrayColumn
+
+_LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
+_TEXTS = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
+
+
+def is_text_or_list(kind: Any) -> bool:
+    """Whether NumPy would make Python objects of such values."""
+    return kind in (*_TEXTS, pa.string_view(), pa.binary_view()) or isinstance(
+        kind, (*_LISTS[:2], pa.DictionaryType, pa.FixedShapeTensorType)
+    )
+
+
+class ArrowColumn(Column):
+    """Strings, lists, lists of lists, or packed integers."""
+
+    def __init__(self, array: Any, reading: Reading) -> None:
+        self._array, self._kernel, self._game = _plain(array), reading.kernel, reading.game
+        self._packers: dict[Shape, Packer] = {}
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def value(self, n: int) -> Any:
+        value = self._array[n].as_py()
+        if value is None:
+            raise BoardError("the board is null")
+        if not isinstance(value, int | float):
+            return value
+        if not self._game.size:
+            raise BoardError("a packed integer needs a game with a size: give --size")
+        packer = Packer(Shape(self._game.size, self._game.states), self._kernel)
+        return ArrayColumn(_numbers(self._array.slice(n, 1)), packer).value(0)
+
+    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle, symbols: str | None) -> Grids | None:
+        sample, values = self._array.slice(model, 1), self._array.slice(start, stop - start)
+        if values.null_count:
+            values = values.slice(0, np.argmax(_numbers(values.is_null())))
+        count, is_list = len(values), isinstance(values.type, _LISTS)
+        while count and isinstance(values.type, _LISTS):
+            if not _is_regular(values, sample):
+                return None
+            sample, values = _plain(sample.flatten()), _plain(values.flatten())
+        if not count or values.null_count:
+            return None
+        if values.type in _TEXTS:
+            if not _is_regular(values, sample):
+                return None
+            return scan_like(bytes(_text_of(sample)), _text_of(values), puzzle, symbols, self._kernel)
+        if puzzle.shape not in self._packers:
+            self._packers[puzzle.shape] = Packer(puzzle.shape, self._kernel)
+        cells = _numbers(values)
+        return self._packers[puzzle.shape].pack(cells.reshape(count, -1) if is_list else cells)
+
+
+def texts_of(array: Any, as_text: Callable[[Any], str]) -> Texts:
+    """A null is an empty text."""
+    array = _plain(array)
+    if pa.types.is_integer(array.type):
+        array = array.cast(pa.string())
+    if array.type not in (pa.string(), pa.large_string()):
+        return Texts.of([as_text(value) for value in array.to_pylist()])
+    array = array.fill_null("") if array.null_count else array
+    array.validate(full=True)  # that it is UTF-8
+    offsets = _offsets(array)
+    offsets = (offsets - offsets[0]).astype(np.uint32)
+    return Texts(_text_of(array), offsets[:-1].data, offsets[1:].data, as_text)
+
+
+def _plain(array: Any) -> Any:
+    """The same values, in a type whose buffers hold them one after another."""
+    if isinstance(array.type, pa.FixedShapeTensorType):
+        return _as_lists(array)
+    if isinstance(array.type, pa.DictionaryType):
+        array = array.dictionary.cast(_unviewed(array.type.value_type)).take(array.indices)
+    return array if _unviewed(array.type) == array.type else array.cast(_unviewed(array.type))
+
+
+def _as_lists(tensors: Any) -> Any:
+    """Tensors are stored flat, and their type holds their rows and columns."""
+    kind, flat = tensors.type, tensors.storage
+    if kind.permutation and kind.permutation != sorted(kind.permutation):
+        raise BoardError("these tensors are not stored row by row: make them from numpy.ascontiguousarray(boards)")
+    if len(kind.shape) == 1:
+        return flat
+    if set(kind.shape[:-2]) - {1} or 0 in kind.shape:
+        raise BoardError(f"expected tensors of shape (rows, cols); found {tuple(kind.shape)}")
+    rows, cols = kind.shape[-2:]
+    cells = flat.values.slice(flat.offset * rows * cols, len(flat) * rows * cols)
+    return pa.FixedSizeListArray.from_arrays(pa.FixedSizeListArray.from_arrays(cells, cols), rows, mask=flat.is_null())
+
+
+def _unviewed(kind: Any) -> Any:
+    return {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}.get(kind, kind)
+
+
+def _offsets(array: Any) -> NDArray[Any]:
+    is_large = array.type in (pa.large_string(), pa.large_binary()) or isinstance(array.type, pa.LargeListType)
+    offsets: NDArray[Any] = np.frombuffer(array.buffers()[1], np.int64 if is_large else np.int32)
+    return offsets[array.offset : array.offset + len(array) + 1]
+
+
+def _is_regular(values: Any, sample: Any) -> bool:
+    """Whether no value is null, and each is as long as the sample's."""
+    if values.null_count or isinstance(values.type, pa.FixedSizeListType):
+        return not values.null_count
+    lengths = np.diff(_offsets(sample))
+    return bool((lengths == lengths[0]).all() and (np.diff(_offsets(values)) == lengths[0]).all())
+
+
+def _text_of(array: Any) -> memoryview:
+    offsets = _offsets(array)
+    return memoryview(array.buffers()[2] or b"").cast("B")[offsets[0] : offsets[-1]]
+
+
+def _numbers(array: Any) -> NDArray[Any]:
+    """Of an array with no null. `to_numpy` would import pandas."""
+    numbers: NDArray[Any]
+    if pa.types.is_boolean(array.type):
+        array = array.cast(pa.uint8())
+        return np.from_dlpack(array).view(bool)
+    if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
+        numbers = np.from_dlpack(array)
+    else:
+        numbers = np.array(array.to_pylist(), object)
+    return numbers

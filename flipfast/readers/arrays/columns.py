@@ -1,0 +1,106 @@
+"""Boards from a column of values: the parser reads one, and those after it that are like it are taken in bulk."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ...core.batch import Batch, Damaged, Verbatim
+from ...core.grids import Grids
+from ...core.puzzle import Puzzle
+from ...errors import BoardError, FlipfastError
+from ...kernels.contract import Bytes
+from ..layout import MAX_RECORD, Sketch, cells_in, learn
+from ..options import Reading
+from ..records import Backoff, Entry, Gatherer
+from ..tables.fields import FieldParser
+
+if TYPE_CHECKING:
+    from ...kernels.pure import Kernel
+
+FIRST_BLOCK = 256  # values; each block that is regular to its end makes the next one 16 times as long
+
+
+class Column:
+    def __len__(self) -> int:
+        raise NotImplementedError
+
+    def value(self, n: int) -> Any:
+        """In any form that a table's field may have."""
+        raise NotImplementedError
+
+    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle, symbols: str | None) -> Grids | None:
+        """The boards from `start` on, for as long as they have the form of value number `model`.
+
+        `symbols` are those of any text, if they are certain.
+        """
+        raise NotImplementedError
+
+
+class ListColumn(Column):
+    def __init__(self, values: Sequence[Any], kernel: "Kernel") -> None:
+        self._values, self._kernel = values, kernel
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def value(self, n: int) -> Any:
+        return self._values[n]
+
+    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle, symbols: str | None) -> Grids | None:
+        text, values = self._values[model], self._values[start:stop]
+        if not isinstance(text, str) or not text.isascii():
+            return None
+        try:
+            data = "".join(values).encode()
+        except (TypeError, ValueError):
+            return None
+        if set(map(len, values)) != {len(text)}:
+            data = data[: len(text) * next(n for n, value in enumerate(values) if len(value) != len(text))]
+        return scan_like(text.encode(), data, puzzle, symbols, self._kernel)
+
+
+def scan_like(model: bytes, data: Bytes, puzzle: Puzzle, symbols: str | None, kernel: "Kernel") -> Grids | None:
+    """The boards of texts that stand side by side, each as long as the model."""
+    if not symbols or len(model) > MAX_RECORD:
+        return None
+    layout = learn(Sketch(model, puzzle, symbols, cells_in(model, 0, len(model), symbols)), None, kernel)
+    return Grids(puzzle.shape, layout.scanner.scan(data, 0, len(data)).boards) if layout else None
+
+
+def read_column(
+    column: Column, first_line: int, fields: FieldParser, reading: Reading, rules: Mapping[str, Sequence[Any]] = {}
+) -> Iterator[Batch | Damaged | Verbatim]:
+    """Value n counts as line `first_line + n`. `rules` has a column of values for each rule that varies."""
+    gathered, backoff, at = Gatherer(), Backoff(), 0
+    while at < len(column):
+        line = first_line + at
+        at += 1
+        try:
+            puzzle, board = fields.board(column.value(at - 1), {rule: each[at - 1] for rule, each in rules.items()})
+        except FlipfastError as error:
+            if not (reading.keep_going and isinstance(error, BoardError)):
+                yield from gathered.take()
+                raise error.at(None, line) from None
+            gathered.add(Damaged(error.at(None, line), line))
+            continue
+        gathered.add(Entry(puzzle, board, line))
+        if not rules and backoff.is_due():
+            model, alphabets = at - 1, fields.known.alphabets
+            for boards in _repeats(column, model, puzzle, alphabets[0] if len(alphabets) == 1 else None):
+                yield from gathered.take()
+                yield Batch(puzzle, boards, range(first_line + at, first_line + at + len(boards)))
+                at += len(boards)
+            backoff.note(at - model - 1)
+        yield from gathered.take_ready()
+    yield from gathered.take()
+
+
+def _repeats(column: Column, model: int, puzzle: Puzzle, symbols: str | None) -> Iterator[Grids]:
+    start, block = model + 1, FIRST_BLOCK
+    while start < len(column):
+        boards = column.repeat(model, start, min(start + block, len(column)), puzzle, symbols)
+        if boards:
+            yield boards
+        if not boards or len(boards) < block:
+            return
+        start += block
+        block *= 16

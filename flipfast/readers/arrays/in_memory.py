@@ -1,0 +1,88 @@
+"""A caller's boards: a numeric array, or a column of anything else."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...board import Board
+from ...core.batch import Batch
+from ...errors import BoardError, quote
+from ..options import Reading
+from ..tables.fields import FieldParser
+from .columns import Column, ListColumn, read_column
+
+BLOCK = 1 << 16  # values of a column
+
+
+def as_collection(boards: Any, label: str) -> Any:
+    """Something with a length, an Arrow column or a path. Any other iterable becomes a list."""
+    if isinstance(boards, os.PathLike):
+        return boards
+    is_array = hasattr(boards, "__array__") or hasattr(boards, "__array_interface__")
+    is_one_value = isinstance(boards, str | bytes | bytearray | Board) or getattr(boards, "ndim", 1) == 0
+    if is_one_value or isinstance(boards, Set | Mapping) or not (is_array or isinstance(boards, Iterable)):
+        raise BoardError(f"expected {label} as an array, a column of strings or a pathlib.Path; found {quote(boards)}")
+    if np.ma.is_masked(boards):
+        raise BoardError("a masked value is neither 0 nor 1", f"{label}[{np.argwhere(boards.mask)[0][0]}]")
+    return boards if is_array or isinstance(boards, Sequence) else list(boards)
+
+
+def as_numeric(boards: Any) -> NDArray[Any] | None:
+    """The boards as a numeric array, or None if they are a file, or a column of strings or other objects."""
+    is_list = isinstance(boards, list | tuple)
+    if isinstance(boards, os.PathLike) or (is_list and (not boards or isinstance(boards[0], str | bytes | Board))):
+        return None
+    if _as_arrow(boards) is not None:
+        return None
+    try:  # NumPy would round a list of large integers to floats
+        array = np.asarray(boards, object if is_list and isinstance(boards[0], int) else None)
+    except ValueError:  # boards of several sizes
+        return None
+    holds_integers = array.dtype.kind == "O" and array.size and isinstance(array.flat[0], int | np.integer)
+    return array if array.dtype.kind in "biuf" or holds_integers else None
+
+
+def read_memory(boards: Any, reading: Reading) -> Iterator[Batch]:
+    """The boards of a column. A board's line is its index."""
+    fields, start = FieldParser(reading), 0
+    for column in _columns(boards, reading):
+        yield from (item for item in read_column(column, start, fields, reading) if isinstance(item, Batch))
+        start += len(column)
+
+
+def _columns(boards: Any, reading: Reading) -> Iterator[Column]:
+    if (arrow := _as_arrow(boards)) is not None:
+        from .arrow_columns import ArrowColumn
+
+        for chunk in arrow.chunks:
+            for start in range(0, len(chunk), BLOCK):
+                yield ArrowColumn(chunk.slice(start, BLOCK), reading)
+        return
+    values = boards if isinstance(boards, list | tuple) else np.asarray(boards)
+    if hasattr(boards, "columns") and np.ndim(values) == 2 and np.shape(values)[1] == 1:  # a frame of one column
+        values = np.ravel(values)
+    for start in range(0, len(values), BLOCK):
+        part = values[start : start + BLOCK]
+        yield ListColumn(part.tolist() if isinstance(part, np.ndarray) else part, reading.kernel)
+
+
+def _as_arrow(boards: Any) -> Any:
+    """A column of strings or lists that Polars, pandas or pyarrow keeps in Arrow's buffers, if pyarrow is installed."""
+    exports_arrow = hasattr(boards, "__arrow_c_stream__") or hasattr(boards, "__arrow_c_array__")
+    if not exports_arrow or hasattr(boards, "columns") or isinstance(getattr(boards, "dtype", None), np.dtype):
+        return None
+    try:
+        import pyarrow as pa
+
+        from .arrow_columns import is_text_or_list
+    except ImportError:
+        return None
+    try:
+        column = pa.chunked_array(boards if hasattr(boards, "__arrow_c_stream__") else [pa.array(boards)])
+    except (pa.ArrowException, TypeError, ValueError):  # such as a column of Python objects
+        return None
+    is_own_fixed_list = isinstance(boards, pa.Array | pa.ChunkedArray) and isinstance(column.type, pa.FixedSizeListType)
+    return column if is_text_or_list(column.type) or is_own_fixed_list else None

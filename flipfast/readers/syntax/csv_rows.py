@@ -1,0 +1,109 @@
+"""The rows of a CSV file, as the `csv` module reads them, and where their fields stand in the bytes."""
+
+import importlib.util
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from ...errors import BoardError, FlipfastError, LimitError
+from ...files.formats import field_key
+from ...files.stream import MAX_LINE, Stream
+from ...parsing.boards import try_line
+from ...parsing.symbols import DELIMITERS, Alphabets
+
+MAX_FIELDS = 1 << 20
+
+
+def _own_csv_module() -> Any:
+    """The limit on a field's size belongs to the module, so flipfast loads a copy and leaves the host's alone."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(2 * MAX_LINE)
+    return module
+
+
+_csv = _own_csv_module()
+
+
+class CsvRow(NamedTuple):
+    fields: list[str]
+    line: int
+    raw: bytes
+
+
+class CsvRows:
+    def __init__(self, stream: Stream, delimiter: str) -> None:
+        self._stream, self._delimiter = stream, delimiter
+        self._lines: list[bytes] = []
+        self._length = 0
+        self._reader = _reader(iter(self._next_line, None), delimiter, strict=True)
+
+    def next_row(self, strict: bool = True) -> CsvRow | None:
+        """With `strict`, a quote that is never closed is an error, where it would swallow the rest in silence."""
+        self._lines, self._length, line = [], 0, self._stream.lines + 1
+        reader = self._reader if strict else _reader(iter(self._next_line, None), self._delimiter)
+        try:
+            fields = next(reader, None)
+        except _csv.Error as error:
+            raise BoardError(f"this row is not valid CSV ({error}): is a quote stray or missing?", line=line) from None
+        except FlipfastError as error:
+            raise error.at(None, line) from None
+        return None if fields is None else CsvRow(fields, line, b"".join(self._lines))
+
+    def _next_line(self) -> str | None:
+        line = self._stream.raw_line()
+        if line is None:
+            return None
+        self._lines.append(line)
+        self._length += len(line)
+        if self._length > MAX_LINE:
+            raise LimitError(f"this row is longer than the limit of {MAX_LINE >> 20} MiB: is a quote stray or missing?")
+        if len(line) > MAX_FIELDS and line.count(self._delimiter.encode()) > MAX_FIELDS:
+            raise LimitError(f"a row has at most {MAX_FIELDS} fields")
+        return line.decode("utf-8", "surrogateescape").removeprefix("\ufeff")  # files that were joined have more marks
+
+
+def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
+    return _csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def split(text: str, delimiter: str) -> list[str]:
+    fields: list[str] = next(_reader(text.splitlines(keepends=True) if '"' in text else [text], delimiter), [])
+    return fields
+
+
+def field_spans(raw: bytes, delimiter: str) -> list[tuple[int, int]]:
+    """Where each field of a valid row stands, with its quotes."""
+    field = re.compile(rb' *+"(?:[^"]++|"")*+"|[^%s\r\n]*+' % delimiter.encode())
+    spans, at = [], 3 if raw.startswith("\ufeff".encode()) else 0
+    while found := field.match(raw, at):
+        spans.append(found.span())
+        at = found.end() + 1
+        if not raw.startswith(delimiter.encode(), found.end()):
+            break
+    return spans
+
+
+def unquote(text: str) -> str:
+    """The value of a field that the scanner has taken, trimmed."""
+    return (text[1:-1].replace('""', '"') if text.startswith('"') else text).strip()
+
+
+def header_delimiter(text: str, field: str) -> str:
+    """The delimiter with which a line is a header that names `field`, or "" if it is none."""
+    headers = {delimiter: split(text, delimiter) for delimiter in DELIMITERS}
+    naming = [delimiter for delimiter, names in headers.items() if field in map(field_key, names)]
+    return max(naming, key=lambda delimiter: len(headers[delimiter]), default="")
+
+
+def is_header_of(header: str, row: str, delimiter: str, field: str, alphabets: Alphabets) -> bool:
+    """Whether a row has as many fields as the header, and a board under `field`."""
+    names, values = list(map(field_key, split(header, delimiter))), split(row, delimiter)
+    return len(names) == len(values) > 1 and holds_a_board(values[names.index(field)], alphabets)
+
+
+def holds_a_board(text: str, alphabets: Alphabets) -> bool:
+    parsed = try_line(text, alphabets) if len(text) < 10_000 else None
+    return parsed is not None and parsed.cells >= 4

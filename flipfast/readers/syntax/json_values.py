@@ -1,0 +1,98 @@
+"""JSON values, as the `json` module reads them, and where an object's members stand in the bytes."""
+
+import json
+import re
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from ...errors import BoardError, LimitError
+from ...parsing.boards import MAX_NESTING
+
+STRING = r'"(?:[^"\\]++|\\.)*+"'
+_TOKEN = re.compile(rf'{STRING}|[\[\]{{}}:,]|[^\s\[\]{{}}:,"]++'.encode(), re.DOTALL)
+
+
+def _nested(depth: int) -> str:
+    """A pattern for a list or an object that is nested at most so deep. Possessive, so it takes linear time."""
+    inner = f"|{_nested(depth - 1)}" if depth > 1 else ""
+    return rf'[\[{{](?:[^"\[\]{{}}]++|{STRING}{inner})*+[\]}}]'
+
+
+NESTED = _nested(MAX_NESTING - 1)
+# The next bracket outside a string.
+_BRACKET = rf'(?s)(?:[^"\[\]{{}}]++|{STRING})*+([\[\]{{}}])'
+
+
+class Object:
+    """A JSON object that keeps a repeated key, which a dict would drop in silence."""
+
+    __slots__ = ("keys", "values")
+    keys: tuple[str, ...]
+    values: tuple[Any, ...]
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        self.keys, self.values = zip(*pairs, strict=True) if pairs else ((), ())
+
+    def __repr__(self) -> str:
+        return repr(dict(zip(self.keys, self.values, strict=True)))
+
+
+decoder = json.JSONDecoder(object_pairs_hook=Object, parse_int=lambda text: int(text) if len(text) < 99 else text)
+
+
+def check_nesting(text: str, line: int, start: int = 0) -> None:
+    """Refuse deep nesting in the value at `start`, which is on `line`."""
+    depth, at, bracket = 0, start, re.compile(_BRACKET)
+    while found := bracket.match(text, at):
+        at = found.end()
+        depth += 1 if found[1] in "[{" else -1
+        if depth > MAX_NESTING:
+            raise LimitError(f"JSON is nested more than {MAX_NESTING} deep", line=line + text.count("\n", start, at))
+        if depth <= 0:
+            return
+
+
+def parse(text: str, line: int) -> Any:
+    if text.count("[") + text.count("{") > MAX_NESTING:  # before the parser's recursion meets it
+        check_nesting(text, line)
+    try:
+        return decoder.decode(text)
+    except json.JSONDecodeError as error:
+        raise BoardError(f"not valid JSON: {error.msg}", None, line + error.lineno - 1, error.colno) from None
+
+
+class Leaf(NamedTuple):
+    """A string with its quotes, a number, true, false or null."""
+
+    start: int
+    end: int
+    is_string: bool
+
+
+class Member(NamedTuple):
+    """Where the value of an object's member stands, and the values in it that are no lists or objects."""
+
+    start: int
+    end: int
+    leaves: list[Leaf]
+
+
+def members_of(raw: bytes) -> list[Member]:
+    """Of an object that is known to be valid."""
+    members: list[Member] = []
+    tokens = list(_TOKEN.finditer(raw, raw.index(b"{")))
+    depth, start = 0, 0
+    leaves: list[Leaf] = []
+    for token, following in pairwise(tokens):
+        text = token[0]
+        if text in (b"[", b"{"):
+            depth += 1
+        elif text in (b"]", b"}"):
+            depth -= 1
+        elif text == b":" and depth == 1:
+            start, leaves = following.start(), []
+        elif text not in (b":", b",") and following[0] != b":":
+            leaves.append(Leaf(*token.span(), text.startswith(b'"')))
+        if depth == 1 and start and following[0] in (b",", b"}"):
+            members.append(Member(start, token.end(), leaves))
+    return members

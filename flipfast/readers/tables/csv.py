@@ -1,0 +1,190 @@
+"""CSV, with commas, semicolons or tabs."""
+
+from collections.abc import Iterator
+
+from ...core.batch import Damaged, Verbatim
+from ...core.texts import Slot
+from ...errors import BoardError, plural
+from ...files.escaping import csv_field
+from ...files.formats import field_key
+from ...files.stream import Stream
+from ...kernels.contract import CSV_FIELD, Step
+from ...parsing.symbols import MARKS, PADDING
+from ..layout import PRINTABLE, Gap, Layout, capture
+from ..options import Reading
+from ..records import Entry
+from ..syntax.csv_rows import CsvRow, CsvRows, field_spans, holds_a_board, unquote
+from ..text.cursor import Line, has_own_rules
+from ..text.titles import is_mostly_cells, is_spoiled
+from .rows import Edit, TableRecords
+
+BOM_LEAD = b"\xef"
+
+
+class CsvRecords(TableRecords):
+    def __init__(self, stream: Stream, reading: Reading, delimiter: str) -> None:
+        super().__init__(stream, reading)
+        self._delimiter, self._rows = delimiter, CsvRows(stream, delimiter)
+        self._header: list[str] = []
+        self._row: CsvRow | None = None
+        self._has_noted_blank = False
+
+    def state(self) -> object:
+        return self._header, self.fields.known
+
+    def next_record(self) -> Entry | Damaged | Verbatim | None:
+        self.last, blank = None, None
+        while row := self._rows.next_row(strict=bool(self._header)):
+            if not self._header or self._is_header(row.fields):
+                if header := self._adopt(row):
+                    return header
+            elif not self._is_skipped(row):
+                self._note_blank(blank)
+                self._row = row
+                return self._record(row)
+            elif not row.fields and self._row:
+                blank = blank or row
+        return self.rest()
+
+    def layouts(self) -> Iterator[Layout]:
+        row, columns = self._row, self._columns
+        symbols = self.settled_symbols()
+        if not row or not symbols or len(row.fields) != len(self._header) or len(row.raw.splitlines()) > 1:
+            return
+        spans = field_spans(row.raw, self._delimiter)
+        fixed = {columns.board, *columns.rules.values()}
+        sketch = self.sketch(row.raw, spans[columns.board], symbols, self._edits(row))
+        if not sketch or row.raw.startswith(BOM_LEAD) or fixed & {columns.name, columns.claim}:
+            return
+        inside = PRINTABLE.translate(None, b'"' + self._delimiter.encode())
+        steps = [Step(CSV_FIELD, inside, not_first=b"" if at else BOM_LEAD) for at in range(len(spans))]
+        name, claim = (None if at is None else capture(*spans[at], unquote) for at in (columns.name, columns.claim))
+        gaps = [Gap(*span, steps[at]) for at, span in enumerate(spans) if at not in fixed]
+        yield from self.learned(sketch._replace(gaps=gaps, name=name, claim=claim))
+
+    def _adopt(self, row: CsvRow) -> Verbatim | None:
+        """Read on under this header. Files that were joined have several, and not always in one order."""
+        try:
+            self._columns = self.fields.columns(row.fields)
+        except BoardError as error:
+            raise error.at(None, row.line) from None
+        self._header = row.fields
+        self._board_key = field_key(row.fields[self._columns.board])
+        if not self.reading.set_fields:
+            return None
+        new = [self._delimiter + csv_field(name) for name, at in self._columns.targets.items() if at is None]
+        end = self.stream.offset - len(row.raw) + len(row.raw.rstrip(b"\r\n"))
+        return Verbatim(self.stream.cut(end) + "".join(new).encode(errors="surrogateescape"))
+
+    def _note_blank(self, blank: CsvRow | None) -> None:
+        """Between the rows of a table of one column, a blank line is also how Polars writes a null."""
+        if blank and len(self._header) == 1 and not self._has_noted_blank:
+            self._has_noted_blank = True
+            self.reading.note(
+                f"{self.stream.source.name}:{blank.line}: blank lines are skipped: if one stands for a missing value, "
+                'write it as ""'
+            )
+
+    def _is_header(self, fields: list[str]) -> bool:
+        board = self._columns.board
+        if board < len(fields) and field_key(fields[board]) == self._board_key:
+            return True
+        if self._board_key not in "".join(fields).casefold():
+            return False
+        names = {field_key(field) for field in fields} - {""}
+        if self._board_key not in names or len(names) < 2:
+            return False
+        if names <= set(map(field_key, self._header)):
+            return True
+        # Other fields make a header too, unless this could be a row, be it damaged, that is named `board`.
+        named_at = self._columns.name
+        is_its_name = named_at is not None and named_at < len(fields) and field_key(fields[named_at]) == self._board_key
+        return not is_its_name and not any(self._may_be_a_board(field) for field in fields)
+
+    def _may_be_a_board(self, field: str) -> bool:
+        line, alphabets = Line(field, 0, 0, False), self.reading.alphabets
+        return (
+            bool(line.parsed(alphabets))
+            or is_mostly_cells(line, alphabets)
+            or has_own_rules(field)
+            or is_spoiled(field)
+        )
+
+    def _is_skipped(self, row: CsvRow) -> bool:
+        """Whether a row is empty, or a comment."""
+        fields, board, width = row.fields, self._columns.board, len(self._header)
+        used = _used(fields)
+        if used == 0:  # in a table of one column, `""` is how an empty field is written
+            return not (width == 1 and fields == [""] and b'"' in row.raw)
+        if not fields[0].startswith("# ") or (board == 0 and "#" in self.reading.alphabets[0]):
+            return False
+        if len(fields) > 1 and board > 0 and fields[0][2:].strip().isdigit():  # a row that is named like `# 1`
+            return False
+        if used == 1:
+            return True
+        if len(fields) == width:
+            return False
+        return board >= len(fields) or not is_mostly_cells(Line(fields[board], 0, 0, False), self.reading.alphabets)
+
+    def _record(self, row: CsvRow) -> Entry | Damaged:
+        fields, board, width = row.fields, self._columns.board, len(self._header)
+        self._check_dittos(row)
+        # Empty fields may be left off the end, but a field lost on the left would bring in the board to the right.
+        is_shifted = 0 < board < len(fields) < width and _alike(fields[board - 1], fields[board])
+        values = [*fields, *[""] * (width - len(fields))]
+        if is_shifted or len(fields) <= board or (len(fields) > width and _used(fields) > width):
+            error = BoardError(f"this row has {plural(len(fields), 'field')}, but the header has {width}")
+            name = None if self._columns.name is None else values[self._columns.name].strip()
+            return self.damaged(error, row.line, name if name and name.isprintable() else None)
+        end = self.stream.offset
+        cut = self.cut(end - len(row.raw), end, self._edits(row)) if self.reading.set_fields else None
+        return self.entry(values, self._columns, row.line, cut)
+
+    def _check_dittos(self, row: CsvRow) -> None:
+        """Two ditto marks in a column read as the quotes of one field, which swallows the rows between them."""
+        if b'"' not in row.raw or len(lines := row.raw.splitlines()) < 2:
+            return
+        first, last = (line.decode(errors="replace").split(self._delimiter) for line in (lines[0], lines[-1]))
+        board = self._columns.board
+        if min(len(first), len(last)) <= max(board, 1):
+            return
+        has_two_marks = any(one.strip() == other.strip() == '"' for one, other in zip(first, last, strict=False))
+        if not has_two_marks and not all(holds_a_board(each[board], self.reading.alphabets) for each in (first, last)):
+            return
+        raise BoardError(
+            f"a quote here is closed on line {row.line + len(lines) - 1}, which joins lines that look like rows: "
+            "if those are ditto marks, write the values out",
+            line=row.line,
+        )
+
+    def _edits(self, row: CsvRow) -> list[Edit]:
+        """In the order of the columns. A field that the row lacks is added at its end."""
+        if not self.reading.set_fields:
+            return []
+        spans, width = field_spans(row.raw, self._delimiter)[: len(self._header)], len(self._header)
+        places = {}
+        for field, at in self._columns.targets.items():
+            if at is None:
+                at, width = width, width + 1
+            places[at] = self.reading.set_fields[field]
+        edits, last, end = [], len(spans) - 1, spans[-1][1]
+        for at, answer in sorted(places.items()):
+            if at < len(spans):
+                edits.append(Edit(*spans[at], Slot("", answer)))
+            else:
+                edits.append(Edit(end, end, Slot(self._delimiter * (at - last), answer)))
+                last = at
+        return edits
+
+
+def _used(fields: list[str]) -> int:
+    """How many fields a row has, without the empty ones at its end."""
+    used = len(fields)
+    while used and not fields[used - 1].strip(PADDING + "\x1a"):
+        used -= 1
+    return used
+
+
+def _alike(one: str, other: str) -> bool:
+    """Whether two fields could be boards of one size."""
+    return len(one) == len(other) and len({*(one + other).lower()} - {*MARKS}) <= 2

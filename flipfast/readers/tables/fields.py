@@ -1,0 +1,140 @@
+"""What the fields of a table are for, and the board in each row."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ...board import Board, as_board
+from ...core.puzzle import Puzzle, puzzle_of
+from ...errors import BoardError, OptionError, quote
+from ...files.formats import field_key
+from ...packing import Size, pack_rows
+from ...parsing.boards import check_blank_edges, parse_board
+from ..options import RULES, Reading
+from ..sizes import Known
+from ..text.cursor import has_own_rules
+from .rule_columns import RowRules
+
+RULE_LIKE = (*RULES, "width", "height")
+FIRST_NUMBERS = 100  # of a column, which are looked at for a note
+
+
+def field_index(fields: Sequence[str], wanted: str) -> int | None:
+    key = field_key(wanted)
+    found = [at for at, field in enumerate(fields) if field_key(field) == key]
+    if len(found) > 1:
+        raise BoardError(f"{len(found)} fields are named {quote(wanted)}")
+    return found[0] if found else None
+
+
+def required_index(fields: Sequence[str], wanted: str, hint: str = "") -> int:
+    index = field_index(fields, wanted)
+    if index is None:
+        found = ", ".join(map(quote, fields[:20])) or "none"
+        raise BoardError(f"no field is named {quote(wanted)}; found {found}{hint}")
+    return index
+
+
+class Columns(NamedTuple):
+    """Where each field that matters stands."""
+
+    board: int
+    name: int | None
+    claim: int | None
+    rules: dict[str, int]
+    targets: dict[str, int | None]  # the fields of --set; None for one that is new
+
+
+class FieldParser:
+    """Reads one board from each value: a table's field, or an item of a caller's column."""
+
+    def __init__(self, reading: Reading, source: str = "") -> None:
+        self._reading, self._source = reading, source
+        self.known = Known(reading.game, reading.alphabets, reading.game.size)
+        self._has_noted = False
+        self._rules_not_met = dict(reading.rule_columns)
+
+    def columns(self, fields: Sequence[str], rules_may_lack: bool = False) -> Columns:
+        """A JSON object may leave a rule out, as a CSV row leaves its field empty."""
+        reading = self._reading
+        board = required_index(fields, reading.board_field, ": name the board's field with --column")
+        name = required_index(fields, reading.name_column) if reading.name_column else field_index(fields, "name")
+        claim = required_index(fields, reading.answer_column) if reading.answer_column else None
+        find = field_index if rules_may_lack else required_index
+        rules = {rule: at for rule, field in reading.rule_columns.items() if (at := find(fields, field)) is not None}
+        for rule in rules:
+            self._rules_not_met.pop(rule, None)
+        targets = {field: field_index(fields, field) for field in reading.set_fields}
+        if {board, *rules.values()} & {*targets.values()}:
+            raise OptionError("--set would write over the boards or their rules: name another field")
+        used = {board, name, claim, *rules.values()}
+        self._note_unused(
+            [field for at, field in enumerate(fields) if at not in used and field_key(field) in RULE_LIKE]
+        )
+        return Columns(board, name, claim, rules, targets)
+
+    def board(self, value: Any, rules: dict[str, Any] | None = None) -> tuple[Puzzle, int]:
+        """A row's puzzle and packed board. `rules` has the values of the row's rule columns."""
+        if isinstance(value, Board):
+            board = as_board(value, states=self.known.game.states)
+            return puzzle_of(self.known.game, board.size, board._holes), board._packed
+        own = RowRules(self._reading, rules) if rules else None
+        if isinstance(value, str) and has_own_rules(value):
+            from ..text.own_rules import parse_own_rules
+
+            if own:
+                raise BoardError("this board carries its own rules, so its row can have no others (--rule-column)")
+            return parse_own_rules(value, self.known.game)
+        if own:
+            _, size, packed, holes = _parse(value, own.known(value))
+            return puzzle_of(own.game(size), size, holes), packed
+        self.known, size, packed, holes = _parse(value, self.known)
+        return puzzle_of(self.known.game, size, holes), packed
+
+    def note_missing_rules(self) -> None:
+        """At the end of a table."""
+        for field in self._rules_not_met.values():
+            self._reading.note(f"{self._source}: no record has the field {quote(field)} (--rule-column)")
+
+    def note_numbers(self, numbers: Sequence[Any]) -> None:
+        """Of the first values of a column, which as numbers are packed boards."""
+        texts = [str(number).removesuffix(".0") for number in numbers if isinstance(number, int | float)]
+        if any(text != "0" for text in texts) and not "".join(texts).strip("01"):
+            self._reading.note(
+                f"{self._source}: each number is read as a packed board, whose cell i is bit i: if these are flat "
+                "boards or single cells, save each board as text or as a row of an array"
+            )
+
+    def _note_unused(self, fields: Sequence[str]) -> None:
+        if fields and not self._has_noted:
+            self._has_noted = True
+            self._reading.note(
+                f"{self._source}: found no use for {', '.join(map(quote, fields))}: if a field holds a rule that "
+                "varies from row to row, name it with --rule-column"
+            )
+
+
+def _parse(value: Any, known: Known) -> tuple[Known, Size, int, int]:
+    """What is known after a field, and its board's size, cells and holes."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if (
+        value is None
+        or (isinstance(value, str) and not value.strip())
+        or (isinstance(value, list | tuple) and not value)
+    ):
+        raise BoardError("the board's field is empty")
+    try:
+        parsed = parse_board(value, known.alphabets, flat_lists=True)
+    except BoardError as error:  # its column is the field's, not the line's
+        where = f"character {error.column} of the board: " if error.column else ""
+        raise BoardError(where + error.cause) from None
+    if not known.size and isinstance(value, list | tuple) and all(isinstance(row, str) for row in value):
+        check_blank_edges("\n".join(value), parsed.rows)
+    if isinstance(value, str):
+        if not known.size:
+            check_blank_edges(value, parsed.rows)
+        size = known.size_of(parsed, is_field=True)
+    elif known.first and parsed.fills(known.first):
+        size = known.size_of(parsed, is_field=True)
+    else:  # a list cannot have lost its leading zeros, so it need not match the first board
+        size = known._replace(first=None).size_of(parsed, is_field=True)
+    return known.after(parsed.alphabets, size), size, *pack_rows(parsed.rows, known.game.states)

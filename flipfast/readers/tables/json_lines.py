@@ -1,0 +1,137 @@
+"""JSON Lines, and what it shares with a JSON document: an object as a row of a table."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ...core.batch import Damaged, Verbatim
+from ...core.texts import Slot
+from ...errors import BoardError, quote
+from ...files.stream import Stream
+from ...kernels.contract import JSON_SCALAR, JSON_STRING, Step
+from ..layout import MAX_RECORD, PRINTABLE, Capture, Gap, Layout, capture
+from ..options import Reading
+from ..records import Entry
+from ..syntax.json_values import Leaf, Member, Object, members_of, parse
+from ..text.cursor import BLANK, has_comment_mark
+from .fields import Columns
+from .rows import Edit, TableRecords, claim_text, name_text
+
+BY_COLUMNS = 'if this is a table from pandas, save it with to_json(orient="records")'
+_STRING = Step(JSON_STRING, PRINTABLE.translate(None, b'"\\'))
+_SCALAR = Step(JSON_SCALAR)
+
+
+class JsonRecords(TableRecords):
+    is_json = True
+
+    def __init__(self, stream: Stream, reading: Reading) -> None:
+        super().__init__(stream, reading)
+        self._keys: tuple[str, ...] | None = None  # of the last object, whose columns these are
+        self.columns: Columns
+
+    def state(self) -> object:
+        return self.fields.known
+
+    def record(self, item: Any, line: int, start: int, end: int) -> Entry | Damaged:
+        """An item that stands from offset `start` to `end`."""
+        try:
+            if not isinstance(item, Object):
+                raise BoardError(f"expected a JSON object, found {quote(item)}")
+            if item.keys != self._keys:
+                self.columns, self._keys = self._columns_of(item), item.keys
+            if isinstance(item.values[self.columns.board], Object):
+                raise BoardError(f"the board's field holds an object: {BY_COLUMNS}")
+            if self.columns.name is not None and _are_columns(
+                item.values[self.columns.name], item.values[self.columns.board]
+            ):
+                raise BoardError(f"found a list of names beside a list of boards: {BY_COLUMNS}")
+        except BoardError as error:
+            return self.damaged(error, line)
+        row = None
+        if self.reading.set_fields:
+            raw = self.stream.data[start - self.stream.start : end - self.stream.start]
+            row = self.cut(start, end, self.edits(members_of(raw)))
+        return self.entry(item.values, self.columns, line, row)
+
+    def edits(self, members: list[Member]) -> list[Edit]:
+        """In the order of the members. A new one is added after the last."""
+        replaced, added, end = [], [], members[-1].end
+        for field, at in self.columns.targets.items():
+            answer = self.reading.set_fields[field]
+            if at is None:
+                added.append(Edit(end, end, Slot(f", {json.dumps(field)}: ", answer)))
+            else:
+                replaced.append(Edit(members[at].start, members[at].end, Slot("", answer)))
+        return sorted(replaced) + added
+
+    def _columns_of(self, item: Object) -> Columns:
+        try:
+            return self.fields.columns(item.keys, rules_may_lack=True)
+        except BoardError as error:
+            if item.values and all(isinstance(value, Object) for value in item.values):
+                error.cause += f"; {BY_COLUMNS}"
+            raise
+
+
+class JsonLines(JsonRecords):
+    def next_record(self) -> Entry | Damaged | Verbatim | None:
+        stream, self.last = self.stream, None
+        while (text := self._next_line()) is not None:
+            body = text.lstrip(BLANK)
+            if not body or has_comment_mark(body):
+                continue
+            try:
+                item = parse(text.removeprefix("\ufeff"), stream.lines)
+            except BoardError as error:
+                return self.damaged(error, stream.lines)
+            return self.record(item, stream.lines, stream.line_start, stream.offset)
+        return self.rest()
+
+    def layouts(self) -> Iterator[Layout]:
+        raw, columns = self.stream.since(self.stream.line_start), self.columns
+        if not raw or len(raw) > MAX_RECORD:
+            return
+        members = members_of(raw)
+        board = members[columns.board]
+        symbols = self._symbols(raw[board.start : board.end])
+        edits = self.edits(members) if self.reading.set_fields else []
+        sketch = self.sketch(raw, (board.start, board.end), symbols, edits) if symbols else None
+        fixed = {columns.board, *columns.rules.values()}
+        if not sketch or fixed & {columns.name, columns.claim}:
+            return
+        if columns.name is not None and raw.startswith(b"null", members[columns.name].start):
+            fixed.add(columns.name)
+            columns = columns._replace(name=None)
+        captured = [members[at] for at in (columns.name, columns.claim) if at is not None]
+        if not all(member.leaves and member.leaves[0].start == member.start for member in captured):
+            return  # a list or an object
+        gaps = [_gap(leaf) for at, member in enumerate(members) if at not in fixed for leaf in member.leaves]
+        name = None if columns.name is None else _capture(members[columns.name], name_text)
+        claim = None if columns.claim is None else _capture(members[columns.claim], claim_text)
+        yield from self.learned(sketch._replace(gaps=gaps, name=name, claim=claim))
+
+    def _next_line(self) -> str | None:
+        text = self.stream.raw_line()
+        return None if text is None else text.rstrip(b"\r\n").decode("utf-8", "surrogateescape")
+
+    def _symbols(self, board: bytes) -> str | None:
+        if b'"' not in board:
+            return None if board.translate(None, b"[], \t01.") else "01"
+        return None if b"\\u" in board else self.settled_symbols()
+
+
+def _are_columns(names: Any, boards: Any) -> bool:
+    return isinstance(names, list) and isinstance(boards, list) and len(names) == len(boards)
+
+
+def _gap(leaf: Leaf) -> Gap:
+    return Gap(leaf.start + 1, leaf.end - 1, _STRING) if leaf.is_string else Gap(leaf.start, leaf.end, _SCALAR)
+
+
+def _capture(member: Member, as_text: Callable[[Any], str]) -> Capture:
+    leaf = member.leaves[0]
+    gap = _gap(leaf)
+    if leaf.is_string:
+        return capture(gap.start, gap.end, lambda text: as_text(parse(f'"{text}"', 1) if "\\" in text else text))
+    return capture(gap.start, gap.end, lambda text: as_text(parse(text, 1)), is_literal=False)

@@ -1,0 +1,117 @@
+"""What the text tables share: from a row's values to its entry, its cut for --set, and its layout."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ...core.batch import Damaged, Verbatim
+from ...core.texts import Slot
+from ...errors import BoardError, FlipfastError
+from ...files.stream import Stream
+from ...packing import pack_rows
+from ...parsing.symbols import alphabet
+from ..layout import AFTER, BEFORE, MAX_RECORD, Capture, Layout, Point, Sketch, cells_in, learn
+from ..options import Reading
+from ..records import Entry, Records, Row, check_name, rows_of
+from .fields import Columns, FieldParser
+
+Span = tuple[int, int]
+
+
+class Edit(NamedTuple):
+    """For --set: an answer takes the place of a record's bytes from `start` to `end`."""
+
+    start: int
+    end: int
+    slot: Slot
+
+
+class TableRecords(Records):
+    is_json = False
+
+    def __init__(self, stream: Stream, reading: Reading) -> None:
+        self.stream, self.reading = stream, reading
+        self.fields = FieldParser(reading, stream.source.name)
+        self.last: Entry | None = None  # the record just read, if a layout may be made of it
+
+    def entry(self, values: Sequence[Any], columns: Columns, line: int, row: Row | None) -> Entry | Damaged:
+        name = None
+        try:
+            if columns.name is not None:
+                name = check_name(name_text(values[columns.name]))
+            puzzle, board = self.fields.board(
+                values[columns.board], {rule: values[at] for rule, at in columns.rules.items()}
+            )
+        except BoardError as error:
+            return self.damaged(error, line, name, row)
+        except FlipfastError as error:
+            raise error.at(None, line) from None
+        claim = None if columns.claim is None else claim_text(values[columns.claim])
+        self.last = Entry(puzzle, board, line, name, claim, row)
+        return self.last
+
+    def damaged(self, error: BoardError, line: int, name: str | None = None, row: Row | None = None) -> Damaged:
+        """With no `row`, --set leaves the record as it is."""
+        error.at(None, line)
+        if not self.reading.keep_going:
+            raise error
+        return Damaged(error, line, name or None, rows_of((row,)) if row else None)
+
+    def cut(self, start: int, end: int, edits: Sequence[Edit]) -> Row:
+        """Cut a record open, which stands from offset `start` to `end`. All since the last record goes with it."""
+        kept = []
+        for edit in edits:
+            kept.append(self.stream.cut(start + edit.start))
+            self.stream.cut(start + edit.end)
+        kept.append(self.stream.cut(end))
+        return Row(self.is_json, tuple([edit.slot for edit in edits]), kept)
+
+    def rest(self) -> Verbatim | None:
+        """At the end of a table: what --set has still to write."""
+        text = self.stream.cut(self.stream.offset) if self.reading.set_fields else b""
+        return Verbatim(text) if text else None
+
+    def sketch(self, record: bytes, board: Span, symbols: str, edits: Sequence[Edit]) -> Sketch | None:
+        """The parts of the last record's sketch that do not depend on the format; None if it can have no layout."""
+        if not self.last or len(record) > MAX_RECORD or not record.endswith((b"\n", b"\r")):
+            return None
+        cells = cells_in(record, *board, symbols)
+        digits = bytes(record[cell] for cell in cells).decode("latin-1").translate(alphabet(symbols).to_plain)
+        if not digits.isdigit() or pack_rows([digits], len(symbols))[0] != self.last.board:
+            return None
+        slots = tuple([edit.slot for edit in edits])
+        kept = _kept(edits, len(record)) if edits else []
+        return Sketch(record, self.last.puzzle, symbols, cells, kept=kept, slots=slots, is_json=self.is_json)
+
+    def settled_symbols(self) -> str | None:
+        """The symbols of every later board that is written as text, if they are certain."""
+        alphabets = self.fields.known.alphabets
+        if self.last and self.last.puzzle.game != self.reading.game:  # each such row chooses its own
+            return self.reading.symbols or "01"
+        return alphabets[0] if len(alphabets) == 1 else None
+
+    def learned(self, sketch: Sketch) -> Iterator[Layout]:
+        if layout := learn(sketch, self.state(), self.reading.kernel):
+            yield layout
+
+
+def name_text(value: Any) -> str:
+    if value is None:
+        return ""
+    return (value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)).strip()
+
+
+def claim_text(value: Any) -> str:
+    """In a column of numbers, NaN is how a gap is kept."""
+    is_gap = value is None or (isinstance(value, float) and math.isnan(value))
+    return "" if is_gap else str(value)
+
+
+def _kept(edits: Sequence[Edit], length: int) -> list[Capture]:
+    """The parts of a record around its edits. A new field goes after the gap that ends where it is put."""
+    kept = []
+    start: Point = 0, BEFORE
+    for edit in edits:
+        kept.append(Capture(start, (edit.start, AFTER if edit.slot.prefix else BEFORE)))
+        start = edit.end, AFTER
+    return [*kept, Capture(start, (length, AFTER))]

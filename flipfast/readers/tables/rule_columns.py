@@ -1,0 +1,123 @@
+"""The rules of one row of a table, from the fields that --rule-column names."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from ...board import as_board, as_size, as_states
+from ...errors import BoardError, FlipfastError, LimitError, quote, whole_number
+from ...game import GOALS, LIGHTS_OUT, PATTERNS, Game
+from ...packing import Size
+from ...parsing.boards import parse_board
+from ...parsing.symbols import Alphabets, alphabets_for
+from ..options import Reading
+from ..sizes import Known
+
+SIDES = "rows", "cols"
+YES, NO = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0")
+
+
+class RowRules:
+    """False if all the fields are empty, which leaves the command's rules."""
+
+    def __init__(self, reading: Reading, values: dict[str, Any]) -> None:
+        self._reading = reading
+        self._values = {rule: _frozen(value) for rule, value in values.items() if _frozen(value) not in (None, "")}
+
+    def __bool__(self) -> bool:
+        return bool(self._values)
+
+    def known(self, board: Any) -> Known:
+        """What it takes to read the row's board."""
+        try:
+            states = self._states()
+            alphabets = alphabets_for(self._reading.symbols, states)
+            size = self._size(board, alphabets)
+            return Known(_bare_game(states, size), alphabets, size)
+        except FlipfastError as error:
+            raise _as_damage(error) from None
+
+    def game(self, size: Size) -> Game:
+        """The rules for the row's board, which has this size."""
+        reading = self._reading
+        try:
+            return _game(reading.game, size, self._states(), reading.symbols, tuple(self._values.items()))
+        except FlipfastError as error:
+            raise _as_damage(error) from None
+
+    def _states(self) -> int:
+        return as_states(_number(self._values.get("states", self._reading.game.states)))
+
+    def _size(self, board: Any, alphabets: Alphabets) -> Size | None:
+        values = self._values
+        size = as_size(_number(values["size"])) if "size" in values else self._reading.game.size
+        sides = dict(zip(SIDES, size, strict=True)) if size else {}
+        sides |= {side: whole_number(side, _number(values[side]), 1) for side in SIDES if side in values}
+        if len(sides) == 1:  # the number of cells gives the other side
+            (given,) = sides.values()
+            cells = parse_board(board, alphabets, flat_lists=True).cells
+            sides = dict.fromkeys(SIDES, -(-cells // given)) | sides
+        return (sides["rows"], sides["cols"]) if sides else None
+
+
+@lru_cache(maxsize=16)
+def _bare_game(states: int, size: Size | None) -> Game:
+    return Game(goal=LIGHTS_OUT.goal, size=size, states=states)
+
+
+@lru_cache(maxsize=64)
+def _game(base: Game, size: Size, states: int, symbols: str | None, own: tuple[tuple[str, Any], ...]) -> Game:
+    values = dict(own)
+    rules: dict[str, Any] = {"goal": base.goal, "holes": base.holes}
+    if "buttons" not in values:  # buttons and a pattern each take the other's place
+        rules |= {"pattern": base.pattern, "wrap": base.wrap}
+    if "pattern" not in values and not _yes_or_no(values.get("wrap", False)):
+        rules["buttons"] = base.buttons
+    rules |= {rule: values[rule] for rule in ("goal", "holes", "pattern", "buttons") if rule in values}
+    for rule, names in ("goal", GOALS), ("pattern", PATTERNS):
+        if isinstance(value := rules.get(rule), str) and value.lower() in names:
+            rules[rule] = value.lower()
+    if "wrap" in values:
+        rules["wrap"] = _yes_or_no(values["wrap"])
+    if "goal" in values and rules["goal"] not in GOALS:
+        rules["goal"] = _grid(rules["goal"], size, states, alphabets_for(symbols, states))
+    if "holes" in values:
+        rules["holes"] = _grid(rules["holes"], size, 2, ())
+    return Game(size=size, states=states, **rules)
+
+
+def _grid(value: Any, size: Size, states: int, alphabets: Alphabets) -> Any:
+    """A grid in any form that a board's field has, in the file's symbols; failing that, as it is, for Game to judge."""
+    is_flat_list = isinstance(value, tuple) and all(isinstance(cell, int | float) for cell in value)
+    try:
+        rows = [value[start : start + size[1]] for start in range(0, len(value), size[1])] if is_flat_list else value
+        return as_board(rows, size, states, alphabets)
+    except BoardError:
+        return value
+
+
+def _frozen(value: Any) -> Any:
+    """A field's value in a form that can be hashed."""
+    if isinstance(value, list | tuple):
+        return tuple(map(_frozen, value))
+    if isinstance(value, str):
+        return value.strip()
+    return value if value is None or isinstance(value, int | float) else repr(value)
+
+
+def _number(value: Any) -> Any:
+    """A whole number as an int, however a table spells it. A column with gaps comes out of pandas as 4.0."""
+    if isinstance(value, str | float) and re.fullmatch(r"[0-9]{1,9}(?:\.0*)?", str(value)):
+        return int(float(value))
+    return value
+
+
+def _yes_or_no(value: Any) -> bool:
+    if (text := str(value).lower()) not in YES + NO:
+        raise BoardError(f"wrap is true or false; found {quote(value)}")
+    return text in YES
+
+
+def _as_damage(error: FlipfastError) -> FlipfastError:
+    """A bad rule is damage to its row, unless it is past a limit."""
+    return error if isinstance(error, LimitError) else BoardError(f"in this row's rules: {error.cause}")

@@ -1,0 +1,51 @@
+"""Where the cells, the name and the comments stand in a record of text."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from ...core.puzzle import Puzzle
+from ...files.stream import Position, Stream
+from ...kernels.contract import TEXT, Step
+from ...parsing.symbols import alphabet
+from ..layout import MAX_RECORD, PRINTABLE, Gap, Sketch, capture, cells_in, obstacle
+from .cursor import BLANK, Line
+
+# The first bytes of UTF-8 characters, but for those of a no-break space and a byte-order mark, which are padding.
+_LEADS = bytes(lead for lead in range(0xC3, 0xF5) if lead != 0xEF)
+# With a letter or digit other than o, a comment cannot be a row drawn with `#`.
+_WORDS = bytes(byte for byte in PRINTABLE if chr(byte).isalnum() and byte not in b"oO") + _LEADS
+_COMMENT = Step(TEXT, PRINTABLE + b"\t", needed=_WORDS)
+
+
+def sketches(
+    stream: Stream, start: Position, puzzle: Puzzle, symbols: str, rows: Sequence[Line], name: Line | None
+) -> Iterator[Sketch]:
+    """Of the record from `start` to where the stream stands: with its comments as they are, then with any comments."""
+    record = stream.since(start.offset) if stream.offset - start.offset <= MAX_RECORD else None
+    if not record or not record.endswith((b"\n", b"\r")) or obstacle(puzzle, symbols):
+        return
+    lines = record.splitlines(keepends=True)
+    if len(lines) != stream.lines - start.lines:
+        return
+    starts = accumulate(map(len, lines), initial=0)
+    spans = [(at, at + len(line.rstrip(b"\r\n"))) for at, line in zip(starts, lines, strict=False)]
+
+    def span_of(line: Line) -> tuple[int, int]:
+        return spans[line.number - 1 - start.lines]
+
+    cells = [cell for row in rows for cell in cells_in(record, *span_of(row), symbols)]
+    sketch = Sketch(record, puzzle, symbols, cells, lines=len(lines), board_line=rows[0].number - 1 - start.lines)
+    if name:
+        first, end = span_of(name)
+        first = end - len(record[first:end].lstrip(b" \t"))
+        sketch = sketch._replace(gaps=[Gap(first, end, _name_step(symbols))], name=capture(first, end, str.strip))
+    yield sketch
+    comments = [Gap(first + 2, end, _COMMENT) for first, end in spans if record.startswith(b"# ", first)]
+    if comments and "#" not in symbols:
+        yield sketch._replace(gaps=[*sketch.gaps, *comments])
+
+
+def _name_step(symbols: str) -> Step:
+    """A name beyond doubt: no comment, and with a character that no row has."""
+    not_cells = PRINTABLE.translate(None, alphabet(symbols).characters.encode())
+    return Step(TEXT, PRINTABLE + b"\t", not_first=("#" + BLANK).encode(), needed=not_cells + _LEADS)

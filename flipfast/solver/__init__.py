@@ -1,0 +1,257 @@
+"""The Solver, and the shortcuts that make one for a game."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from .. import kernels
+from ..board import Board
+from ..core.batch import Batch, Damaged
+from ..core.grids import Grids
+from ..engines import Engines
+from ..errors import BoardError, of_type
+from ..files.sink import Sink
+from ..files.source import Input, PathOrFile
+from ..game import FLIP, BoardLike, Game
+from ..kernels.contract import Wanted
+from ..pipeline.driver import Pipeline
+from ..pipeline.jobs import Keep
+from ..pipeline.solve_file import Render, answer_all
+from ..readers.options import Reading
+from ..results import Record, Solution, Solutions, Summary
+from ..writers import Style, make_writer
+from .one_board import make_solution, read_single, solution_of
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Solver:
+    """Solves the boards of one game, from any thread. The keywords are the command's engine flags.
+
+    With `optimal=False`, a board with too many solutions to compare gets one that may not be the shortest.
+    """
+
+    def __init__(
+        self,
+        game: Game = FLIP,
+        *,
+        backend: str = "auto",
+        method: str = "auto",
+        threads: int | None = None,
+        max_nullity: int | None = None,
+        optimal: bool = True,
+    ) -> None:
+        self.__setstate__((game, backend, method, threads, max_nullity, optimal))
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._arguments  # as given: another machine resolves the backend and the threads for itself
+
+    def __setstate__(self, arguments: tuple[Any, ...]) -> None:
+        self._arguments, self._engines = arguments, Engines(*arguments)
+
+    def __repr__(self) -> str:
+        return f"Solver({self.game!r}, backend={self.backend!r}, method={self._engines.method!r})"
+
+    @property
+    def game(self) -> Game:
+        return self._engines.game
+
+    @property
+    def backend(self) -> str:
+        """`native` or `python`."""
+        return self._engines.kernel.backend
+
+    @property
+    def nullity(self) -> int:
+        """With two states, a solvable board has 2 ** nullity solutions for each goal that it can reach."""
+        from ..engines.algebra.structure import nullity_of
+
+        return nullity_of(self._engines.own_puzzle("the nullity"))
+
+    def quiet_patterns(self) -> list[Board]:
+        """A basis of the presses that change nothing."""
+        from ..engines.algebra.structure import quiet_patterns
+
+        puzzle = self._engines.own_puzzle("listing the quiet patterns")
+        return [puzzle.press_shape.board(presses) for presses in quiet_patterns(puzzle)]
+
+    def distance(self, board: BoardLike) -> int | None:
+        """The fewest moves that solve a board, or None if it is impossible."""
+        puzzle, packed = read_single(board, self._engines)
+        engine = self._engines.for_puzzle(puzzle)
+        distance = engine.solve(Grids.one(puzzle.shape, packed), Wanted.DISTANCES).distances[0]
+        return None if distance < 0 else distance
+
+    def solve(self, board: BoardLike) -> Solution | None:
+        """The shortest solution of a board, or None if it is impossible."""
+        return solution_of(*read_single(board, self._engines), self._engines)
+
+    def solutions(self, board: BoardLike) -> Iterator[Solution]:
+        """Every shortest solution of a board, in tie-break order."""
+        puzzle, packed = read_single(board, self._engines)
+        optima = self._engines.for_puzzle(puzzle, Wanted.TIES).optima(packed)
+        return (make_solution(puzzle, packed, presses, True) for presses in optima)
+
+    def distances(self, boards: Any) -> "NDArray[Any]":
+        """An int32 array of distances, -1 for impossible, from an array, a column of boards or a file's Path."""
+        from .arrays import solve_many
+
+        return solve_many(boards, self._engines, Wanted.DISTANCES).distances
+
+    def solve_many(self, boards: Any, *, ties: bool = False) -> Solutions:
+        """As `distances`, with the presses too. With `ties`, also each board's `ways` and `hints`."""
+        from .arrays import solve_many
+
+        return solve_many(boards, self._engines, Wanted.TIES if ties else Wanted.PRESSES)
+
+    def solve_file(
+        self,
+        source: PathOrFile,
+        dest: PathOrFile,
+        *,
+        symbols: str | None = None,
+        count_line: str | bool = "auto",
+        names: bool = False,
+        column: str | None = None,
+        name_column: str | None = None,
+        keep_going: bool = False,
+        rule_columns: Mapping[str, str] | None = None,
+        format: str | None = None,
+        template: str | None = None,
+        impossible: str = "Impossible",
+        set_fields: Mapping[str, str] | None = None,
+        on_error: Callable[[BoardError], object] | None = None,
+    ) -> Summary:
+        """Answer every board of `source` into `dest`, each a path or a binary file, as the command does.
+
+        Under `keep_going`, `on_error` is called with the error of each damaged board.
+        """
+        engines, inputs = self._engines, [Input(source)]
+        reading = Reading(
+            self.game,
+            engines.kernel,
+            symbols=symbols,
+            count_line=count_line,
+            names=names,
+            column=column,
+            name_column=name_column,
+            keep_going=keep_going,
+            rule_columns=rule_columns,
+            set_fields=set_fields,
+        )
+        with Sink(dest, inputs, rewrites=bool(set_fields)) as sink:
+            writer = make_writer(sink, Style(format, template, impossible), reading.set_fields, engines.kernel)
+            return answer_all(Pipeline(inputs, reading, on_error), Render(engines, writer, counts_impossible=True))
+
+
+def _solver(game: Game) -> Solver:
+    return _cached_solver(of_type("the game", game, Game), kernels.settings())
+
+
+@lru_cache(maxsize=16)
+def _cached_solver(game: Game, settings: tuple[str, str]) -> Solver:
+    """The shortcuts keep their last few solvers, as `re` keeps its patterns."""
+    return Solver(game)
+
+
+def distance(board: BoardLike, *, game: Game = FLIP) -> int | None:
+    """The fewest moves that solve a board, or None if it is impossible."""
+    return _solver(game).distance(board)
+
+
+def solve(board: BoardLike, *, game: Game = FLIP) -> Solution | None:
+    """The shortest solution of a board, or None if it is impossible."""
+    return _solver(game).solve(board)
+
+
+def solutions(board: BoardLike, *, game: Game = FLIP) -> Iterator[Solution]:
+    """Every shortest solution of a board, in tie-break order."""
+    return _solver(game).solutions(board)
+
+
+def distances(boards: Any, *, game: Game = FLIP) -> "NDArray[Any]":
+    """See `Solver.distances`."""
+    return _solver(game).distances(boards)
+
+
+def solve_many(boards: Any, *, game: Game = FLIP, ties: bool = False) -> Solutions:
+    """See `Solver.solve_many`."""
+    return _solver(game).solve_many(boards, ties=ties)
+
+
+def solve_file(source: PathOrFile, dest: PathOrFile, *, game: Game = FLIP, **options: Any) -> Summary:
+    """See `Solver.solve_file`."""
+    return _solver(game).solve_file(source, dest, **options)
+
+
+def apply(boards: Any, presses: Any = None, *, game: Game = FLIP, moves: Any = None) -> Any:
+    """Play a grid of `presses`, or `moves`, on one board, which gives a Board, or on many, which gives an array.
+
+    The moves of one board are (row, col) pairs. For many boards, they are one cell index for each.
+    """
+    from .play import apply
+
+    return apply(boards, presses, moves, _solver(game)._engines)
+
+
+def generate(
+    count: int | str,
+    *,
+    game: Game = FLIP,
+    distance: int | str | tuple[int, int] | range | None = None,
+    seed: int | None = None,
+    repeats: bool = False,
+    unique: bool = False,
+) -> Iterator[Board]:
+    """`count` random boards, or "all" that match; distinct unless `repeats`; by default solvable and not yet solved.
+
+    `distance` is an exact number of moves, a range of them such as (3, 6) or "3-6", "impossible" or "any". With
+    `unique`, each board has exactly one optimal solution.
+    """
+    from ..tools.generate.levels import Levels
+
+    blocks = Levels(Engines(game), seed, unique).blocks(count, distance, repeats)
+    return (block.shape.board(board) for block in blocks for board in block.values())
+
+
+def read_boards(
+    source: PathOrFile,
+    *,
+    game: Game = FLIP,
+    symbols: str | None = None,
+    count_line: str | bool = "auto",
+    names: bool = False,
+    column: str | None = None,
+    name_column: str | None = None,
+    keep_going: bool = False,
+    rule_columns: Mapping[str, str] | None = None,
+) -> Iterator[Record]:
+    """The boards of a path or binary file, one by one. The keywords are the command's input flags."""
+    reading = Reading(
+        game,
+        kernels.choose(),
+        symbols=symbols,
+        count_line=count_line,
+        names=names,
+        column=column,
+        name_column=name_column,
+        keep_going=keep_going,
+        rule_columns=rule_columns,
+    )
+    return _records(Pipeline([Input(source)], reading), game)
+
+
+def _records(pipeline: Pipeline, game: Game) -> Iterator[Record]:
+    with closing(pipeline.run(Keep())) as items:
+        for item in items:
+            if isinstance(item, Damaged):
+                yield Record(None, item.name, item.source, item.line, item.error)
+            elif isinstance(item, Batch):
+                puzzle = item.puzzle
+                own_game = None if puzzle.game == game else puzzle.game
+                for n, line in enumerate(item.lines):
+                    name = item.names[n] if item.names else None
+                    board = puzzle.shape.board(item.boards[n], puzzle.own_holes)
+                    yield Record(board, name or None, item.source, line, None, own_game)

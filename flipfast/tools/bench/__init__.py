@@ -1,0 +1,1 @@
+"""The `bench` command: times the compiled extension beside pure Python."""

@@ -1,0 +1,1 @@
+"""The `check` command: reads claimed answers and judges them."""

@@ -1,0 +1,114 @@
+"""Claimed answers, from a file of their own: one a line, a column of a table, or a NumPy array."""
+
+from collections.abc import Generator, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from ...core.puzzle import Puzzle, puzzle_of
+from ...core.texts import Texts
+from ...errors import BoardError, FlipfastError, OptionError, quote
+from ...files.source import Input, Source
+from ...files.stream import Position, Stream
+from ...game import LIGHTS_OUT
+from ...kernels.contract import FIXED, MARK, TEXT, Step
+from ...parsing.symbols import PADDING
+from ...readers.layout import PRINTABLE
+from ...readers.options import Reading
+from ...readers.records import GATHERED, Entry
+from ...readers.tables import table_records
+from ...readers.tables.fields import FieldParser, required_index
+from ...readers.tables.rows import claim_text
+from ...readers.text.cursor import Cursor
+from ...readers.text.preamble import Kind, read_preamble
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from ...kernels.pure import Kernel
+
+# A line that is neither blank nor a comment, beyond doubt.
+_CLAIM = Step(
+    TEXT, PRINTABLE, not_first=("#" + PADDING).encode(), needed=bytes(filter(lambda b: chr(b).isalnum(), PRINTABLE))
+)
+NO_PRESSES = "a grid of zeros"  # as a claim from an array
+SCANNED_AT_ONCE = 1 << 17  # bytes
+
+
+def read_claims(origin: Input, column: str | None, kernel: "Kernel") -> Generator[Texts, None, None]:
+    """The answers, some at a time."""
+    with Source(origin) as source:
+        try:
+            source.identify()
+            if source.binary:
+                yield from _binary(source, column)
+            elif column:
+                yield from _table(Stream(source), column, kernel)
+            else:
+                yield from _lines(Stream(source), kernel)
+        except FlipfastError as error:
+            raise error.at(source.name) from None
+
+
+def _trimmed(text: str) -> str:
+    return text.strip(PADDING)
+
+
+def _lines(stream: Stream, kernel: "Kernel") -> Iterator[Texts]:
+    steps = [Step(MARK), _CLAIM, Step(MARK)]
+    scanners = [kernel.Scanner([*steps, Step(FIXED, end)], 2, b"01", False) for end in (b"\n", b"\r\n")]
+    while (line := stream.line()) is not None:
+        if (claim := _trimmed(line)) and not claim.startswith("# "):
+            yield Texts.of([claim])
+        for scanner in scanners:
+            while (found := scanner.scan(stream.data, stream.at, stream.at + SCANNED_AT_ONCE)).records:
+                yield Texts(stream.data, found.marks[0], found.marks[1], _trimmed)
+                stream.go_to(Position(stream.start + found.end, stream.lines + found.records))
+
+
+class _NoBoards(FieldParser):
+    """A table of answers is read as any other, with the answers' field standing in for the boards'."""
+
+    def board(self, value: Any, rules: dict[str, Any] | None = None) -> tuple[Puzzle, int]:
+        return puzzle_of(LIGHTS_OUT, (1, 1)), 0
+
+
+def _table(stream: Stream, column: str, kernel: "Kernel") -> Iterator[Texts]:
+    reading = Reading(LIGHTS_OUT, kernel, column=column, answer_column=column)
+    preamble = read_preamble(Cursor(stream, reading), reading)
+    if preamble.kind is Kind.TEXT:
+        raise BoardError(f"found no table with the field {quote(column)}")
+    records = table_records(stream, preamble, reading)
+    records.fields = _NoBoards(reading)
+    claims = (record.claim or "" for record in iter(records.next_record, None) if isinstance(record, Entry))
+    while some := list(islice(claims, GATHERED)):
+        yield Texts.of(some)
+
+
+def _binary(source: Source, column: str | None) -> Iterator[Texts]:
+    if source.binary in ("npy", "zip"):
+        from ...readers.arrays.npy import blocks_of
+
+        for block in blocks_of(source, column):
+            for start in range(0, len(block), GATHERED):
+                yield _array_texts(block[start : start + GATHERED])
+        return
+    if not column:
+        raise OptionError("name the answers' column with --answer-column")
+    from ...files.formats import require_pyarrow
+
+    require_pyarrow()
+    from ...readers.arrays.arrow import ArrowTable
+    from ...readers.arrays.arrow_columns import texts_of
+
+    table = ArrowTable(source)
+    name = table.schema.names[required_index(table.schema.names, column)]
+    with table.errors():
+        for rows in table.batches([name]):
+            yield texts_of(rows[name], claim_text)
+
+
+def _array_texts(array: "NDArray[Any]") -> Texts:
+    if array.ndim > 2:
+        return Texts.of([str(grid.tolist()) if grid.any() else NO_PRESSES for grid in array])
+    is_one_column = array.shape[1:] == (1,)
+    return Texts.of(list(map(claim_text, (array.ravel() if is_one_column else array).tolist())))

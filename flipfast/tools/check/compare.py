@@ -1,0 +1,98 @@
+"""Sets the claimed answers beside the boards of a file, and reports those that are wrong."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+
+from ...core.batch import Answers, Batch, Damaged, Verbatim
+from ...core.texts import Texts
+from ...engines import Engines
+from ...errors import quote
+from ...kernels.contract import IMPOSSIBLE, Wanted
+from ...pipeline.driver import Pipeline
+from ...pipeline.jobs import SolveOnly
+from .verdicts import MISSING, Case, judge
+
+Failure = tuple[int, str]  # a board's place in its batch, and the verdict
+REPORTED_AT_ONCE = 4096
+
+
+class Claims:
+    """The claimed answers, in the order of the boards."""
+
+    wanted = Wanted.DISTANCES
+
+    def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
+        raise NotImplementedError
+
+    def skip(self, record: Damaged) -> None:
+        """Pass over the answer to a damaged board."""
+        raise NotImplementedError
+
+    def extras(self) -> Iterator[str]:
+        """The answers that are left after the last board."""
+        raise NotImplementedError
+
+
+class ListedClaims(Claims):
+    """One text for each board: from `listed`, or if that is None, from the board's own row."""
+
+    def __init__(self, listed: Iterator[Texts] | None, format: str, allow_longer: bool, engines: Engines) -> None:
+        self._listed, self._format, self._allow_longer = listed, format, allow_longer
+        self._kernel = engines.kernel
+        self._rest = Texts.of([])
+
+    def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
+        done, count = 0, len(batch.lines)
+        while done < count:
+            claims = batch.claims if self._listed is None else self._take(count - done)
+            if not claims:
+                yield from ((n, MISSING) for n in range(done, count))
+                return
+            for n in self._doubtful(claims, answers, done):
+                if verdict := judge(Case(batch, answers, done + n), self._format, claims[n], self._allow_longer):
+                    yield done + n, verdict
+            done += len(claims)
+
+    def skip(self, record: Damaged) -> None:
+        self._take(1)
+
+    def extras(self) -> Iterator[str]:
+        while claims := self._take(REPORTED_AT_ONCE):
+            yield from (claims[n] for n in range(len(claims)))
+
+    def _take(self, most: int) -> Texts:
+        if not self._rest and self._listed:
+            self._rest = next(self._listed, self._rest)
+        taken, self._rest = self._rest.slice(0, most), self._rest.slice(most, len(self._rest))
+        return taken
+
+    def _doubtful(self, claims: Texts, answers: Answers, start: int) -> list[int]:
+        """Most claims are right and written the usual way, which a kernel can tell. These are the others."""
+        claimed = self._kernel.parse_distances(claims.column())
+        true = answers.distances[start : start + len(claims)]
+        is_distance = self._format == "distance"
+        if is_distance and bytes(claimed) == bytes(true):
+            return []
+        pairs = enumerate(zip(claimed, true, strict=True))
+        return [n for n, (one, other) in pairs if one != other or not (is_distance or other == IMPOSSIBLE)]
+
+
+def failure_lines(pipeline: Pipeline, engines: Engines, claims: Claims) -> Iterator[list[str]]:
+    """Lines of the form `board 23: not-optimal: claimed 6, optimal 4`, some at a time."""
+    with closing(pipeline.run(SolveOnly(engines, claims.wanted))) as results:
+        for result in results:
+            if isinstance(result, Damaged):
+                claims.skip(result)
+            elif not isinstance(result, Verbatim):
+                batch, answers = result
+                yield from _some_at_a_time(
+                    f"board {batch.before + n + 1}: {why}" for n, why in claims.failures(batch, answers)
+                )
+    if pipeline.boards:
+        extras = enumerate(claims.extras(), pipeline.boards + 1)
+        yield from _some_at_a_time(f"board {n}: extra: no board for the answer {quote(claim)}" for n, claim in extras)
+
+
+def _some_at_a_time(lines: Iterator[str]) -> Iterator[list[str]]:
+    return iter(lambda: list(islice(lines, REPORTED_AT_ONCE)), [])

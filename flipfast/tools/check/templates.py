@@ -1,0 +1,165 @@
+"""Claimed answers that are written with a template, as `solve --template` writes them. White space is free."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ...core.batch import Answers, Batch, Damaged
+from ...errors import FlipfastError, OptionError, quote
+from ...files.stream import Stream
+from ...writers.placeholders import HINTS, Distance, Field, Grid, Index, Moves, Ways
+from ...writers.templates import FIELDS, Line, Template
+from .compare import Claims, Failure
+from .verdicts import MISSING, Case, judge, judge_impossible
+
+LOOK_AHEAD = 1 << 16  # characters, and so many more for each button:
+PER_BUTTON = 160
+Claimed = list[tuple[Field, str]]
+
+
+@lru_cache(maxsize=256)
+def _spaced(literal: bytes) -> re.Pattern[str]:
+    """A literal text, with any white space around its words."""
+    words = re.findall(r"\w+|\S", literal.decode())
+    return re.compile("".join(r"\s*" + re.escape(word) for word in words))
+
+
+def _shown(part: bytes | Field, case: Case) -> bytes:
+    """A part of a template in a message, which does not give the answer away."""
+    if isinstance(part, bytes):
+        return part
+    if not part.is_answer:
+        return part.text(*case)
+    return next((f"{{{name}}}" for name, field in FIELDS.items() if field is part), "{distance}").encode()
+
+
+class TemplateClaims(Claims):
+    def __init__(self, stream: Stream, template: Template, allow_longer: bool) -> None:
+        if not any(isinstance(part, Field) and part.is_answer for part in template.solvable):
+            raise OptionError("--template has no field to check, such as {distance}")
+        self._stream, self._template, self._allow_longer = stream, template, allow_longer
+        self.wanted = template.wanted
+        self._text, self._at = "", 0
+        start = template.solvable[0]
+        self._opening = _spaced(start) if isinstance(start, bytes) and start.strip() else None
+
+    def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
+        for n in range(len(batch.lines)):
+            self._fill(LOOK_AHEAD + PER_BUTTON * batch.puzzle.press_shape.cells)
+            if verdict := self._verdict(Case(batch, answers, n)):
+                yield n, verdict
+
+    def skip(self, record: Damaged) -> None:
+        self._fill(LOOK_AHEAD)
+        self._skip_answer(self._template.invalid, 1)
+
+    def extras(self) -> Iterator[str]:
+        self._fill(LOOK_AHEAD)
+        while rest := self._rest():
+            self._skip_answer(self._template.impossible, 1)
+            yield rest
+            self._fill(LOOK_AHEAD)
+
+    def _verdict(self, case: Case) -> str:
+        template = self._template
+        expected, other = template.solvable, template.impossible
+        if case.distance < 0:
+            expected, other = other, expected
+        for line in expected, other:
+            if (claimed := self._match(line, case)) is None:
+                continue
+            if line is template.impossible:
+                return judge_impossible(case)
+            return next(filter(None, (self._judge(case, field, text) for field, text in claimed)), "")
+        if not (found := self._rest()):
+            return MISSING
+        self._skip_answer(expected, case.batch.puzzle.press_shape.size[0])
+        wanted = b"".join(_shown(part, case) for part in template.solvable)
+        return f"malformed: expected {quote(wanted.decode().strip())}, in {quote(found)}"
+
+    def _match(self, line: Line, case: Case) -> Claimed | None:
+        """The text of each answer's field, if the line comes next. Then it is taken."""
+        claimed, at = [], self._at
+        for part in line:
+            if not (found := self._pattern(part, case).match(self._text, at)):
+                return None
+            if isinstance(part, Index) and found[0].strip() != part.text(*case).decode():
+                return None
+            at = found.end()
+            if isinstance(part, Field) and part.is_answer:
+                claimed.append((part, found[0]))
+        is_empty = at == self._at
+        if (is_empty and case.distance > 0) or not (is_empty or self._ends_at(at)):
+            return None
+        self._at = at
+        return claimed
+
+    def _ends_at(self, at: int) -> bool:
+        """Whether an answer may end here: with its line, or with white space and the start of another."""
+        if re.compile(r"[^\S\n]*(?:\n|\Z)").match(self._text, at):
+            return True
+        return self._text[at].isspace() and (not self._opening or bool(self._opening.match(self._text, at)))
+
+    def _pattern(self, part: bytes | Field, case: Case) -> re.Pattern[str]:
+        if isinstance(part, bytes):
+            return _spaced(part)
+        if isinstance(part, Distance | Ways | Index):
+            return re.compile(r"\s*[0-9]+")
+        if isinstance(part, Grid):
+            return re.compile(rf"(?:[\s/]*[0-9]){{{case.batch.puzzle.press_shape.cells}}}/?")
+        if isinstance(part, Moves):  # they stand on one line, which for a solved board may be empty
+            space = r"[ \t]" if case.distance == 0 else r"\s"
+            return re.compile(rf"(?i)(?:{space}*r[0-9]+c[0-9]+(?:[ \t,]*r[0-9]+c[0-9]+)*)?")
+        return _spaced(part.text(*case))
+
+    def _judge(self, case: Case, field: Field, text: str) -> str:
+        if isinstance(field, Distance):
+            return judge(case, "distance", text.strip(), self._allow_longer)
+        if isinstance(field, Moves):
+            return judge(case, "moves", text.strip() or "0", self._allow_longer)
+        digits = re.sub("[^0-9]", "", text)
+        if isinstance(field, Grid) and field.column != HINTS:
+            return judge(case, "presses", digits, self._allow_longer)
+        if case.distance < 0:
+            return "unsolvable: claimed a solution, but the board is impossible"
+        true = field.text(*case).decode()
+        what = "ways" if isinstance(field, Ways) else "hints"
+        return (
+            ""
+            if digits == true.replace("/", "")
+            else f"wrong-{what}: claimed {quote(text.strip())}, true {quote(true)}"
+        )
+
+    def _rest(self) -> str:
+        """The next line that says something."""
+        found = re.compile(r"\s*(.*)").match(self._text, self._at)
+        return found[1].strip() if found else ""
+
+    def _skip_answer(self, line: Line, grid_rows: int) -> None:
+        """Go to where the template's opening words come again or, if it has none, past as many lines as it has."""
+        lines = 1
+        if not self._opening:
+            grids = sum(isinstance(part, Grid) and part.between_rows == "\n" for part in line)
+            text = b"".join(part if isinstance(part, bytes) else b"?" for part in line)
+            lines = sum(bool(each.strip()) for each in text.splitlines()) + grids * (grid_rows - 1)
+        skipped = re.compile(rf"(?:\s*.*){{{max(lines, 1)}}}").match(self._text, self._at)
+        self._at = skipped.end() if skipped else self._at
+        if self._opening and (found := self._opening.search(self._text, self._at)):
+            self._at = found.start()
+        elif self._opening:
+            self._at = len(self._text)
+
+    def _fill(self, count: int) -> None:
+        """Have so many characters ahead, in whole lines, unless the input ends."""
+        ahead = len(self._text) - self._at
+        if ahead >= count:
+            return
+        lines = [self._text[self._at :]]
+        try:
+            while ahead < 2 * count and (line := self._stream.line()) is not None:
+                lines.append(line.removeprefix("\ufeff") + "\n")
+                ahead += len(line.strip())
+        except FlipfastError as error:
+            raise error.at(self._stream.source.name) from None
+        if len(lines) > 1:
+            self._text, self._at = "".join(lines), 0

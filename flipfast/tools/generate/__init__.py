@@ -1,0 +1,1 @@
+"""The `generate` command: makes boards at random, or lists them all."""

@@ -1,0 +1,169 @@
+"""Makes boards: uniformly at random, optionally at an exact distance."""
+
+import os
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from ...core.grids import Grids
+from ...engines import Engines
+from ...engines.algebra.structure import solution_count
+from ...errors import LimitError, OptionError, as_integer, plural, quote, whole_number
+from ...kernels.contract import IMPOSSIBLE
+from .available import Amount, Supply
+from .draws import ANY, UNSOLVED, WORD_CELLS, Draws
+
+Distance = int | str | tuple[int, int] | range | None
+
+MAX_DISTINCT = 10**8  # boards, which are held in memory...
+MAX_DISTINCT_BYTES = 1 << 30  # ...and what they may take when packed
+PATIENCE = 1 << 17  # fruitless draws, after which a game is counted exactly if it is small enough
+
+
+class Levels:
+    """`count` is how many boards `blocks` will give, once it has been called."""
+
+    def __init__(self, engines: Engines, seed: int | None, unique: bool = False) -> None:
+        number = int.from_bytes(os.urandom(8)) if seed is None else as_integer(seed)
+        if number is None:
+            raise OptionError(f"a seed is a whole number; found {quote(seed)}")
+        self._draws, self._supply = Draws(engines, number, unique), Supply(engines, unique)
+        self.puzzle, self.count, self._unique = self._draws.puzzle, 0, unique
+
+    def blocks(self, count: int | str, distance: Distance, repeats: bool) -> Iterator[Grids]:
+        """The boards, a block at a time. What cannot be met is refused here, before the first."""
+        kinds = _kinds(distance)
+        if self._unique and kinds[0] == IMPOSSIBLE:
+            raise OptionError("an impossible board has no solution, so it cannot have a --unique one")
+        if not (isinstance(count, str) and count == "all"):
+            self.count = count = whole_number("the count", count, 0)
+            if not repeats:
+                self._check_room(count)
+        if kinds[-1] > 0 and kinds[-1] > self._supply.longest:
+            raise self._supply.too_few(Amount(0, True), kinds[-1])
+        if isinstance(count, str):
+            return self._every(kinds)
+        if not repeats:
+            return chain.from_iterable(map(self._in_blocks, self._distinct_of_each(kinds, count)))
+        shares = {kind: share for kind, share in zip(kinds, _even_shares(count, len(kinds)), strict=True) if share}
+        for kind in shares:  # where there is one, there will be more
+            self._distinct_of_each(range(kind, kind + 1), 1)
+        return chain.from_iterable(self._with_repeats(kind, share) for kind, share in shares.items())
+
+    def _check_room(self, count: int) -> None:
+        most = min(MAX_DISTINCT, MAX_DISTINCT_BYTES // self.puzzle.shape.width)
+        if count > most and not self._supply.can_list:
+            raise LimitError(f"distinct boards are held in memory, up to {most} of this size: allow --repeats")
+
+    def _every(self, kinds: range) -> Iterator[Grids]:
+        if not self._supply.can_list:
+            boards = f"{self.puzzle.shape.states}^{self.puzzle.cell_count}"
+            raise LimitError(f"`all` lists games of up to 2^16 boards, and this has {boards}: give a count")
+        blocks = [self._supply.listed(kind) for kind in kinds]
+        for kind, block in zip(kinds, blocks, strict=True):
+            if not block:
+                raise self._supply.too_few(Amount(0, True), kind)
+        self.count = sum(map(len, blocks))
+        return iter(blocks)
+
+    def _distinct_of_each(self, kinds: range, count: int) -> list[Grids]:
+        """If a kind proves rarer than its bound, the game has been counted by then, and the plan is made again."""
+        while True:
+            blocks = []
+            for kind, share in self._shares(kinds, count).items():
+                if (block := self._distinct(kind, share)) is None:
+                    break
+                blocks.append(block)
+            else:
+                return blocks
+
+    def _shares(self, kinds: range, count: int) -> dict[int, int]:
+        """An even spread, in which a kind that has too few boards passes its shortfall on to the others."""
+        shares = dict(zip(kinds, _even_shares(count, len(kinds)), strict=True))
+        amounts: dict[int, Amount] = {}
+        open_kinds = list(kinds)
+        while True:
+            amounts |= {kind: self._supply.of_kind(kind) for kind in open_kinds if shares[kind] and kind not in amounts}
+            short = [kind for kind in open_kinds if shares[kind] and amounts[kind].boards < shares[kind]]
+            if not short:
+                return {kind: share for kind, share in shares.items() if share}
+            for kind in short:
+                if not amounts[kind].boards or len(kinds) == 1:
+                    raise self._supply.too_few(amounts[kind], kind)
+                shares[kind] = amounts[kind].boards
+                open_kinds.remove(kind)
+            taken = sum(share for kind, share in shares.items() if kind not in open_kinds)
+            if not open_kinds:
+                cause = f"at most {plural(taken, 'board')} need {kinds[0]} to {kinds[-1]} moves"
+                raise LimitError(f"{cause}: ask for fewer, or allow --repeats")
+            shares |= zip(open_kinds, _even_shares(count - taken, len(open_kinds)), strict=True)
+
+    def _distinct(self, kind: int, wanted: int) -> Grids | None:
+        """Draws until there are enough, or until it is clear (None) or likely (an error) that there never will be."""
+        found: dict[int, None] = {}
+        supply, budget = self._supply, self._budget()
+        is_sure = supply.of_kind(kind).is_exact
+        draws, wasted, in_a_row = self._draws.of_kind(kind), 0, 0
+        while len(found) < wanted:
+            if not is_sure and supply.can_count and wasted > min(PATIENCE, budget):
+                supply.take_census()
+                if supply.of_kind(kind).boards < wanted:
+                    return None
+                is_sure = True
+            if not is_sure and in_a_row > budget:
+                demands = [f"needs {plural(kind, 'move')}"] if kind >= 0 else []
+                if self._unique:
+                    demands.append("has one optimal solution")
+                raise LimitError(
+                    f"gave up after {in_a_row} draws with no new board that {' and '.join(demands)} "
+                    f"({len(found)} found): ask for a smaller distance or fewer boards"
+                )
+            before, (drawn, boards) = len(found), next(draws)
+            found.update(dict.fromkeys(boards.values()))
+            new = len(found) - before
+            wasted += drawn - new
+            in_a_row = 0 if new else in_a_row + drawn
+        return Grids.of(self.puzzle.shape, found).slice(0, wanted)
+
+    def _budget(self) -> int:
+        """A few seconds' worth of draws."""
+        shape = self.puzzle.press_shape
+        is_quick = shape.cells <= WORD_CELLS and shape.states == 2 and not self.puzzle.holes
+        draws = 1 << 22 if is_quick else (1 << 24) // (shape.cells * (shape.states - 1) ** 2)
+        return max(draws // max(solution_count(self.puzzle) >> 6, 1), 8)
+
+    def _with_repeats(self, kind: int, wanted: int) -> Iterator[Grids]:
+        draws = self._draws.of_kind(kind)
+        while wanted > 0:
+            if boards := next(draws)[1].slice(0, wanted):
+                wanted -= len(boards)
+                yield boards
+
+    def _in_blocks(self, boards: Grids) -> Iterator[Grids]:
+        return (boards.slice(start, self._draws.block) for start in range(0, len(boards), self._draws.block))
+
+
+def _even_shares(count: int, parts: int) -> list[int]:
+    """Board i of the whole goes to part number i * parts // count."""
+    starts = [-(-part * count // parts) for part in range(parts + 1)]
+    return [starts[part + 1] - starts[part] for part in range(parts)]
+
+
+def _kinds(distance: Distance) -> range:
+    ends: Sequence[object]
+    if distance is None:
+        return range(UNSOLVED, UNSOLVED + 1)
+    if isinstance(distance, str):
+        if kind := {"impossible": IMPOSSIBLE, "any": ANY}.get(distance.strip().lower()):
+            return range(kind, kind + 1)
+        ends = [int(end) if end.strip().isdecimal() else end for end in distance[:99].split("-")]
+    elif isinstance(distance, range) and distance.step == 1:
+        ends = distance.start, distance.stop - 1
+    else:
+        ends = distance if isinstance(distance, tuple | list) else [distance]
+    try:
+        low, high = (whole_number("", end, 0) for end in ([*ends, *ends] if len(ends) == 1 else ends))
+    except ValueError:
+        low, high = 1, 0
+    if low > high:
+        raise OptionError(f"--distance is K, A-B with A <= B, impossible or any; found {quote(distance)}")
+    return range(low, high + 1)

@@ -1,0 +1,125 @@
+"""--set: a table written back in its own format, with answers in some of its fields."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..core.batch import Answers, Batch, Damaged, TableFormat, Verbatim
+from ..core.puzzle import Puzzle
+from ..core.texts import Rows, Slot
+from ..errors import OptionError
+from ..files.formats import ARROW_EXTENSIONS
+from ..files.sink import Sink
+from ..kernels.contract import Bytes
+from .base import Writer
+from .lines import Lines
+from .placeholders import Field, Kept, encode
+from .templates import COLUMN_FIELDS, Template
+
+if TYPE_CHECKING:
+    from ..kernels.pure import Kernel
+
+NUMBERS = ("distance", "ways")
+# The formats of table that may go under an extension.
+FORMATS = {
+    **dict.fromkeys(["csv", "tsv"], ("csv", "tsv")),
+    **dict.fromkeys(["json", "jsonl", "ndjson"], ("json", "jsonl")),
+    **dict.fromkeys(ARROW_EXTENSIONS, ("parquet", "arrow", "arrow stream")),
+    "npy": (),
+}
+
+
+class TableWriter(Writer[Any]):
+    """The format is known only once the reader has found it, and then one of the writers below takes over."""
+
+    def __init__(self, sink: Sink, fields: Mapping[str, str], kernel: "Kernel") -> None:
+        self._sink, self._fields, self._kernel = sink, fields, kernel
+        self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
+        self._writer: Writer[Any] | None = None
+
+    def bytes_per_board(self, puzzle: Puzzle) -> int:
+        return sum(COLUMN_FIELDS[answer].longest(puzzle) for answer in self._fields.values())
+
+    def render(self, batch: Batch, answers: Answers) -> Any:
+        return self._chosen.render(batch, answers)
+
+    def write(self, part: Any) -> None:
+        self._chosen.write(part)
+
+    def write_damaged(self, record: Damaged) -> None:
+        self._chosen.write_damaged(record)
+
+    def write_verbatim(self, part: Verbatim) -> None:
+        if isinstance(part.content, TableFormat):
+            self._writer = self._choose(part.content)
+        else:
+            self._chosen.write(part.content)
+
+    def finish(self) -> None:
+        if self._writer is None:  # writing nothing over a file of comments would lose them
+            raise OptionError("--set needs a table, and the input holds none")
+        self._writer.finish()
+
+    @property
+    def _chosen(self) -> Writer[Any]:
+        assert self._writer
+        return self._writer
+
+    def _choose(self, table: TableFormat) -> Writer[Any]:
+        sink, self.format = self._sink, table.name
+        if table.name not in FORMATS.get(sink.extension, [table.name]):
+            raise OptionError(f"--set keeps a table's format, here {table.name}, so it cannot write .{sink.extension}")
+        if table.schema is None:
+            return RowWriter(sink, table.encoding, self._kernel)
+        if sink.is_terminal:
+            raise OptionError(f"a {table.name} table is binary: give a file with -o")
+        from .arrow import ArrowWriter, without_dictionaries
+
+        format = ARROW_EXTENSIONS.get(sink.extension, table.name)
+        # An Arrow file has one dictionary for each column, where the other formats may have one for each part.
+        schema = without_dictionaries(table.schema) if format == "arrow" and table.name != "arrow" else table.schema
+        return ArrowWriter(sink, format, schema, self._fields, self._kernel, table.compression)
+
+
+class RowWriter(Writer[Bytes]):
+    """The rows of CSV or JSON: a template whose literal text comes from each row."""
+
+    def __init__(self, sink: Sink, encoding: str, kernel: "Kernel") -> None:
+        self._sink, self._encoding, self._kernel = sink, encoding, kernel
+        self._lines: dict[tuple[Slot, ...], Lines] = {}
+
+    def render(self, batch: Batch, answers: Answers) -> Bytes:
+        return self._lines_for(batch.rows).render(batch, answers)
+
+    def write(self, part: Bytes) -> None:
+        if self._encoding != "utf-8":
+            part = str(part, "utf-8", "surrogatepass").encode(self._encoding, "surrogatepass")
+        self._sink.write(part)
+
+    def write_damaged(self, record: Damaged) -> None:
+        if record.rows is not None:  # otherwise it goes out unchanged, with the next row
+            self.write(self._lines_for(record.rows).render_damaged(record))
+
+    def _lines_for(self, rows: Rows) -> Lines:
+        if rows.slots not in self._lines:
+            self._lines[rows.slots] = Lines(_template(rows), self._kernel)
+        return self._lines[rows.slots]
+
+
+def _template(rows: Rows) -> Template:
+    quote, nothing = (b'"', b"null") if rows.is_json else (b"", b"")
+
+    def line(status: bytes | None) -> list[bytes | Field]:
+        """For a board with this status, or for one that is solved."""
+        parts: list[bytes | Field] = [Kept(0)]
+        for number, slot in enumerate(rows.slots, 1):
+            parts.append(encode(slot.prefix))
+            if status is not None:
+                parts.append(quote + status + quote if slot.answer == "status" else nothing)
+            elif slot.answer in NUMBERS:
+                parts.append(COLUMN_FIELDS[slot.answer])
+            else:
+                parts += [quote, COLUMN_FIELDS[slot.answer], quote]
+            parts.append(Kept(number))
+        return parts
+
+    return Template(line(None), line(b"impossible"), line(b"invalid"))

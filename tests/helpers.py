@@ -53,7 +53,7 @@ def chunks_of(size, fewest=1):
     with (
         mock.patch.multiple("flipfast.files.source", PIECE=size, FILE_PIECE=size),
         mock.patch.multiple("flipfast.readers.run", FIXED_CHUNK=size, GAPPED_CHUNK=size),
-        mock.patch("flipfast.pipeline.driver.FEWEST_FOR_CHUNKS", fewest),
+        mock.patch("flipfast.pipeline.driver.MIN_CHUNK_BOARDS", fewest),
     ):
         yield
 

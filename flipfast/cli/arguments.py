@@ -8,15 +8,16 @@ from typing import NoReturn
 
 from .. import __version__
 from ..errors import OptionError
-from ..kernels import BACKENDS, choose
+from ..kernels import BACKENDS, choose, unbuilt_source_note
+from .messages import say
 
 TEXT_FLAGS = ("--symbols", "--goal", "--pattern", "--holes", "--impossible", "--template")
-_SHIELD = "\0"  # no argument can hold this
+_TEXT_MARK = "\0"  # no argument can hold this
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise OptionError(f"{message.replace(_SHIELD, '')} (see {self.prog} --help)")
+        raise OptionError(f"{message.replace(_TEXT_MARK, '')} (see {self.prog} --help)")
 
 
 def parse(command: ModuleType, name: str, arguments: list[str]) -> argparse.Namespace:
@@ -35,34 +36,36 @@ def parse(command: ModuleType, name: str, arguments: list[str]) -> argparse.Name
         parser.add_argument("--backend", choices=BACKENDS, default="auto")
         kernel = choose(parser.parse_known_args(arguments)[0].backend)
         print(f"flipfast {__version__} (backend {kernel.backend}, kernel {kernel.name})")
+        if reason := unbuilt_source_note():
+            say(f"note: {reason}")
         sys.exit(0)
     command.add_arguments(parser)
-    arguments = _shield_texts(arguments)
+    arguments = _mark_texts(arguments)
     # The parser that takes files between flags loses a `--` on Python 3.11.
     return parser.parse_args(arguments, args) if "--" in arguments else parser.parse_intermixed_args(arguments, args)
 
 
 def any_text(value: str) -> str:
     """The type of each of the TEXT_FLAGS."""
-    return value.removeprefix(_SHIELD)
+    return value.removeprefix(_TEXT_MARK)
 
 
 def _formatter(prog: str) -> argparse.HelpFormatter:
     return argparse.RawDescriptionHelpFormatter(prog, width=100)  # a fixed width spares the import of shutil
 
 
-def _shield_texts(arguments: list[str]) -> list[str]:
+def _mark_texts(arguments: list[str]) -> list[str]:
     """argparse would take the value in `--symbols -+` for a flag, and drop the one in `--impossible --`."""
-    shielded: list[str] = []
+    marked: list[str] = []
     for argument in arguments:
         flag, equals, value = argument.partition("=")
-        if shielded and shielded[-1] in TEXT_FLAGS and not _is_flag(argument):
-            shielded.append(_SHIELD + argument)
-        elif equals and flag in TEXT_FLAGS and "--" not in shielded:
-            shielded += [flag, _SHIELD + value]
+        if marked and marked[-1] in TEXT_FLAGS and not _is_flag(argument):
+            marked.append(_TEXT_MARK + argument)
+        elif equals and flag in TEXT_FLAGS and "--" not in marked:
+            marked += [flag, _TEXT_MARK + value]
         else:
-            shielded.append(argument)
-    return shielded
+            marked.append(argument)
+    return marked
 
 
 def _is_flag(argument: str) -> bool:

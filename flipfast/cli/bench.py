@@ -11,11 +11,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 
 from ..core.workers import usable_cores
-from ..engines import Engines
+from ..engines import EngineCache
 from ..errors import OptionError, plural
 from ..files.source import Input
-from ..tools.bench.samples import Sample, random_boards, take_sample
-from ..tools.bench.timing import Row, disagreement, time_all
+from ..kernels import unbuilt_source_note
+from ..tools.bench import Row, Sample, disagreement, random_boards, take_sample, time_all
 from . import flags
 from .messages import note, say
 from .output import check_extension, sink_from
@@ -49,17 +49,18 @@ def run(args: Namespace) -> int:
     engines = flags.engines_from(args)
     backends = sorted({engines.kernel.backend, "python"}) if args.backend == "auto" else [args.backend]
     if args.backend == "auto" and len(backends) == 1:
-        note(args, "the compiled extension is not in use, so there are only the rows of pure Python")
+        reason = unbuilt_source_note() or "the compiled extension is not in use"
+        note(args, f"there are only the rows of pure Python, because {reason}")
 
     with ExitStack() as stack:
         sink = stack.enter_context(sink_from(args, [Input(path) for path in args.files]))
         format = args.format or ("csv" if sink.extension == "csv" else "table")
         check_extension(args, sink, "csv" if format == "csv" else "")
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        reading = flags.reading_from(args, engines)
-        inputs = [flags.input_from(path) for path in args.files] or [random_boards(folder, engines, reading)]
-        sample = take_sample(inputs, reading, folder, SAMPLING_SHARE * args.seconds)
-        rows = list(time_all(sample, reading, engines, backends, (1 - SAMPLING_SHARE) * args.seconds))
+        options = flags.read_options_from(args, engines)
+        inputs = [flags.input_from(path) for path in args.files] or [random_boards(folder, engines, options)]
+        sample = take_sample(inputs, options, folder, SAMPLING_SHARE * args.seconds)
+        rows = list(time_all(sample, options, engines, backends, (1 - SAMPLING_SHARE) * args.seconds))
         lines = _csv(rows) if format == "csv" else _table(rows, engines, sample)
         sink.write("".join(line + "\n" for line in lines).encode())
 
@@ -82,7 +83,7 @@ def _csv(rows: Sequence[Row]) -> Iterator[str]:
         yield ",".join([row.job, row.method, row.backend, *figures])
 
 
-def _table(rows: Sequence[Row], engines: Engines, sample: Sample) -> Iterator[str]:
+def _table(rows: Sequence[Row], engines: EngineCache, sample: Sample) -> Iterator[str]:
     machine = f"{_processor()}, {plural(usable_cores(), 'core')}, Python {platform.python_version()}"
     yield f"{machine}, kernel {engines.kernel.name}, {plural(engines.workers.threads, 'thread')}"
     cells = [["job", "method", "backend", "boards", "seconds", "boards/s", "speedup"]]

@@ -6,7 +6,7 @@ Each failure is one line. The exit status is 1 if an answer is wrong, and 2 if a
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
 
-from ..engines import Engines
+from ..engines import EngineCache
 from ..errors import BoardError, FlipfastError, OptionError
 from ..files.escaping import printable
 from ..files.source import Input, Source
@@ -56,8 +56,8 @@ def run(args: Namespace) -> int:
     template = _template(args)
     engines = _engines(args, template)
     boards, answers = flags.input_from(args.boards), flags.input_from(args.answers) if args.answers else None
-    reading = flags.reading_from(args, engines, answer_column=None if answers else args.answer_column)
-    pipeline, name, wrong = Pipeline([boards], reading, on_error=say), boards.name or args.boards, 0
+    options = flags.read_options_from(args, engines, answer_column=None if answers else args.answer_column)
+    pipeline, name, wrong = Pipeline([boards], options, on_error=say), boards.name or args.boards, 0
 
     with ExitStack() as stack:
         sink = stack.enter_context(sink_from(args, [boards, answers] if answers else [boards]))
@@ -98,17 +98,17 @@ def _template(args: Namespace) -> Template | None:
     return make_template("distance", args.template, "Impossible" if args.impossible is None else args.impossible)
 
 
-def _engines(args: Namespace, template: Template | None) -> Engines:
+def _engines(args: Namespace, template: Template | None) -> EngineCache:
     """Under --any, replaying moves needs no optimum. Any number does, as only the optimum shows that it is too low."""
     is_replay = template.shows_only_presses if template else args.format not in (None, "distance")
     game = flags.game_from(args, args.symbols)
     if args.any and is_replay:
-        return Engines(game, args.backend, args.method, args.threads, max_nullity=0, optimal=False)
-    return Engines(game, args.backend, args.method, args.threads, args.max_nullity)
+        return EngineCache(game, args.backend, args.method, args.threads, max_nullity=0, optimal=False)
+    return EngineCache(game, args.backend, args.method, args.threads, args.max_nullity)
 
 
 def _claims(
-    args: Namespace, answers: Input | None, template: Template | None, engines: Engines, stack: ExitStack
+    args: Namespace, answers: Input | None, template: Template | None, engines: EngineCache, stack: ExitStack
 ) -> Claims:
     if answers and template:
         from ..tools.check.templates import TemplateClaims

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from functools import partial
 
 from ..board import Board, as_board, as_size, as_states
-from ..engines import METHODS, Engines
+from ..engines import METHODS, EngineCache
 from ..errors import BoardError, OptionError, quote
 from ..files.source import Input
 from ..game import FLIP, GOALS, Game
 from ..kernels import BACKENDS
 from ..packing import Size
 from ..parsing.symbols import alphabets_for
-from ..readers.options import COUNT_LINES, Reading
+from ..readers.options import COUNT_LINES, ReadOptions
 from .arguments import any_text
 from .messages import note
 
@@ -82,9 +82,9 @@ def add_engine_flags(parser: ArgumentParser, threads: str = "one for each core")
     add("--any", action="store_true", help="accept solutions that are not proven to be the shortest")
 
 
-def engines_from(args: Namespace) -> Engines:
+def engines_from(args: Namespace) -> EngineCache:
     game = game_from(args, args.symbols)
-    return Engines(game, args.backend, args.method, args.threads, args.max_nullity, not args.any)
+    return EngineCache(game, args.backend, args.method, args.threads, args.max_nullity, not args.any)
 
 
 def add_input_flags(parser: ArgumentParser) -> None:
@@ -98,10 +98,10 @@ def add_input_flags(parser: ArgumentParser) -> None:
     add("--keep-going", action="store_true", help="report a damaged board and go on; the exit status is 2")
 
 
-def reading_from(
-    args: Namespace, engines: Engines, answer_column: str | None = None, set_fields: Mapping[str, str] | None = None
-) -> Reading:
-    return Reading(
+def read_options_from(
+    args: Namespace, engines: EngineCache, answer_column: str | None = None, set_fields: Mapping[str, str] | None = None
+) -> ReadOptions:
+    return ReadOptions(
         engines.game,
         engines.kernel,
         symbols=args.symbols,

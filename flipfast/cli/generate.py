@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from ..core.batch import Batch
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
-from ..engines import Engines
+from ..engines import EngineCache
 from ..errors import OptionError
 from ..files.formats import ARROW_EXTENSIONS
 from ..files.sink import Sink
 from ..game import usual_symbols
 from ..packing import HOLE
 from ..parsing.symbols import alphabets_for
-from ..pipeline.jobs import in_portions
-from ..pipeline.solve_file import Render
+from ..pipeline.jobs import process_in_parts
+from ..pipeline.solve_file import SolveAndRender
 from ..tools.generate.levels import Levels
 from ..writers import TEXT_EXTENSIONS, Style, make_writer
 from ..writers.boards import BoardWriter
@@ -71,7 +71,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _symbols(args: Namespace, engines: Engines) -> str:
+def _symbols(args: Namespace, engines: EngineCache) -> str:
     if args.symbols is not None:
         if engines.game.holes and HOLE in args.symbols:
             raise OptionError("`_` marks the holes, so it cannot be one of the --symbols")
@@ -86,10 +86,10 @@ def _batches(puzzle: Puzzle, blocks: Iterator[Grids]) -> Iterator[Batch]:
         done += len(boards)
 
 
-def _write_table(batches: Iterator[Batch], format: str, engines: Engines, sink: Sink) -> None:
+def _write_table(batches: Iterator[Batch], format: str, engines: EngineCache, sink: Sink) -> None:
     writer = make_writer(sink, Style(format), {}, engines.kernel)
-    job = Render(engines, writer)
+    job = SolveAndRender(engines, writer)
     for batch in batches:
-        for _, rendered in in_portions(batch, job):
-            writer.write(rendered.part)
+        for _, rendered in process_in_parts(batch, job):
+            writer.write(rendered.output)
     writer.finish()

@@ -4,7 +4,7 @@ import sys
 import time
 from argparse import Namespace
 
-from ..engines import Engines
+from ..engines import EngineCache
 from ..files.escaping import printable
 
 
@@ -22,7 +22,7 @@ def note(args: Namespace, message: str) -> None:
         say(f"note: {message}")
 
 
-def report_time(args: Namespace, engines: Engines, boards: int) -> None:
+def report_time(args: Namespace, engines: EngineCache, boards: int) -> None:
     if not args.time:
         return
     kernel, method = engines.kernel, "+".join(sorted(engines.methods_used))

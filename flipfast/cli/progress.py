@@ -6,14 +6,16 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..engines import Engines
+from ..engines import EngineCache
 from ..files.sink import Sink
 from ..pipeline.driver import Pipeline
 from .flags import STDIN
 
 
 @contextmanager
-def progress(args: Namespace, engines: Engines, pipeline: Pipeline | None, sink: Sink | None = None) -> Iterator[None]:
+def progress(
+    args: Namespace, engines: EngineCache, pipeline: Pipeline | None, sink: Sink | None = None
+) -> Iterator[None]:
     """A thread watches the counters, so the work pays nothing for the bar. `sink` is where results stream to."""
     if args.quiet or not (sys.stderr and sys.stderr.isatty()):
         yield

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from ..core.batch import Batch, Damaged
 from ..core.puzzle import Puzzle
-from ..engines import Engines
+from ..engines import EngineCache
 from ..errors import BoardError, OptionError, plural, quote, whole_number
 from ..files.escaping import printable
 from ..pipeline.driver import Pipeline
-from ..pipeline.jobs import Keep
-from ..readers.options import Reading
+from ..pipeline.jobs import PassThrough
+from ..readers.options import ReadOptions
 from ..solver.one_board import read_single, solution_of
+from ..tools.show import Picture
 from . import flags
 from .messages import report_time
 from .output import add_output_flags, check_extension, sink_from
@@ -43,14 +44,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from ..tools.show import Picture
-
     engines, index = flags.engines_from(args), whole_number("--index", args.index, 1)
-    inputs, reading = [flags.input_from(args.board)], flags.reading_from(args, engines)
+    inputs, options = [flags.input_from(args.board)], flags.read_options_from(args, engines)
     if args.board == "-" or os.path.lexists(args.board):
-        puzzle, board, name = _from_file(Pipeline(inputs, reading), index)
+        puzzle, board, name = _from_file(Pipeline(inputs, options), index)
     else:
-        puzzle, board, name = _from_text(args.board, engines, reading, index)
+        puzzle, board, name = _from_text(args.board, engines, options, index)
     with sink_from(args, inputs) as sink:
         check_extension(args, sink, "svg" if sink.extension == "svg" else "")
         with progress(args, engines, None):
@@ -65,11 +64,11 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _from_text(text: str, engines: Engines, reading: Reading, index: int) -> Chosen:
+def _from_text(text: str, engines: EngineCache, options: ReadOptions, index: int) -> Chosen:
     if index != 1:
         raise OptionError(f"--index {index} needs a file of boards, and {quote(text)} is no file")
     try:
-        return Chosen(*read_single(text, engines, reading.alphabets))
+        return Chosen(*read_single(text, engines, options.alphabets))
     except BoardError as error:
         raise BoardError(f"{quote(text)} is no file, and no board of this game ({error})") from None
 
@@ -77,7 +76,7 @@ def _from_text(text: str, engines: Engines, reading: Reading, index: int) -> Cho
 def _from_file(pipeline: Pipeline, index: int) -> Chosen:
     """The file is read to its end, because a lost row may only show there."""
     chosen = None
-    for item in pipeline.run(Keep()):
+    for item in pipeline.run(PassThrough()):
         if isinstance(item, Damaged) and item.before + 1 == index:
             raise item.error
         if isinstance(item, Batch) and 0 <= (at := index - 1 - item.before) < len(item.lines):

@@ -13,8 +13,8 @@ from argparse import ArgumentParser, Namespace
 
 from ..errors import OptionError, plural
 from ..pipeline.driver import Pipeline
-from ..pipeline.solve_file import Render, answer_all
-from ..writers import BINARY_EXTENSIONS, TEXT_EXTENSIONS, Style, make_writer
+from ..pipeline.solve_file import solve_file
+from ..writers import BINARY_EXTENSIONS, TEXT_EXTENSIONS, Style
 from ..writers.templates import FIELDS, FORMATS
 from . import flags
 from .arguments import any_text
@@ -50,16 +50,16 @@ def run(args: Namespace) -> int:
     inputs = [flags.input_from(path) for path in args.files or ["-"]]
     if set_fields and len(inputs) > 1:
         raise OptionError("--set writes one table back, so it takes one file")
-    pipeline = Pipeline(inputs, flags.reading_from(args, engines, set_fields=set_fields), on_error=say)
+    pipeline = Pipeline(inputs, flags.read_options_from(args, engines, set_fields=set_fields), on_error=say)
 
     with sink_from(args, inputs, rewrites=bool(set_fields)) as sink, progress(args, engines, pipeline, sink):
-        writer = make_writer(sink, Style(args.format, args.template, args.impossible), set_fields, engines.kernel)
-        if not set_fields and sink.extension not in BINARY_EXTENSIONS:
+        writes_text = sink.extension not in BINARY_EXTENSIONS
+        if writes_text and not set_fields:
             check_extension(args, sink, _table_format(args, sink.extension))
-        summary = answer_all(pipeline, Render(engines, writer))
+        summary = solve_file(pipeline, engines, sink, Style(args.format, args.template, args.impossible))
 
-    if set_fields and sink.extension not in BINARY_EXTENSIONS:
-        check_extension(args, sink, writer.format)
+    if writes_text and set_fields:
+        check_extension(args, sink, sink.table_format)
     if summary.feasible:
         note(args, f"{plural(summary.feasible, 'answer')} not proven optimal (--any); --format csv shows which")
     report_time(args, engines, summary.boards)

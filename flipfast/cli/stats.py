@@ -33,7 +33,7 @@ def run(args: Namespace) -> int:
         raise OptionError("give files or --all, not both")
     engines = flags.engines_from(args)
     inputs = [] if args.all else [flags.input_from(path) for path in args.files or ["-"]]
-    pipeline = Pipeline(inputs, flags.reading_from(args, engines), on_error=say)
+    pipeline = Pipeline(inputs, flags.read_options_from(args, engines), on_error=say)
     with sink_from(args, inputs) as sink:
         check_extension(args, sink, "tsv" if sink.extension == "tsv" else "")
         with progress(args, engines, pipeline):

@@ -5,7 +5,7 @@ import threading
 import time
 from typing import TYPE_CHECKING
 
-from ..engines import Engines
+from ..engines import EngineCache
 from ..pipeline.driver import Pipeline
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ TICK = 0.1
 
 
 class Watcher(threading.Thread):
-    def __init__(self, engines: Engines, pipeline: Pipeline | None) -> None:
+    def __init__(self, engines: EngineCache, pipeline: Pipeline | None) -> None:
         super().__init__(daemon=True)
         self._workers, self._pipeline = engines.workers, pipeline
         self.over, self._drawing = threading.Event(), threading.Lock()

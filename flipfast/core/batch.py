@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..errors import BoardError
-from ..kernels.contract import Found, Numbers
+from ..kernels.contract import KernelAnswers, Numbers
 from .grids import Grids
 from .puzzle import Puzzle
 from .texts import Texts
 
-SURE_BELOW = 2  # a solved board is always recognised, so one move cannot be beaten
+ALWAYS_OPTIMAL_BELOW = 2  # a solved board is always recognised, so one move cannot be beaten
 
 
 class Batch(NamedTuple):
@@ -21,23 +21,21 @@ class Batch(NamedTuple):
     names: Texts | None = None
     claims: Texts | None = None  # the answers that came with the boards, for `check`
     rows: Any = None  # for --set: the table's Rows, or its Arrow record batch
+    was_scanned: bool = False  # whether a kernel read these boards in bulk
     source: str = ""
     before: int = 0  # how many boards came before, over all files
 
-    @property
-    def was_scanned(self) -> bool:
-        """Whether a kernel read these boards in bulk, which leaves their lines evenly spaced."""
-        return isinstance(self.lines, range)
-
     def placed(self, source: str, before: int) -> "Batch":
-        return Batch(self.puzzle, self.boards, self.lines, self.names, self.claims, self.rows, source, before)
+        return self._replace(source=source, before=before)
 
     def slice(self, start: int, count: int) -> "Batch":
         names, claims, rows = (
             None if each is None else each.slice(start, count) for each in (self.names, self.claims, self.rows)
         )
         boards, lines = self.boards.slice(start, count), self.lines[start : start + count]
-        return Batch(self.puzzle, boards, lines, names, claims, rows, self.source, self.before + start)
+        return Batch(
+            self.puzzle, boards, lines, names, claims, rows, self.was_scanned, self.source, self.before + start
+        )
 
 
 class Damaged(NamedTuple):
@@ -71,7 +69,7 @@ class Answers:
 
     __slots__ = ("distances", "ways", "proven", "_found", "_puzzle")
 
-    def __init__(self, puzzle: Puzzle, found: Found, proven: bool = True) -> None:
+    def __init__(self, puzzle: Puzzle, found: KernelAnswers, proven: bool = True) -> None:
         self._puzzle, self._found = puzzle, found
         self.distances: Numbers = found.distances  # -1 for impossible
         self.ways: Numbers = found.ways
@@ -89,4 +87,4 @@ class Answers:
 def status_of(distance: int, proven: bool) -> str:
     if distance < 0:
         return "impossible"
-    return "optimal" if proven or distance < SURE_BELOW else "feasible"
+    return "optimal" if proven or distance < ALWAYS_OPTIMAL_BELOW else "feasible"

@@ -1,20 +1,18 @@
 """Between NumPy arrays and Grids."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import BoardError, quote
 from ..game import Game, size_hint
+from ..kernels import Kernel
 from ..kernels.contract import FIXED, KERNEL_CELLS, Step
 from ..packing import Size
 from ..parsing.boards import expected_values
 from .grids import Grids, Shape
-
-if TYPE_CHECKING:
-    from ..kernels.pure import Kernel
 
 WORD_CELLS = 64  # above this, packed integers are Python's
 NO_CELL = 255
@@ -37,7 +35,7 @@ def size_of_array(dimensions: tuple[int, ...], size: Size | None, label: str, ga
 class Packer:
     """Checks and packs arrays of one shape."""
 
-    def __init__(self, shape: Shape, kernel: "Kernel") -> None:
+    def __init__(self, shape: Shape, kernel: Kernel) -> None:
         self.shape, self._scanner = shape, None
         if shape.states == 2 and shape.cells <= KERNEL_CELLS:  # a board of bytes is a record whose symbols are 0 and 1
             record = Step(FIXED, bytes(shape.cells), range(shape.cells))

@@ -1,5 +1,6 @@
 """The rules of a game, compiled for one size of board."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ..board import Board, as_board
@@ -14,11 +15,11 @@ class Puzzle:
     `holes` has a bit for each cell that is not there. `is_one_off` marks rules that came with a single board.
     """
 
-    __slots__ = ("game", "shape", "press_shape", "holes", "goals", "is_one_off", "_masks")
+    __slots__ = ("game", "shape", "press_shape", "holes", "goals", "has_own_rules", "_masks")
 
     def __init__(self, game: Game, size: Size, holes: int = 0, masks: list[int] | None = None) -> None:
         """A record that has spelled out its own buttons passes their `masks`."""
-        self.game, self._masks, self.is_one_off = game, masks, masks is not None
+        self.game, self._masks, self.has_own_rules = game, masks, masks is not None
         self.shape = self.press_shape = Shape(size, game.states)
         if game.buttons and len(game.buttons) != self.shape.cells:
             self.press_shape = Shape((1, len(game.buttons)), game.states)
@@ -74,6 +75,13 @@ class Puzzle:
 def puzzle_of(game: Game, size: Size, holes: int = 0) -> Puzzle:
     check_size(game, size, bool(holes))
     return Puzzle(game, size, holes)
+
+
+def puzzle_with_own_rules(size: Size, masks: Sequence[int]) -> Puzzle:
+    """Make the puzzle of a record that lists its own buttons. Its goal is all off, and the masks must fit the size."""
+    cells = list(range(size[0] * size[1]))  # The buttons share these integers, which saves memory.
+    buttons = tuple([tuple([cells[cell] for cell in cells_on(mask)]) for mask in masks])
+    return Puzzle(Game._unchecked("off", size, "plus", False, buttons, None, 2), size, masks=list(masks))
 
 
 def _pattern_masks(game: Game, size: Size) -> list[int]:

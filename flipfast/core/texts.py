@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..kernels.contract import Bytes, Column, Numbers
+from ..kernels.contract import Bytes, Numbers, RenderColumn
 
 
 class Texts:
@@ -44,8 +44,8 @@ class Texts:
         part = slice(start, start + count)
         return Texts(self.data, self.starts[part], self.ends[part], self.unquote, self.literal)
 
-    def column(self) -> Column:
-        return Column(self.data, 0, self.starts, self.ends)
+    def column(self) -> RenderColumn:
+        return RenderColumn(self.data, 0, self.starts, self.ends)
 
 
 class Slot(NamedTuple):

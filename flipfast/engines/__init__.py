@@ -1,27 +1,22 @@
 """Chooses an engine for each puzzle, and keeps it: the set-up is done once."""
 
-from typing import TYPE_CHECKING
-
 from .. import kernels
 from ..core.puzzle import Puzzle, puzzle_of
 from ..core.workers import Workers, usable_cores
 from ..errors import LimitError, of_type, one_of, whole_number
 from ..game import Game, sized
-from ..kernels.contract import Found, Wanted
+from ..kernels.contract import Detail
 from ..packing import Size, size_text
 from .base import MAX_NULLITY, Engine, Settings
-from .bfs import SEARCH_CELLS, Bfs, Table, is_small, search_each
-
-if TYPE_CHECKING:
-    from ..core.machines import Machines
+from .bfs import SEARCH_CELLS, BfsEngine, TableEngine, is_small
 
 METHODS = ("auto", "bfs", "table", "linear")
 # Memory stays flat on a file of ever new puzzles: only so many engines are kept, with so many cells times buttons.
-KEPT = 64
-KEPT_ENTRIES = 1 << 21
+MAX_ENGINES = 64
+MAX_MATRIX_ENTRIES = 1 << 21
 
 
-class Engines:
+class EngineCache:
     """A game, the engine flags, and the engines made for them so far."""
 
     def __init__(
@@ -63,7 +58,7 @@ class Engines:
         if self.method == "auto":
             if not is_small(puzzle):
                 return "linear"
-            return "bfs" if puzzle.is_one_off else "table"
+            return "bfs" if puzzle.has_own_rules else "table"
         if self.method != "linear" and not is_small(puzzle):
             raise LimitError(
                 f"--method {self.method} takes at most {SEARCH_CELLS} cells and {SEARCH_CELLS} buttons, of two states, "
@@ -71,11 +66,11 @@ class Engines:
             )
         return self.method
 
-    def for_puzzle(self, puzzle: Puzzle, wanted: Wanted = Wanted.DISTANCES) -> Engine:
-        key = puzzle, wanted == Wanted.TIES
+    def for_puzzle(self, puzzle: Puzzle, wanted: Detail = Detail.DISTANCES) -> Engine:
+        key = puzzle, wanted == Detail.TIES
         engine = self._made.get(key)
         if engine is None:
-            if len(self._made) >= KEPT or self._entries >= KEPT_ENTRIES:
+            if len(self._made) >= MAX_ENGINES or self._entries >= MAX_MATRIX_ENTRIES:
                 self._made, self._entries = {}, 0
             if not puzzle.is_plain:  # a plain grid has no matrix
                 self._entries += puzzle.shape.cells * puzzle.press_shape.cells
@@ -84,17 +79,10 @@ class Engines:
             self.all_proven &= engine.proven
         return engine
 
-    def solve_machines(self, machines: "Machines") -> Found | None:
-        """Their distances, with no engine made for each; None if --method asks for another way."""
-        if self.method not in ("auto", "bfs"):
-            return None
-        self.methods_used.add("bfs")
-        return search_each(machines.machines, self.settings)
-
     def _make(self, puzzle: Puzzle, counts_ties: bool) -> Engine:
         method, settings = self.method_for(puzzle), self.settings
         if method != "linear" and not counts_ties:
-            return Table(puzzle, settings) if method == "table" else Bfs(puzzle, settings)
+            return TableEngine(puzzle, settings) if method == "table" else BfsEngine(puzzle, settings)
         if method != "linear":  # a search keeps one solution, so algebra counts the ties; like it, with no limit
             settings = Settings(self.kernel, self.workers, max_nullity=MAX_NULLITY, optimal=settings.optimal)
         if puzzle.shape.states > 2:
@@ -106,4 +94,4 @@ class Engines:
         return Linear(puzzle, settings)
 
 
-__all__ = ["METHODS", "Engine", "Engines"]
+__all__ = ["METHODS", "Engine", "EngineCache"]

@@ -8,12 +8,12 @@ from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..core.workers import Workers
 from ..errors import LimitError
-from ..kernels.contract import Wanted
+from ..kernels import Kernel
+from ..kernels.contract import Detail
 from ..packing import size_text
 
 if TYPE_CHECKING:
     from ..kernels.bfs import Table
-    from ..kernels.pure import Kernel
 
 ANY_NULLITY = 20  # searched even under --any; one figure for both backends, so that they give the same bytes
 MAX_NULLITY = 64  # whatever the flag says: the number of a solution is one word
@@ -22,7 +22,7 @@ MAX_TIES = 1 << 20  # optimal solutions that are listed
 
 
 class Settings:
-    def __init__(self, kernel: "Kernel", workers: Workers, max_nullity: int | None, optimal: bool) -> None:
+    def __init__(self, kernel: Kernel, workers: Workers, max_nullity: int | None, optimal: bool) -> None:
         self.kernel = kernel
         self.workers = workers
         self.max_nullity = max_nullity  # as given: each engine has its own default
@@ -45,7 +45,7 @@ class Engine:
         self.puzzle, self.settings = puzzle, settings
         self.threads = settings.workers.threads  # how many calls are worth making at once
 
-    def solve(self, boards: Grids, wanted: Wanted) -> Answers:
+    def solve(self, boards: Grids, wanted: Detail) -> Answers:
         raise NotImplementedError
 
     def optima(self, board: int) -> Iterator[int]:

@@ -1,17 +1,14 @@
 """Breadth-first search, for puzzles whose boards and presses fit a uint16."""
 
-from array import array
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..core.batch import Answers
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
-from ..kernels.contract import Found, Wanted
+from ..kernels.contract import Detail
 from .base import Engine, Settings
 
 if TYPE_CHECKING:
-    from ..core.machines import Machine
     from ..kernels import bfs
 
 SEARCH_CELLS = 16
@@ -25,13 +22,13 @@ def is_small(puzzle: Puzzle) -> bool:
 class _Search(Engine):
     _kernel: "bfs.Bfs | bfs.Table"
 
-    def solve(self, boards: Grids, wanted: Wanted) -> Answers:
+    def solve(self, boards: Grids, wanted: Detail) -> Answers:
         if self.puzzle.holes:
             boards = boards.without(self.puzzle.holes)
         return Answers(self.puzzle, self._kernel.solve(boards.data, wanted))
 
 
-class Bfs(_Search):
+class BfsEngine(_Search):
     """One search for each board."""
 
     method = "bfs"
@@ -42,7 +39,7 @@ class Bfs(_Search):
         self.boards_per_call = 256 // settings.kernel.slowdown
 
 
-class Table(_Search):
+class TableEngine(_Search):
     """One search for all boards, and then a look-up for each."""
 
     method = "table"
@@ -54,10 +51,3 @@ class Table(_Search):
             self.table = self._kernel
         if not settings.kernel.releases_gil:
             self.boards_per_call = 1 << 15  # each board is then an object, for a moment
-
-
-def search_each(machines: "Sequence[Machine]", settings: Settings) -> Found:
-    """The distances of boards that each have their own buttons, to all off."""
-    search, goals, wanted = settings.kernel.Bfs, [0], Wanted.DISTANCES
-    found = [search(masks, goals, cells).solve(board.to_bytes(2, "little"), wanted) for cells, board, masks in machines]
-    return Found(array("i", [each.distances[0] for each in found]))

@@ -3,17 +3,14 @@
 from collections.abc import Callable, Iterable
 from functools import reduce
 from operator import xor
-from typing import TYPE_CHECKING
 
 from ..core.grids import Grids, Shape
 from ..core.puzzle import Puzzle
 from ..errors import BoardError
+from ..kernels import Kernel
 from ..kernels.contract import KERNEL_CELLS
 from ..packing import cells_on, pack_rows, size_text
 from .algebra.chase import plus_effect
-
-if TYPE_CHECKING:
-    from ..kernels.pure import Kernel
 
 FEW_CELLS = 64  # up to here, adding up masks is quicker than shifting whole grids
 
@@ -54,7 +51,7 @@ def check_not_on_holes(puzzle: Puzzle, presses: int) -> None:
             raise BoardError(f"r{row + 1}c{col + 1} is a hole, which cannot be pressed")
 
 
-def effects(puzzle: Puzzle, kernel: "Kernel") -> Callable[[Grids], Grids]:
+def effects(puzzle: Puzzle, kernel: Kernel) -> Callable[[Grids], Grids]:
     """A function from many grids of presses to what each makes of an empty board."""
     shape, press_shape = puzzle.shape, puzzle.press_shape
     if shape.states > 2:

@@ -25,8 +25,9 @@ class Sink:
         self._path = self._temporary = self._target = ""
         self._compressor: Any = None
         self.before_write: Callable[[], None] | None = None  # for whatever else draws on the same terminal
-        self.archive = ""
-        self.extension = ""  # the one before any that compresses
+        self.table_format = ""  # Under --set, the writer records the format of the table here.
+        self.archive = ""  # the extension that asks for compression, such as "gz"
+        self.extension = ""  # the extension before that one
         if isinstance(dest, str | bytes | os.PathLike):
             self._path = self.name = os.fsdecode(dest)
             if not self._path:

@@ -1,51 +1,98 @@
-"""Chooses between the compiled kernels and their pure-Python twins, which have one interface.
+"""Chooses the backend: the compiled Cython extension if it can be imported, and pure Python if not.
 
-Each job has a `.pxi` file with its C headers, and a `.py` twin that says what it does. Start with bfs.pxi.
+A kernel is the set of small, hot loops that the rest of the package calls. Each loop exists twice: in a `.pxi` file
+with its C headers, and in a `.py` twin. Start with bfs.pxi and its twin, bfs.py.
 """
 
 import os
+from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from ..errors import OptionError, one_of
+from .contract import Bytes, Numbers, RenderColumn
 
 if TYPE_CHECKING:
-    from .pure import Kernel
+    from . import bfs
+    from .algebra import contract, linear, modular, walsh
+    from .render import fused, render
+    from .scan import scan
 
 BACKENDS = ("auto", "native", "python")
 
 
-def settings() -> tuple[str, str]:
-    """FLIPFAST_BACKEND decides what `auto` means, and FLIPFAST_KERNEL forces an instruction set."""
-    return os.environ.get("FLIPFAST_BACKEND") or "auto", os.environ.get("FLIPFAST_KERNEL", "")
-
-
 def choose(backend: str = "auto") -> "Kernel":
-    """The best kernel of `backend`."""
-    default, forced = settings()
+    """Return the fastest kernel of a backend. This is the only place where flipfast falls back to pure Python."""
+    default_backend, forced_name = settings()
     if one_of("backend", backend, BACKENDS) == "auto":
-        backend = one_of("FLIPFAST_BACKEND", default, BACKENDS)
+        backend = one_of("FLIPFAST_BACKEND", default_backend, BACKENDS)
     if backend != "python":
         try:
             from .native import available, kernel
         except ImportError as error:
-            if backend == "native" or forced:
-                raise OptionError(
-                    f"the native backend is not there ({error}): reinstall flipfast with a C compiler, "
-                    "or use --backend python"
-                ) from None
+            if backend == "native" or forced_name:
+                cause = unbuilt_source_note() or f"{error}: reinstall flipfast with a C compiler"
+                raise OptionError(f"the native backend is not there ({cause}); or use --backend python") from None
         else:
             _keep_freed_buffers()
-            return kernel(one_of("FLIPFAST_KERNEL", forced or available()[0], available()))
-    from .pure import Kernel
+            return kernel(one_of("FLIPFAST_KERNEL", forced_name or available()[0], available()))
+    from .pure import PureKernel
 
-    return Kernel()
+    return PureKernel()
+
+
+def settings() -> tuple[str, str]:
+    """Read FLIPFAST_BACKEND, which decides what `auto` means, and FLIPFAST_KERNEL, which forces an instruction set."""
+    return os.environ.get("FLIPFAST_BACKEND") or "auto", os.environ.get("FLIPFAST_KERNEL", "")
+
+
+def unbuilt_source_note() -> str | None:
+    """Explain the fallback if this package is a source folder in which the extension was never built."""
+    from importlib.util import find_spec
+
+    # An installed package has no .pyx file.
+    folder = os.path.dirname(__file__)
+    if not os.path.exists(os.path.join(folder, "native.pyx")) or find_spec(".native", __name__):
+        return None
+    clone = os.path.dirname(os.path.dirname(folder))
+    return (
+        f"flipfast was imported from the source folder {clone}, where its extension is not built: "
+        "run `pip install -e .` there, which needs a C compiler"
+    )
 
 
 @cache
 def _keep_freed_buffers() -> None:
-    """Kernels return fresh buffers of a megabyte or so, which glibc would map, fault in and unmap every time.
+    """Make glibc reuse the kernels' large buffers, which it would otherwise map and unmap on every call.
 
     Freeing one larger block raises its threshold for that (mallopt(3), M_MMAP_THRESHOLD). The block is never touched.
     """
     bytes(24 << 20)
+
+
+class Kernel(Protocol):
+    """What both backends offer. The pure-Python twins document each part."""
+
+    backend: str  # "native" or "python"
+    name: str  # "avx2", "neon", "portable" or "python"
+    releases_gil: bool
+    slowdown: int  # Roughly how much slower than compiled code it is. Work is cut into pieces that much smaller.
+
+    # The 4x4 job: search for boards, read them from text, and write their answers.
+    Bfs: "type[bfs.Bfs]"
+    Table: "type[bfs.Table]"
+    Scanner: "type[scan.Scanner]"
+    Renderer: "type[render.Renderer]"
+    fuse: "Callable[[scan.Scanner, bfs.Table, render.Renderer], fused.Fused | None]"
+    all_plain: Callable[[RenderColumn], bool]
+    count_between: Callable[[Numbers, int, int], int]
+
+    # The wider family, and the other commands.
+    Matrix: "type[linear.Matrix]"
+    Cosets: "type[linear.Cosets]"
+    Walsh: "type[walsh.Walsh]"
+    Residues: "type[modular.Residues]"
+    join: "Callable[[contract.Side, contract.Side, contract.Bounds], contract.Joined]"
+    histogram: Callable[[Numbers, int], dict[int, int]]
+    parse_distances: Callable[[RenderColumn], Numbers]
+    draw: Callable[[int, int, int, int, int, int], Bytes]

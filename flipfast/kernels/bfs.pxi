@@ -75,7 +75,7 @@ cdef class Bfs:
 
     def solve(self, const uint8_t[::1] boards, int wanted):
         cdef size_t n, at, count = boards.shape[0] // 2
-        cdef Room out = Room(count, 2, WANT_PRESSES)
+        cdef AnswerBuffers out = AnswerBuffers(count, 2, WANT_PRESSES)
         cdef const uint16_t* starts = <const uint16_t*>&boards[0]
         cdef uint16_t* presses = <uint16_t*>out.presses
         cdef const uint16_t* queue = bfs_queue
@@ -90,7 +90,7 @@ cdef class Bfs:
                         at += 1  # the first goal in the queue wins
                     presses[n] = presses_to(queue[at], &self.game)
                     out.distances[n] = count_bits(presses[n])
-        return out.found()
+        return out.result()
 
 
 cdef class Table:
@@ -111,7 +111,7 @@ cdef class Table:
 
     def solve(self, const uint8_t[::1] boards, int wanted):
         cdef size_t n, count = boards.shape[0] // 2
-        cdef Room out = Room(count, 2, wanted)
+        cdef AnswerBuffers out = AnswerBuffers(count, 2, wanted)
         cdef const uint16_t* keys = <const uint16_t*>&boards[0]
         cdef uint16_t* presses = <uint16_t*>out.presses
         with nogil:
@@ -119,4 +119,4 @@ cdef class Table:
             if presses:
                 for n in range(count):
                     presses[n] = self.presses[keys[n]]
-        return out.found()
+        return out.result()

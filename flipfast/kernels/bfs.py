@@ -4,7 +4,7 @@ import sys
 from array import array
 from collections.abc import Sequence
 
-from .contract import IMPOSSIBLE, Bytes, Found, Numbers, Wanted, pack, unpack
+from .contract import IMPOSSIBLE, Bytes, Detail, KernelAnswers, Numbers, pack, unpack
 
 
 def bfs(start: int, masks: Sequence[int], cells: int, goals: Sequence[int]) -> tuple[list[int], bytearray]:
@@ -50,7 +50,7 @@ class Bfs:
     def __init__(self, masks: Sequence[int], goals: Sequence[int], cells: int) -> None:
         self._masks, self._goals, self._cells = masks, goals, cells
 
-    def solve(self, boards: Bytes, wanted: Wanted) -> Found:
+    def solve(self, boards: Bytes, wanted: Detail) -> KernelAnswers:
         distances = array("i")
         presses = []
         for board in unpack(boards, 2):
@@ -59,7 +59,7 @@ class Bfs:
             # The first goal in the queue wins.
             presses.append(presses_to(min(reached, key=queue.index), self._masks, visited) if reached else 0)
             distances.append(presses[-1].bit_count() if reached else IMPOSSIBLE)
-        return Found(distances, pack(presses, 2))
+        return KernelAnswers(distances, pack(presses, 2))
 
 
 class Table:
@@ -75,10 +75,10 @@ class Table:
                 self._distances[difference ^ goal] = presses.bit_count()
                 self._presses[difference ^ goal] = presses
 
-    def solve(self, boards: Bytes, wanted: Wanted) -> Found:
+    def solve(self, boards: Bytes, wanted: Detail) -> KernelAnswers:
         keys, distances, presses = unpack(boards, 2), self._distances, self._presses
         found = _widened(bytes([distances[key] for key in keys]))
-        return Found(found, pack([presses[key] for key in keys], 2) if wanted >= Wanted.PRESSES else b"")
+        return KernelAnswers(found, pack([presses[key] for key in keys], 2) if wanted >= Detail.PRESSES else b"")
 
 
 def _widened(small: bytes) -> Numbers:

@@ -1,4 +1,4 @@
-# What every job uses: the processor's features, and fresh buffers.
+# Declarations and buffers that all the kernels share.
 
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize, PyByteArray_Resize
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -6,7 +6,7 @@ from libc.string cimport memcmp, memcpy, memset
 
 from array import array
 
-from .contract import Found, Scanned, pack, span
+from .contract import KernelAnswers, Scanned, pack, span
 
 cdef extern from "cpu.h" nogil:
     enum:
@@ -19,8 +19,8 @@ cdef enum:
     WANT_TIES = 2
 
 
-cdef bytearray blank(size_t size):
-    """A buffer that is not cleared."""
+cdef bytearray new_buffer(size_t size):
+    """Allocate a buffer without clearing it."""
     return PyByteArray_FromStringAndSize(NULL, size)
 
 
@@ -28,8 +28,8 @@ cdef inline void* start_of(bytearray buffer) noexcept:
     return PyByteArray_AS_STRING(buffer)
 
 
-cdef class Room:
-    """Room for the answers to `count` boards. The pointer to what is not wanted is NULL."""
+cdef class AnswerBuffers:
+    """Holds the answers to `count` boards. The pointer to a part that is not wanted is NULL."""
     cdef bytearray distance_bytes, press_bytes, way_bytes, hint_bytes
     cdef int32_t* distances
     cdef uint8_t* presses
@@ -37,18 +37,18 @@ cdef class Room:
     cdef uint8_t* hints
 
     def __cinit__(self, size_t count, size_t width, int wanted):
-        self.distance_bytes = blank(4 * count)
+        self.distance_bytes = new_buffer(4 * count)
         self.distances = <int32_t*>start_of(self.distance_bytes)
         if wanted >= WANT_PRESSES:
-            self.press_bytes = blank(width * count)
+            self.press_bytes = new_buffer(width * count)
             self.presses = <uint8_t*>start_of(self.press_bytes)
         if wanted >= WANT_TIES:
-            self.way_bytes = blank(8 * count)
-            self.hint_bytes = blank(width * count)
+            self.way_bytes = new_buffer(8 * count)
+            self.hint_bytes = new_buffer(width * count)
             self.ways = <int64_t*>start_of(self.way_bytes)
             self.hints = <uint8_t*>start_of(self.hint_bytes)
 
-    cdef found(self):
+    cdef result(self):
         distances = memoryview(self.distance_bytes).cast("i")
         ways = memoryview(self.way_bytes).cast("q") if self.ways else ()
-        return Found(distances, self.press_bytes or b"", ways, self.hint_bytes or b"")
+        return KernelAnswers(distances, self.press_bytes or b"", ways, self.hint_bytes or b"")

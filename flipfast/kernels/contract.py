@@ -18,7 +18,7 @@ KERNEL_CELLS = 1024  # the largest board that is scanned, multiplied and rendere
 WORD_CODES = {2: "H", 8: "Q"}  # the `array` type of a grid of so many bytes
 
 
-class Wanted(IntEnum):
+class Detail(IntEnum):
     """How much of an answer to work out. Each includes those before it."""
 
     DISTANCES = 0
@@ -26,7 +26,7 @@ class Wanted(IntEnum):
     TIES = 2  # how many optimal solutions there are, and the buttons that any of them presses
 
 
-class Found:
+class KernelAnswers:
     """A kernel's answers. What was not wanted is empty."""
 
     def __init__(self, distances: Numbers, presses: Bytes = b"", ways: Numbers = (), hints: Bytes = b"") -> None:
@@ -76,7 +76,7 @@ class Piece:
         self.kind, self.texts, self.column, self.byte = kind, texts, column, byte
 
 
-class Column:
+class RenderColumn:
     """Something to write for each board: grids of `width` bytes, or the texts from `starts` to `ends`."""
 
     def __init__(self, data: Bytes, width: int = 0, starts: Numbers = (), ends: Numbers = ()) -> None:
@@ -117,15 +117,15 @@ def lightest_only(solutions: list[int]) -> list[int]:
     return [solution for solution in solutions if solution.bit_count() == fewest]
 
 
-def found_from(optima: Iterable[list[int]], wanted: Wanted, width: int) -> Found:
+def answers_from(optima: Iterable[list[int]], wanted: Detail, width: int) -> KernelAnswers:
     """Answers from each board's optimal presses."""
     distances, ways = array("i"), array("q")
     presses, hints = [], []
     for tied in optima:
         distances.append(tied[0].bit_count() if tied else IMPOSSIBLE)
-        if wanted >= Wanted.PRESSES:
+        if wanted >= Detail.PRESSES:
             presses.append(reduce(first_of, tied) if tied else 0)
-        if wanted >= Wanted.TIES:
+        if wanted >= Detail.TIES:
             ways.append(len(tied))
             hints.append(reduce(or_, tied, 0))
-    return Found(distances, pack(presses, width), ways, pack(hints, width))
+    return KernelAnswers(distances, pack(presses, width), ways, pack(hints, width))

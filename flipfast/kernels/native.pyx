@@ -1,6 +1,6 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, initializedcheck=False, cdivision=True
 # cython: freethreading_compatible=True, autotestdict=False, auto_pickle=False, binding=False
-"""The compiled backend: one extension, made of a file for each job."""
+"""The compiled backend. It is one extension, built from the .pxi files that are included below."""
 
 from functools import partial
 from types import SimpleNamespace
@@ -21,12 +21,12 @@ ISAS = {"avx2": AVX2, "neon": NEON, "portable": PORTABLE}
 
 
 def available():
-    """The instruction sets that this processor runs, best first."""
+    """List the instruction sets that this processor runs, fastest first."""
     return [name for name, isa in ISAS.items() if cpu_runs(isa)]
 
 
 def kernel(str name):
-    """The twin of pure.Kernel, for one instruction set."""
+    """Return the compiled Kernel for one instruction set."""
     isa = ISAS[name]
     return SimpleNamespace(
         backend="native",
@@ -44,7 +44,7 @@ def kernel(str name):
         fuse=fuse,
         join=partial(join, isa),
         all_plain=all_plain,
-        count_between=partial(count_between, isa),
+        count_between=count_between,
         histogram=histogram,
         parse_distances=parse_distances,
         draw=draw,

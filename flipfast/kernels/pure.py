@@ -1,17 +1,17 @@
-"""The pure-Python backend. The compiled one, in native.pyx, has the same attributes."""
+"""The pure-Python backend. native.pyx builds the compiled one, with the same attributes."""
 
-from . import bfs
+from . import Kernel, bfs
 from .algebra import join, linear, modular, walsh
 from .render import fused, render
 from .scan import scan
 from .tools import distances, draw
 
 
-class Kernel:
+class PureKernel(Kernel):
     backend = "python"
     name = "python"
     releases_gil = False
-    slowdown = 64  # roughly, against the compiled kernels: work is cut into pieces that much smaller
+    slowdown = 64
 
     Bfs = bfs.Bfs
     Table = bfs.Table

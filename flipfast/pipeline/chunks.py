@@ -7,57 +7,57 @@ from ..core.pool import Relay
 from ..core.workers import ordered_map
 from ..files.stream import Position
 from ..readers.run import Run
-from .jobs import Job, Shortcut
+from .jobs import FusedStep, Job
 
 T = TypeVar("T")
 
 
-class Taken(Generic[T]):
+class ChunkResult(Generic[T]):
     """A chunk that is done. The last one ends at a record that differs, and a chunk that gave nothing is None."""
 
     def __init__(self, result: T, boards: int, end: Position, is_last: bool) -> None:
         self.result, self.boards, self.end, self.is_last = result, boards, end, is_last
 
 
-def by_shortcut(
-    run: Run, shortcut: Shortcut[T], offsets: range, threads: int
-) -> Generator[Taken[T] | None, None, None]:
+def fused_chunks(
+    run: Run, fused_step: FusedStep[T], offsets: range, threads: int
+) -> Generator[ChunkResult[T] | None, None, None]:
     """One call for each chunk. The records have one length, so no chunk waits to learn where it starts."""
-    layout, origin = run.layout, run.stream.position
+    layout, origin = run.layout, run.end
 
-    def take(start: int) -> Taken[T] | None:
+    def take(start: int) -> ChunkResult[T] | None:
         stop = min(start + offsets.step, offsets.stop)
-        count, result = shortcut(start, stop - start)
+        count, result = fused_step(start, stop - start)
         end = start + count * layout.length
         lines = origin.lines + (end - origin.offset) // layout.length * layout.lines
-        return Taken(result, count, Position(end, lines), is_last=end < stop) if count else None
+        return ChunkResult(result, count, Position(end, lines), is_last=end < stop) if count else None
 
     return ordered_map(take, offsets, threads)
 
 
-def by_steps(
+def scanned_chunks(
     run: Run, job: Job[T], offsets: range, threads: int, boards_before: int
-) -> Generator[Taken[T] | None, None, None]:
+) -> Generator[ChunkResult[T] | None, None, None]:
     """Each thread scans a chunk, learns from the chunk before where it must have started, and does the job."""
-    layout, origin, name = run.layout, run.stream.position, run.stream.source.name
+    layout, origin, name = run.layout, run.end, run.source.name
     relay = Relay(origin)
 
-    def take(number: int) -> Taken[T] | None:
+    def take(number: int) -> ChunkResult[T] | None:
         stop = min(offsets[number] + offsets.step, offsets.stop)
-        stretch = run.scan(offsets[number], stop)
-        count = stretch.scanned.records
+        chunk = run.scan(offsets[number], stop)
+        count = chunk.scanned.records
         expected = relay.receive(number)
         # The run ended in an earlier chunk, or the scan guessed a wrong start, or its first record differs.
-        if expected is None or expected.offset != stretch.start or not count:
+        if expected is None or expected.offset != chunk.start or not count:
             relay.stop_after(number)
             return None
-        end = Position(stretch.end, expected.lines + count * layout.lines)
+        end = Position(chunk.end, expected.lines + count * layout.lines)
         is_last = end.offset < stop
         if is_last:
             relay.stop_after(number)
         relay.pass_on(end)
-        batch = layout.batch(stretch.scanned, stretch.data, expected.lines)
+        batch = layout.batch(chunk.scanned, chunk.data, expected.lines)
         before = boards_before + (expected.lines - origin.lines) // layout.lines
-        return Taken(job.do(batch.placed(name, before)), count, end, is_last)
+        return ChunkResult(job.process(batch.placed(name, before)), count, end, is_last)
 
     return ordered_map(take, range(len(offsets)), threads, relay)

@@ -1,132 +1,113 @@
-"""The flow of a file: read, do a job on each batch, and hand the results on in order, with the count so far."""
+"""Drives a job over the inputs: reads each, calls the job on its batches, and yields the results in order."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from ..core.batch import Batch, Damaged, Verbatim
 from ..errors import BoardError, FlipfastError
 from ..files.source import Input, Source
 from ..readers import read
-from ..readers.options import Reading
+from ..readers.options import ReadOptions
 from ..readers.run import Run
-from .jobs import Job, in_portions
-
-if TYPE_CHECKING:
-    from ..core.machines import Machines
+from .jobs import Job, process_in_parts
 
 T = TypeVar("T")
+ErrorType = TypeVar("ErrorType", bound=FlipfastError)
 
-MAX_READERS = 4  # more threads would only queue for the GIL, and hold more memory
-FEWEST_FOR_CHUNKS = 1024  # boards; an engine that takes fewer in one call is far slower than any reading
+MAX_READERS = 4  # More threads would only queue for the GIL, and hold more memory.
+MIN_CHUNK_BOARDS = 1024  # An engine that takes fewer boards in a call is so slow that reading on threads gains nothing.
 
 
 class Pipeline:
-    """Reads one input after another, and numbers their boards through. `on_error` hears of each damaged board.
+    """Reads one input after another, and numbers their boards in one sequence.
 
-    Another thread may watch `source`, `position` and the counts.
+    `on_error` is called for each damaged board. The progress bar reads the attributes from another thread.
     """
 
     def __init__(
-        self, inputs: Sequence[Input], reading: Reading, on_error: Callable[[BoardError], object] | None = None
+        self, inputs: Sequence[Input], options: ReadOptions, on_error: Callable[[BoardError], object] | None = None
     ) -> None:
-        self.inputs, self.reading, self._on_error = inputs, reading, on_error
-        self.source: Source | None = None
-        self.position = 0  # roughly how many bytes of the source lie behind the boards that are done
-        self.boards = 0  # that are done, the damaged ones too
+        self.inputs, self.options, self._on_error = inputs, options, on_error
+        self.source: Source | None = None  # the input that is being read
+        self.position = 0  # roughly how many of its bytes are done
+        self.boards = 0  # how many boards are done, the damaged ones included
         self.damaged = 0
-        self.scanned = 0  # boards that the scanner has read
+        self.scanned = 0  # how many were read in bulk by a kernel
 
     def run(self, job: Job[T]) -> Generator[T | Damaged | Verbatim, None, None]:
+        """Yield the job's result for each batch. Damaged and Verbatim items pass through, in their places."""
         for origin in self.inputs:
             with Source(origin) as source:
                 self.source, self.position = source, 0
                 try:
                     yield from self._results(source, job)
                 except FlipfastError as error:
-                    raise _placed(error, source) from None
+                    raise _with_source(error, source) from None
 
     def _results(self, source: Source, job: Job[T]) -> Iterator[T | Damaged | Verbatim]:
-        for item in read(source, self.reading):
+        for item in read(source, self.options):
             if isinstance(item, Batch):
-                yield from self._batch(item, source, job)
+                yield from self._process_batch(item, source, job)
             elif isinstance(item, Run):
-                yield from self._take_run(item, job)
+                yield from self._process_run(item, job)
             elif isinstance(item, Damaged):
-                yield self._damaged(item, source)
-            elif isinstance(item, Verbatim):
-                yield item
+                yield self._report_damaged(item, source)
             else:
-                yield from self._machines(item, source, job)
+                yield item
 
-    def _batch(self, batch: Batch, source: Source, job: Job[T]) -> Iterator[T]:
+    def _process_batch(self, batch: Batch, source: Source, job: Job[T]) -> Iterator[T]:
         if batch.was_scanned:
             self.scanned += len(batch.lines)
-        for count, result in in_portions(batch.placed(source.name, self.boards), job):
+        for count, result in process_in_parts(batch.placed(source.name, self.boards), job):
             self.boards += count
             yield result
         self.position = source.done
 
-    def _machines(self, machines: "Machines", source: Source, job: Job[T]) -> Iterator[T]:
-        result = job.do_machines(machines, self.boards)
-        if result is None:
-            for batch in machines.batches():
-                yield from self._batch(batch, source, job)
-        else:
-            self.boards += len(machines.lines)
-            self.position = source.done
-            yield result
-
-    def _damaged(self, record: Damaged, source: Source) -> Damaged:
-        record = record._replace(error=_placed(record.error, source), source=source.name, before=self.boards)
+    def _report_damaged(self, record: Damaged, source: Source) -> Damaged:
+        record = record._replace(error=_with_source(record.error, source), source=source.name, before=self.boards)
         self.boards += 1
         self.damaged += 1
         if self._on_error:
             self._on_error(record.error)
         return record
 
-    def _take_run(self, run: Run, job: Job[T]) -> Iterator[T]:
-        """Take the file in chunks for as long as it keeps to the layout.
-
-        The reader waits meanwhile. This moves its stream past the records that were taken, and it goes on from there.
-        """
-        portion, file_end = job.portion(run.layout.puzzle), run.stream.source.total or 0
-        if portion.boards < FEWEST_FOR_CHUNKS:
+    def _process_run(self, run: Run, job: Job[T]) -> Iterator[T]:
+        """Process the file in chunks for as long as it matches the run's layout. `run.end` reports how far that is."""
+        limits, file_end = job.limits(run.layout.puzzle), run.source.total or 0
+        if limits.boards < MIN_CHUNK_BOARDS:
             return
-        size = run.chunk_size(portion.boards)
-        # A run may be short, so the threads start only after a first chunk has kept to it.
-        first_stop = min(run.stream.offset + size, file_end)
-        yield from self._chunks(run, job, range(run.stream.offset, first_stop, size), threads=1)
-        if run.stream.offset >= first_stop:
-            threads = min(portion.threads, MAX_READERS)
-            yield from self._chunks(run, job, range(run.stream.offset, file_end, size), threads)
+        size = run.chunk_size(limits.boards)
+        # A run may be short, so the threads start only after a whole first chunk has matched.
+        first_stop = min(run.end.offset + size, file_end)
+        yield from self._process_chunks(run, job, range(run.end.offset, first_stop, size), threads=1)
+        if first_stop <= run.end.offset < file_end:
+            threads = min(limits.threads, MAX_READERS)
+            yield from self._process_chunks(run, job, range(run.end.offset, file_end, size), threads)
 
-    def _chunks(self, run: Run, job: Job[T], offsets: range, threads: int) -> Iterator[T]:
-        from .chunks import by_shortcut, by_steps
+    def _process_chunks(self, run: Run, job: Job[T], offsets: range, threads: int) -> Iterator[T]:
+        # Only a large file gets here, so a small one never loads the threads.
+        from .chunks import fused_chunks, scanned_chunks
 
-        reached = run.stream.position
-        if shortcut := job.shortcut(run.layout, run.stream.source):
-            chunks = by_shortcut(run, shortcut, offsets, threads)
+        if fused_step := job.fused(run.layout, run.source):
+            chunks = fused_chunks(run, fused_step, offsets, threads)
         else:
-            chunks = by_steps(run, job, offsets, threads, self.boards)
+            chunks = scanned_chunks(run, job, offsets, threads, self.boards)
         with closing(chunks):
-            for taken in chunks:
-                if taken is None:
+            for chunk in chunks:
+                if chunk is None:
                     break
-                reached = taken.end
-                self.boards += taken.boards
-                self.scanned += taken.boards
-                self.position = reached.offset
-                yield taken.result
-                if taken.is_last:
+                run.end = chunk.end
+                self.boards += chunk.boards
+                self.scanned += chunk.boards
+                self.position = chunk.end.offset
+                yield chunk.result
+                if chunk.is_last:
                     break
-        run.stream.skip_to(reached)
 
 
-ErrorType = TypeVar("ErrorType", bound=FlipfastError)
-
-
-def _placed(error: ErrorType, source: Source) -> ErrorType:
+def _with_source(error: ErrorType, source: Source) -> ErrorType:
+    """Add the file's name to an error. A binary file has rows in place of lines."""
     if source.binary:
         error.in_rows = True
     return error.at(source.name)

@@ -1,97 +1,102 @@
-"""Answers a file: the pipeline's batches go through an engine and a writer."""
+"""The main job: answer every board of a file. The command and `Solver.solve_file` both end up here.
 
-from collections.abc import Iterator
+    text --readers--> Batch of packed boards --engine--> Answers --writer--> lines of output
+
+The Pipeline (driver.py) reads the boards and calls the job below on each batch, on several threads if the file is
+large. For 4x4 boards the engine is the breadth-first search in kernels/bfs.pxi.
+"""
+
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..core.batch import SURE_BELOW, Answers, Batch, Damaged, Verbatim
+from ..core.batch import ALWAYS_OPTIMAL_BELOW, Answers, Batch, Damaged, Verbatim
 from ..core.puzzle import Puzzle
-from ..engines import Engines
+from ..engines import EngineCache
+from ..files.sink import Sink
 from ..files.source import Source
 from ..kernels.contract import IMPOSSIBLE
 from ..readers.layout import Layout
 from ..results import Summary
+from ..writers import Style, make_writer
 from ..writers.base import Writer
-from .driver import FEWEST_FOR_CHUNKS, MAX_READERS, Pipeline
-from .jobs import Portion, Shortcut, Solve
+from .driver import MAX_READERS, MIN_CHUNK_BOARDS, Pipeline
+from .jobs import BatchLimits, FusedStep, Solve
 
-if TYPE_CHECKING:
-    from ..core.machines import Machines
-
-OUTPUT_BYTES = 10 << 20  # shared among the threads, so that memory stays small however long the lines are
+OUTPUT_BYTES = 10 << 20  # The threads share this much output, so memory stays small however long the lines are.
 
 
-class Rendered:
-    def __init__(self, part: Any, impossible: int, feasible: int) -> None:
-        self.part = part  # of the output
-        self.impossible = impossible
-        self.feasible = feasible  # solved, but not proven optimal
-
-
-class Render(Solve[Rendered]):
-    """The job that solves a batch and has a writer render the answers.
+def solve_file(
+    pipeline: Pipeline, engines: EngineCache, sink: Sink, style: Style, counts_impossible: bool = False
+) -> Summary:
+    """Write an answer to `sink` for each board that the pipeline reads, in the order of the input.
 
     Counting the impossible boards is one more pass over the answers, so it is done only on request.
     """
-
-    def __init__(self, engines: Engines, writer: Writer[Any], counts_impossible: bool = False) -> None:
-        super().__init__(engines, writer.wanted)
-        self.writer, self._counts_impossible = writer, counts_impossible
-
-    def portion(self, puzzle: Puzzle) -> Portion:
-        portion = super().portion(puzzle)
-        if portion.boards <= FEWEST_FOR_CHUNKS:
-            return portion
-        room = OUTPUT_BYTES // min(portion.threads, MAX_READERS)
-        fitting = max(room // self.writer.bytes_per_board(puzzle), FEWEST_FOR_CHUNKS)
-        return Portion(min(portion.boards, fitting), portion.threads)
-
-    def finish(self, batch: Batch, answers: Answers) -> Rendered:
-        count_between, distances = self.engines.kernel.count_between, answers.distances
-        feasible = 0 if answers.proven else len(distances) - count_between(distances, IMPOSSIBLE, SURE_BELOW - 1)
-        impossible = count_between(distances, IMPOSSIBLE, IMPOSSIBLE) if self._counts_impossible else 0
-        return Rendered(self.writer.render(batch, answers), impossible, feasible)
-
-    def shortcut(self, layout: Layout, source: Source) -> Shortcut[Rendered] | None:
-        table = self.engines.for_puzzle(layout.puzzle, self.wanted).table
-        renderer = self.writer.distance_renderer(layout.puzzle) if table else None
-        fused = self.engines.kernel.fuse(layout.scanner, table, renderer) if table and renderer else None
-        if fused is None:
-            return None
-
-        def answer(offset: int, size: int) -> tuple[int, Rendered]:
-            mapped = fused.answer_file(*source.locate(offset), size)
-            boards, impossible, lines = mapped or fused.answer(source.read_at(offset, size))
-            return boards, Rendered(lines, impossible, feasible=0)
-
-        return answer
-
-    def do_machines(self, machines: "Machines", before: int) -> Rendered | None:
-        found = self.engines.solve_machines(machines) if self.writer.shows_only_distances else None
-        if found is None:
-            return None
-        batch = machines.stand_in().placed("", before)
-        return self.finish(batch, Answers(batch.puzzle, found))
-
-
-def answer_all(pipeline: Pipeline, job: Render) -> Summary:
-    impossible = feasible = 0
-    for rendered in write_answers(pipeline, job):
-        impossible += rendered.impossible
-        feasible += rendered.feasible
-    job.writer.finish()
-    return Summary(pipeline.boards, impossible, pipeline.damaged, feasible)
-
-
-def write_answers(pipeline: Pipeline, job: Render) -> Iterator[Rendered]:
-    """Yields after each batch that it has written."""
-    writer = job.writer
+    writer = make_writer(sink, style, pipeline.options.set_fields, engines.kernel)
+    job = SolveAndRender(engines, writer, counts_impossible)
+    impossible = unproven = 0
     with closing(pipeline.run(job)) as results:
         for result in results:
-            if isinstance(result, Damaged):
+            if isinstance(result, Rendered):
+                writer.write(result.output)
+                impossible += result.impossible
+                unproven += result.unproven
+            elif isinstance(result, Damaged):  # a board that cannot be read, under --keep-going
                 writer.write_damaged(result)
-            elif isinstance(result, Verbatim):
+            elif isinstance(result, Verbatim):  # a part of a table that is copied, under --set
                 writer.write_verbatim(result)
-            else:
-                writer.write(result.part)
-                yield result
+    writer.finish()
+    return Summary(pipeline.boards, impossible, pipeline.damaged, unproven)
+
+
+class Rendered:
+    """The output for one batch, with how many of its boards are impossible or not proven optimal."""
+
+    def __init__(self, output: Any, impossible: int, unproven: int) -> None:
+        self.output, self.impossible, self.unproven = output, impossible, unproven
+
+
+class SolveAndRender(Solve[Rendered]):
+    """The job that solves a batch and renders its answers. Its base class, in jobs.py, calls the engine."""
+
+    def __init__(self, engines: EngineCache, writer: Writer[Any], counts_impossible: bool = False) -> None:
+        super().__init__(engines, writer.wanted)
+        self._writer, self._counts_impossible = writer, counts_impossible
+
+    def finish(self, batch: Batch, answers: Answers) -> Rendered:
+        """Turn the engine's answers into output."""
+        count_between, distances = self.engines.kernel.count_between, answers.distances
+        impossible = unproven = 0
+        if self._counts_impossible:
+            impossible = count_between(distances, IMPOSSIBLE, IMPOSSIBLE)
+        if not answers.proven:  # This happens only under --any.
+            unproven = len(distances) - count_between(distances, IMPOSSIBLE, ALWAYS_OPTIMAL_BELOW - 1)
+        return Rendered(self._writer.render(batch, answers), impossible, unproven)
+
+    def limits(self, puzzle: Puzzle) -> BatchLimits:
+        """Take as many boards as the engine does, or fewer if their output would be large."""
+        limits = super().limits(puzzle)
+        if limits.boards <= MIN_CHUNK_BOARDS:
+            return limits
+        bytes_per_thread = OUTPUT_BYTES // min(limits.threads, MAX_READERS)
+        boards_that_fit = max(bytes_per_thread // self._writer.bytes_per_board(puzzle), MIN_CHUNK_BOARDS)
+        return BatchLimits(min(limits.boards, boards_that_fit), limits.threads)
+
+    def fused(self, layout: Layout, source: Source) -> FusedStep[Rendered] | None:
+        """Offer one compiled loop that reads, looks up and writes, in place of those three steps.
+
+        It is only a speed-up, for a large and regular file whose answers are plain distances.
+        """
+        table = self.engines.for_puzzle(layout.puzzle, self.wanted).table
+        renderer = self._writer.distance_renderer(layout.puzzle) if table else None
+        loop = self.engines.kernel.fuse(layout.scanner, table, renderer) if table and renderer else None
+        if loop is None:
+            return None
+
+        def answer_chunk(offset: int, size: int) -> tuple[int, Rendered]:
+            # Mapping the file spares a copy. Where the system cannot map it, the chunk is read.
+            mapped = loop.answer_file(*source.locate(offset), size)
+            boards, impossible, lines = mapped or loop.answer(source.read_at(offset, size))
+            return boards, Rendered(lines, impossible, unproven=0)
+
+        return answer_chunk

@@ -4,26 +4,26 @@ from collections.abc import Iterator
 
 from ..files.source import Source
 from ..files.stream import Stream
-from .options import Reading
+from .options import ReadOptions
 from .records import Item
 from .text import read_text
 from .text.cursor import Cursor
 from .text.preamble import Kind, read_preamble
 
 
-def read(source: Source, reading: Reading) -> Iterator[Item]:
+def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     source.identify()
     if source.binary:
         from .arrays import read_binary
 
-        yield from read_binary(source, reading)
+        yield from read_binary(source, options)
         return
-    stream = Stream(source, keeps_text=bool(reading.set_fields))
-    cursor = Cursor(stream, reading)
-    preamble = read_preamble(cursor, reading)
+    stream = Stream(source, keeps_text=bool(options.set_fields))
+    cursor = Cursor(stream, options)
+    preamble = read_preamble(cursor, options)
     if preamble.kind is Kind.TEXT:
-        yield from read_text(cursor, preamble, reading)
+        yield from read_text(cursor, preamble, options)
     else:
         from .tables import read_table
 
-        yield from read_table(stream, preamble, reading)
+        yield from read_table(stream, preamble, options)

@@ -4,18 +4,16 @@ A reader makes one from a record that it has accepted, and only if any record of
 """
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..core.batch import Batch
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..core.texts import Rows, Slot, Texts
+from ..kernels import Kernel
 from ..kernels.contract import FIXED, KERNEL_CELLS, MARK, Bytes, Scanned, Step
 from ..parsing.boards import blank_decimals
 from ..parsing.symbols import any_case
-
-if TYPE_CHECKING:
-    from ..kernels.pure import Kernel
 
 MAX_RECORD = 1 << 15  # bytes
 PRINTABLE = bytes(range(32, 127))
@@ -40,7 +38,7 @@ class Capture:
         self.is_literal = is_literal  # as Texts has it
 
 
-class Sketch(NamedTuple):
+class LayoutSpec(NamedTuple):
     """One record, and where its parts stand."""
 
     record: bytes
@@ -70,13 +68,13 @@ def cells_in(record: bytes, start: int, end: int, symbols: str) -> list[int]:
     return [start + at for at, character in enumerate(text) if character in wanted]
 
 
-def obstacle(puzzle: Puzzle, symbols: str) -> str | None:
+def why_not_scannable(puzzle: Puzzle, symbols: str) -> str | None:
     """Why no layout can serve such boards, if none can."""
     if puzzle.shape.states > 2:
         return "its cells have more than two states"
     if puzzle.shape.cells > KERNEL_CELLS:
         return f"its boards have more than {KERNEL_CELLS} cells"
-    if puzzle.is_one_off:
+    if puzzle.has_own_rules:
         return "each record has rules of its own"
     return None if symbols.isascii() else "its symbols are not ASCII"
 
@@ -84,57 +82,57 @@ def obstacle(puzzle: Puzzle, symbols: str) -> str | None:
 class Layout:
     """`state` is the reader's, before and after such a record."""
 
-    def __init__(self, sketch: Sketch, state: object, kernel: "Kernel") -> None:
-        self.puzzle, self.lines, self.state, self._sketch = sketch.puzzle, sketch.lines, state, sketch
-        captures = [each for each in (sketch.name, sketch.claim, *sketch.kept) if each]
+    def __init__(self, spec: LayoutSpec, state: object, kernel: Kernel) -> None:
+        self.puzzle, self.lines, self.state, self._spec = spec.puzzle, spec.lines, state, spec
+        captures = [each for each in (spec.name, spec.claim, *spec.kept) if each]
         points = sorted({point for each in captures for point in (each.start, each.end)})
         self._marks = {point: number for number, point in enumerate(points)}
-        steps = _steps(sketch, points)
+        steps = _steps(spec, points)
         self.is_fixed = len(steps) == 1
         self.length = sum(len(step.text) for step in steps if step.kind == FIXED)  # without the gaps
-        self.line_end = sketch.record[-1:]
-        symbols = sketch.symbols
-        self.scanner = kernel.Scanner(steps, sketch.puzzle.shape.width, symbols.encode(), any_case(symbols))
+        self.line_end = spec.record[-1:]
+        symbols = spec.symbols
+        self.scanner = kernel.Scanner(steps, spec.puzzle.shape.width, symbols.encode(), any_case(symbols))
 
     def batch(self, scanned: Scanned, data: Bytes, lines_before: int) -> Batch:
         """The records that the scanner found in `data`."""
-        sketch, first = self._sketch, lines_before + 1 + self._sketch.board_line
+        spec, first = self._spec, lines_before + 1 + self._spec.board_line
         boards = Grids(self.puzzle.shape, scanned.boards)
         lines = range(first, first + scanned.records * self.lines, self.lines)
         if not self._marks:
-            return Batch(self.puzzle, boards, lines)
+            return Batch(self.puzzle, boards, lines, was_scanned=True)
 
         def texts(part: Capture) -> Texts:
             starts, ends = scanned.marks[self._marks[part.start]], scanned.marks[self._marks[part.end]]
             return Texts(data, starts, ends, part.unquote, part.is_literal)
 
-        names = texts(sketch.name) if sketch.name else None
-        claims = texts(sketch.claim) if sketch.claim else None
-        rows = Rows(sketch.is_json, sketch.slots, list(map(texts, sketch.kept))) if sketch.kept else None
-        return Batch(self.puzzle, boards, lines, names, claims, rows)
+        names = texts(spec.name) if spec.name else None
+        claims = texts(spec.claim) if spec.claim else None
+        rows = Rows(spec.is_json, spec.slots, list(map(texts, spec.kept))) if spec.kept else None
+        return Batch(self.puzzle, boards, lines, names, claims, rows, was_scanned=True)
 
 
-def learn(sketch: Sketch, state: object, kernel: "Kernel") -> Layout | None:
+def compile_layout(spec: LayoutSpec, state: object, kernel: Kernel) -> Layout | None:
     """The layout of a record, if the scanner can take it."""
-    if obstacle(sketch.puzzle, sketch.symbols) or len(sketch.cells) != sketch.puzzle.shape.cells:
+    if why_not_scannable(spec.puzzle, spec.symbols) or len(spec.cells) != spec.puzzle.shape.cells:
         return None
-    if sketch.record.startswith(b"\n") and sketch.record.endswith(b"\r"):  # two of them would meet in one CRLF
+    if spec.record.startswith(b"\n") and spec.record.endswith(b"\r"):  # two of them would meet in one CRLF
         return None
-    return Layout(sketch, state, kernel)
+    return Layout(spec, state, kernel)
 
 
-def _steps(sketch: Sketch, marks: Sequence[Point]) -> list[Step]:
-    breaks = [((gap.start, GAP), gap.end, gap.step) for gap in sketch.gaps]
+def _steps(spec: LayoutSpec, marks: Sequence[Point]) -> list[Step]:
+    breaks = [((gap.start, GAP), gap.end, gap.step) for gap in spec.gaps]
     breaks += [(point, point[0], Step(MARK)) for point in marks]
     steps, at = [], 0
 
     def add_fixed(end: int) -> None:
         if end > at:
-            steps.append(Step(FIXED, sketch.record[at:end], [cell - at for cell in sketch.cells if at <= cell < end]))
+            steps.append(Step(FIXED, spec.record[at:end], [cell - at for cell in spec.cells if at <= cell < end]))
 
     for (start, _), end, step in sorted(breaks, key=lambda each: each[0]):
         add_fixed(start)
         steps.append(step)
         at = end
-    add_fixed(len(sketch.record))
+    add_fixed(len(spec.record))
     return steps

@@ -1,32 +1,29 @@
 """How to read: the game and the input flags."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
 from ..errors import OptionError, of_type, one_of, quote
 from ..files.formats import field_key
 from ..game import Game
+from ..kernels import Kernel
 from ..parsing.symbols import alphabets_for
-
-if TYPE_CHECKING:
-    from ..kernels.pure import Kernel
 
 COUNT_LINES = ("auto", "yes", "no")
 RULES = ("goal", "size", "rows", "cols", "pattern", "wrap", "states", "buttons", "holes")
 ANSWERS = ("status", "distance", "moves", "presses", "ways", "hints")
 
 
-def say_nothing(message: str) -> None:
+def ignore_note(message: str) -> None:
     pass
 
 
-class Reading:
+class ReadOptions:
     """`note` is told what was skipped or left unused."""
 
     def __init__(
         self,
         game: Game,
-        kernel: "Kernel",
+        kernel: Kernel,
         *,
         symbols: str | None = None,
         count_line: str | bool = "auto",
@@ -37,7 +34,7 @@ class Reading:
         answer_column: str | None = None,
         rule_columns: Mapping[str, str] | None = None,
         set_fields: Mapping[str, str] | None = None,
-        note: Callable[[str], None] = say_nothing,
+        note: Callable[[str], None] = ignore_note,
     ) -> None:
         self.game = of_type("the game", game, Game)
         self.kernel, self.note = kernel, note

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from enum import Enum
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from ..core.batch import Batch, Damaged, Verbatim
 from ..core.grids import Grids
@@ -13,13 +13,10 @@ from ..files.stream import NeedsInput, Position, Stream
 from .layout import MAX_RECORD, Layout
 from .run import Run
 
-if TYPE_CHECKING:
-    from ..core.machines import Machines
+Item = Batch | Damaged | Verbatim | Run
 
-Item: TypeAlias = "Batch | Damaged | Verbatim | Run | Machines"
-
-GATHERED = 4096  # boards in a batch, when they are read one at a time
-WORTHWHILE = 8  # boards that a layout has to win
+BATCH_BOARDS = 4096  # boards in a batch, when they are read one at a time
+MIN_MATCHES = 8  # boards that a layout has to win
 FREE_TRIES = 2  # failures that cost no wait, as a file's first records only settle its symbols and size
 DOUBLINGS = 9  # of the wait after that
 
@@ -31,7 +28,7 @@ class Row:
         self.is_json, self.slots, self.kept = is_json, slots, kept
 
 
-class Entry(NamedTuple):
+class ParsedRecord(NamedTuple):
     """One board, as read by the full rules."""
 
     puzzle: Puzzle
@@ -47,21 +44,17 @@ class Outcome(Enum):
     NEEDS_INPUT = "the window ends inside the next record, and the stream may not wait"
 
 
-class Records:
+class RecordParser:
     """The full rules of a format."""
 
     stream: Stream
 
-    def next_record(self) -> Entry | Damaged | Verbatim | None:
+    def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
         raise NotImplementedError
 
     def layouts(self) -> Iterator[Layout]:
         """Layouts of the record just read, the strictest first."""
         return iter(())
-
-    def machines(self) -> "Machines | None":
-        """If the record just read has its own rules, which no layout can serve: those like it that follow."""
-        return None
 
     def state(self) -> object:
         """All that the reading of the next record depends on, apart from the bytes."""
@@ -73,7 +66,7 @@ class Records:
     def rewind(self, mark: Any) -> None:
         self.stream.go_to(mark)
 
-    def read(self) -> Entry | Damaged | Verbatim | Outcome:
+    def read(self) -> ParsedRecord | Damaged | Verbatim | Outcome:
         mark = self.mark()
         try:
             return self.next_record() or Outcome.END
@@ -85,9 +78,9 @@ class Records:
 class RecordLoop:
     """`boards` counts the records so far, those of its runs too."""
 
-    def __init__(self, records: Records) -> None:
+    def __init__(self, records: RecordParser) -> None:
         self._records, self._stream = records, records.stream
-        self._gathered = Gatherer()
+        self._gathered = BatchBuilder()
         self._layout: Layout | None = None
         self.boards = 0
 
@@ -108,18 +101,13 @@ class RecordLoop:
                 continue
             gathered.add(record)
             self.boards += not isinstance(record, Verbatim)
-            if isinstance(record, Entry) and backoff.is_due():
+            if isinstance(record, ParsedRecord) and backoff.is_due():
                 backoff.note((yield from self._repeat()))
             if gathered.ready:
                 yield from gathered.take_ready()
 
     def _repeat(self) -> Generator[Item, None, int]:
         """Try the last layout that served, and then those of the record just read. Returns how many boards it won."""
-        if (machines := self._records.machines()) and machines.lines:
-            self.boards += len(machines.lines)
-            yield from self._gathered.take()
-            yield machines
-            return len(machines.lines)
         last = self._layout
         if last and last.state == self._records.state() and (won := (yield from self._follow(last))):
             return won
@@ -137,11 +125,13 @@ class RecordLoop:
             stream.skip_to(Position(stream.start + scanned.end, stream.lines + scanned.records * layout.lines))
             yield from self._gathered.take()
             yield batch
-            if stream.ended or stream.unread() >= (layout.length if layout.is_fixed else MAX_RECORD):
+            if stream.holds_the_rest or stream.unread() >= (layout.length if layout.is_fixed else MAX_RECORD):
                 break
             if stream.source.is_plain_file:
-                # The pipeline takes the run from here, and moves the stream to its end before this goes on.
-                yield Run(layout, stream)
+                # The pipeline reads on from here by itself, on threads, and reports how far it got.
+                run = Run(layout, stream.source, stream.position)
+                yield run
+                stream.skip_to(run.end)
             elif stream.unread():
                 break  # that may be a whole record of another layout, which must not wait for more input
             if stream.unread() < MAX_RECORD:
@@ -163,22 +153,22 @@ class Backoff:
 
     def note(self, boards: int) -> None:
         """Record how many boards an attempt won."""
-        self._failures = 0 if boards >= WORTHWHILE else self._failures + 1
+        self._failures = 0 if boards >= MIN_MATCHES else self._failures + 1
         self._wait = (1 << min(self._failures, FREE_TRIES + DOUBLINGS)) >> (FREE_TRIES + 1)
 
 
-class Gatherer:
+class BatchBuilder:
     """Collects boards that are read one at a time into batches. Those that are `ready` can take no more."""
 
     def __init__(self) -> None:
         self.ready: list[Batch | Damaged | Verbatim] = []
-        self._entries: list[Entry] = []
+        self._entries: list[ParsedRecord] = []
 
     def __bool__(self) -> bool:
         return bool(self._entries or self.ready)
 
-    def add(self, record: Entry | Damaged | Verbatim) -> None:
-        if not isinstance(record, Entry):
+    def add(self, record: ParsedRecord | Damaged | Verbatim) -> None:
+        if not isinstance(record, ParsedRecord):
             self._close()
             self.ready.append(record)
             return
@@ -194,10 +184,10 @@ class Gatherer:
         ready, self.ready = self.ready, []
         return ready
 
-    def _belongs(self, entry: Entry) -> bool:
+    def _belongs(self, entry: ParsedRecord) -> bool:
         last = self._entries[-1]
         same_slots = entry.row is None or last.row is None or entry.row.slots == last.row.slots
-        return entry.puzzle is last.puzzle and same_slots and len(self._entries) < GATHERED
+        return entry.puzzle is last.puzzle and same_slots and len(self._entries) < BATCH_BOARDS
 
     def _close(self) -> None:
         if not self._entries:

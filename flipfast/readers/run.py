@@ -1,14 +1,15 @@
 """A run: records of one layout that go on into the unread part of a plain file."""
 
-from ..files.stream import Stream
+from ..files.source import Source
+from ..files.stream import Position
 from ..kernels.contract import Bytes, Scanned
 from .layout import MAX_RECORD, Layout
 
-FIXED_CHUNK = 1 << 22  # bytes; these are scanned where they lie, and each costs some 100 microseconds of Python
-GAPPED_CHUNK = 1 << 20  # these are read, and are held for as long as their names are
+FIXED_CHUNK = 1 << 22  # bytes. These chunks are mapped, not copied, and each costs about 100 microseconds of Python.
+GAPPED_CHUNK = 1 << 20  # These are copied, and stay in memory for as long as their names are needed.
 
 
-class Stretch:
+class ScannedChunk:
     """The records that were found in a chunk: from offset `start` to `end` of the file."""
 
     def __init__(self, start: int, end: int, scanned: Scanned, data: Bytes) -> None:
@@ -18,32 +19,32 @@ class Stretch:
 class Run:
     """It starts where the stream stands. Whoever follows it moves the stream past the records that they take."""
 
-    def __init__(self, layout: Layout, stream: Stream) -> None:
-        self.layout, self.stream = layout, stream
+    def __init__(self, layout: Layout, source: Source, start: Position) -> None:
+        self.layout, self.source, self.end = layout, source, start
 
     def chunk_size(self, boards: int) -> int:
         """The size of a chunk with at most so many boards. With no gaps, it is a whole number of records."""
         most = FIXED_CHUNK if self.layout.is_fixed else GAPPED_CHUNK
         return max(min(boards, most // self.layout.length), 1) * self.layout.length
 
-    def scan(self, start: int, stop: int) -> Stretch:
+    def scan(self, start: int, stop: int) -> ScannedChunk:
         """The records that begin in a chunk, up to the first that differs. Any thread may call this."""
-        source, scanner = self.stream.source, self.layout.scanner
+        source, scanner = self.source, self.layout.scanner
         if not self.layout.is_fixed:
-            return self._guess(start, stop)
+            return self._scan_from_guessed_start(start, stop)
         scanned = scanner.scan_file(*source.locate(start), stop - start)
         if scanned is None:
             scanned = scanner.scan(source.read_at(start, stop - start), 0, stop - start)
-        return Stretch(start, start + scanned.end, scanned, b"")
+        return ScannedChunk(start, start + scanned.end, scanned, b"")
 
-    def _guess(self, start: int, stop: int) -> Stretch:
+    def _scan_from_guessed_start(self, start: int, stop: int) -> ScannedChunk:
         """With gaps, a chunk may begin inside a record. The guess is the first line on which a record matches."""
         offset = start - 1
-        data = self.stream.source.read_at(offset, stop - offset + MAX_RECORD)
+        data = self.source.read_at(offset, stop - offset + MAX_RECORD)
         at = 0
         for _ in range(self.layout.lines):
             at = data.find(self.layout.line_end, at) + 1 or len(data)
             scanned = self.layout.scanner.scan(data, at, stop - offset)
             if scanned.records:
                 break
-        return Stretch(offset + at, offset + scanned.end, scanned, data)
+        return ScannedChunk(offset + at, offset + scanned.end, scanned, data)

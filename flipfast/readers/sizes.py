@@ -10,7 +10,7 @@ from ..parsing.boards import SIZE_FLAG, Form, Parsed, is_row_or_board
 from ..parsing.symbols import Alphabets
 
 
-class Known(NamedTuple):
+class FileState(NamedTuple):
     """What one file has settled about its boards."""
 
     game: Game
@@ -22,12 +22,12 @@ class Known(NamedTuple):
     def size(self) -> Size | None:
         return self.stated or self.first
 
-    def after(self, alphabets: Alphabets, size: Size | None = None) -> "Known":
+    def after(self, alphabets: Alphabets, size: Size | None = None) -> "FileState":
         """What is known after a row in these alphabets, or after a whole board of this size."""
         first = self.first or size
         if alphabets == self.alphabets and first == self.first:
             return self
-        return Known(self.game, alphabets, self.stated, first)
+        return FileState(self.game, alphabets, self.stated, first)
 
     def size_of(self, parsed: Parsed, is_field: bool = False) -> Size:
         """The size of the board that a line holds or begins. A table's field always holds a whole one."""

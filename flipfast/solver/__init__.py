@@ -9,18 +9,18 @@ from .. import kernels
 from ..board import Board
 from ..core.batch import Batch, Damaged
 from ..core.grids import Grids
-from ..engines import Engines
+from ..engines import EngineCache
 from ..errors import BoardError, of_type
 from ..files.sink import Sink
 from ..files.source import Input, PathOrFile
 from ..game import FLIP, BoardLike, Game
-from ..kernels.contract import Wanted
+from ..kernels.contract import Detail
 from ..pipeline.driver import Pipeline
-from ..pipeline.jobs import Keep
-from ..pipeline.solve_file import Render, answer_all
-from ..readers.options import Reading
+from ..pipeline.jobs import PassThrough
+from ..pipeline.solve_file import solve_file as run_pipeline
+from ..readers.options import ReadOptions
 from ..results import Record, Solution, Solutions, Summary
-from ..writers import Style, make_writer
+from ..writers import Style
 from .one_board import make_solution, read_single, solution_of
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Solver:
         return self._arguments  # as given: another machine resolves the backend and the threads for itself
 
     def __setstate__(self, arguments: tuple[Any, ...]) -> None:
-        self._arguments, self._engines = arguments, Engines(*arguments)
+        self._arguments, self._engines = arguments, EngineCache(*arguments)
 
     def __repr__(self) -> str:
         return f"Solver({self.game!r}, backend={self.backend!r}, method={self._engines.method!r})"
@@ -81,7 +81,7 @@ class Solver:
         """The fewest moves that solve a board, or None if it is impossible."""
         puzzle, packed = read_single(board, self._engines)
         engine = self._engines.for_puzzle(puzzle)
-        distance = engine.solve(Grids.one(puzzle.shape, packed), Wanted.DISTANCES).distances[0]
+        distance = engine.solve(Grids.one(puzzle.shape, packed), Detail.DISTANCES).distances[0]
         return None if distance < 0 else distance
 
     def solve(self, board: BoardLike) -> Solution | None:
@@ -91,20 +91,20 @@ class Solver:
     def solutions(self, board: BoardLike) -> Iterator[Solution]:
         """Every shortest solution of a board, in tie-break order."""
         puzzle, packed = read_single(board, self._engines)
-        optima = self._engines.for_puzzle(puzzle, Wanted.TIES).optima(packed)
+        optima = self._engines.for_puzzle(puzzle, Detail.TIES).optima(packed)
         return (make_solution(puzzle, packed, presses, True) for presses in optima)
 
     def distances(self, boards: Any) -> "NDArray[Any]":
         """An int32 array of distances, -1 for impossible, from an array, a column of boards or a file's Path."""
         from .arrays import solve_many
 
-        return solve_many(boards, self._engines, Wanted.DISTANCES).distances
+        return solve_many(boards, self._engines, Detail.DISTANCES).distances
 
     def solve_many(self, boards: Any, *, ties: bool = False) -> Solutions:
         """As `distances`, with the presses too. With `ties`, also each board's `ways` and `hints`."""
         from .arrays import solve_many
 
-        return solve_many(boards, self._engines, Wanted.TIES if ties else Wanted.PRESSES)
+        return solve_many(boards, self._engines, Detail.TIES if ties else Detail.PRESSES)
 
     def solve_file(
         self,
@@ -129,7 +129,7 @@ class Solver:
         Under `keep_going`, `on_error` is called with the error of each damaged board.
         """
         engines, inputs = self._engines, [Input(source)]
-        reading = Reading(
+        options = ReadOptions(
             self.game,
             engines.kernel,
             symbols=symbols,
@@ -142,8 +142,8 @@ class Solver:
             set_fields=set_fields,
         )
         with Sink(dest, inputs, rewrites=bool(set_fields)) as sink:
-            writer = make_writer(sink, Style(format, template, impossible), reading.set_fields, engines.kernel)
-            return answer_all(Pipeline(inputs, reading, on_error), Render(engines, writer, counts_impossible=True))
+            pipeline, style = Pipeline(inputs, options, on_error), Style(format, template, impossible)
+            return run_pipeline(pipeline, engines, sink, style, counts_impossible=True)
 
 
 def _solver(game: Game) -> Solver:
@@ -212,7 +212,7 @@ def generate(
     """
     from ..tools.generate.levels import Levels
 
-    blocks = Levels(Engines(game), seed, unique).blocks(count, distance, repeats)
+    blocks = Levels(EngineCache(game), seed, unique).blocks(count, distance, repeats)
     return (block.shape.board(board) for block in blocks for board in block.values())
 
 
@@ -229,7 +229,7 @@ def read_boards(
     rule_columns: Mapping[str, str] | None = None,
 ) -> Iterator[Record]:
     """The boards of a path or binary file, one by one. The keywords are the command's input flags."""
-    reading = Reading(
+    options = ReadOptions(
         game,
         kernels.choose(),
         symbols=symbols,
@@ -240,11 +240,11 @@ def read_boards(
         keep_going=keep_going,
         rule_columns=rule_columns,
     )
-    return _records(Pipeline([Input(source)], reading), game)
+    return _records(Pipeline([Input(source)], options), game)
 
 
 def _records(pipeline: Pipeline, game: Game) -> Iterator[Record]:
-    with closing(pipeline.run(Keep())) as items:
+    with closing(pipeline.run(PassThrough())) as items:
         for item in items:
             if isinstance(item, Damaged):
                 yield Record(None, item.name, item.source, item.line, item.error)

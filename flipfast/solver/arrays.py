@@ -8,22 +8,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.batch import SURE_BELOW, Answers, Batch
+from ..core.batch import ALWAYS_OPTIMAL_BELOW, Answers, Batch
 from ..core.grids import Grids, Shape
 from ..core.numpy_grids import Packer, dimensions_like, empty_array, size_of_array, to_array
 from ..core.puzzle import Puzzle
 from ..core.workers import ordered_map
-from ..engines import Engines
+from ..engines import EngineCache
 from ..engines.moves import effects
 from ..errors import BoardError, FlipfastError
 from ..files.source import Input
 from ..game import Game, sized
-from ..kernels.contract import Wanted
+from ..kernels.contract import Detail
 from ..packing import cells_on, size_text
 from ..pipeline.driver import Pipeline
-from ..pipeline.jobs import Job, Keep, Solve, in_portions
+from ..pipeline.jobs import Job, PassThrough, Solve, process_in_parts
 from ..readers.arrays.in_memory import as_collection, as_numeric, read_memory
-from ..readers.options import Reading
+from ..readers.options import ReadOptions
 from ..results import Solutions
 
 CHUNK_CELLS = 1 << 21  # converted, checked and solved at a time
@@ -32,7 +32,7 @@ CHUNK_CELLS = 1 << 21  # converted, checked and solved at a time
 class GridArray:
     """A numeric array of grids of one shape. `label` is what a message calls it."""
 
-    def __init__(self, array: NDArray[Any], shape: Shape, engines: Engines, label: str) -> None:
+    def __init__(self, array: NDArray[Any], shape: Shape, engines: EngineCache, label: str) -> None:
         self.array, self.each, self._label = array, array.shape[1:], label
         self._packer = Packer(shape, engines.kernel)
         self.chunk = max(CHUNK_CELLS // shape.cells, 1)
@@ -46,82 +46,84 @@ class GridArray:
         return grids
 
 
-def solve_many(boards: Any, engines: Engines, wanted: Wanted) -> Solutions:
+def solve_many(boards: Any, engines: EngineCache, wanted: Detail) -> Solutions:
     """What is not wanted is left empty."""
     boards = as_collection(boards, "boards")
     array = as_numeric(boards)
     return _solve_column(boards, engines, wanted) if array is None else _solve_array(array, engines, wanted)
 
 
-def _room(count: int, shape: Shape, each: tuple[int, ...], wanted: Wanted) -> Solutions:
+def _empty_solutions(count: int, shape: Shape, each: tuple[int, ...], wanted: Detail) -> Solutions:
     """Arrays for so many answers, whose presses have the dimensions `each`."""
-    with_presses = count if wanted >= Wanted.PRESSES else 0
-    ties = (np.empty(count, np.int64), empty_array(count, shape, each)) if wanted == Wanted.TIES else ()
+    with_presses = count if wanted >= Detail.PRESSES else 0
+    ties = (np.empty(count, np.int64), empty_array(count, shape, each)) if wanted == Detail.TIES else ()
     return Solutions(
         np.empty(count, np.int32), empty_array(with_presses, shape, each), np.empty(with_presses, bool), *ties
     )
 
 
-def _fill(room: Solutions, start: int, answers: Answers) -> None:
-    part, each = slice(start, start + len(answers.distances)), room.presses.shape[1:]
-    room.distances[part] = answers.distances
-    if len(room.presses):
-        room.presses[part] = to_array(answers.presses, each)
-        room.optimal[part] = answers.proven or room.distances[part] < SURE_BELOW
-    if room.ways is not None and room.hints is not None:
-        room.ways[part] = answers.ways
-        room.hints[part] = to_array(answers.hints, each)
+def _fill(solutions: Solutions, start: int, answers: Answers) -> None:
+    part, each = slice(start, start + len(answers.distances)), solutions.presses.shape[1:]
+    solutions.distances[part] = answers.distances
+    if len(solutions.presses):
+        solutions.presses[part] = to_array(answers.presses, each)
+        solutions.optimal[part] = answers.proven or solutions.distances[part] < ALWAYS_OPTIMAL_BELOW
+    if solutions.ways is not None and solutions.hints is not None:
+        solutions.ways[part] = answers.ways
+        solutions.hints[part] = to_array(answers.hints, each)
 
 
-def _solve_array(array: NDArray[Any], engines: Engines, wanted: Wanted) -> Solutions:
+def _solve_array(array: NDArray[Any], engines: EngineCache, wanted: Detail) -> Solutions:
     puzzle = engines.puzzle(size_of_array(array.shape, engines.game.size, "boards", engines.game))
     boards, engine = GridArray(array, puzzle.shape, engines, "boards"), engines.for_puzzle(puzzle, wanted)
-    room = _room(len(array), puzzle.press_shape, dimensions_like(boards.each, puzzle.press_shape), wanted)
+    solutions = _empty_solutions(
+        len(array), puzzle.press_shape, dimensions_like(boards.each, puzzle.press_shape), wanted
+    )
     step = min(boards.chunk, engine.boards_per_call)
 
     def solve(start: int) -> None:
         try:
-            _fill(room, start, engine.solve(boards.grids(start, step), wanted))
+            _fill(solutions, start, engine.solve(boards.grids(start, step), wanted))
         except FlipfastError as error:
             raise error.at(f"boards[{start}]") from None
 
     with closing(ordered_map(solve, range(0, len(array), step), engine.threads)) as parts:
         for _ in parts:
             pass
-    return room
+    return solutions
 
 
 class _SolveToArrays(Solve[tuple[Batch, Solutions]]):
     def finish(self, batch: Batch, answers: Answers) -> tuple[Batch, Solutions]:
         shape = batch.puzzle.press_shape
-        room = _room(len(batch.lines), shape, shape.size, self.wanted)
-        _fill(room, 0, answers)
-        return batch.slice(0, 1), room
+        solutions = _empty_solutions(len(batch.lines), shape, shape.size, self.wanted)
+        _fill(solutions, 0, answers)
+        return batch.slice(0, 1), solutions
 
 
-def _solve_column(boards: Any, engines: Engines, wanted: Wanted) -> Solutions:
+def _solve_column(boards: Any, engines: EngineCache, wanted: Detail) -> Solutions:
     parts: list[Solutions] = []
     with _indexed_errors("boards"):
         for batch, part in _results(boards, engines, _SolveToArrays(engines, wanted), "boards"):
-            if wanted >= Wanted.PRESSES and parts:
+            if wanted >= Detail.PRESSES and parts:
                 _check_same_size(batch, part.presses, parts[0].presses)
             parts.append(part)
     if not parts:
         shape = engines.own_puzzle("").press_shape if engines.game.size else Shape((0, 0))
-        return _room(0, shape, shape.size, wanted)
+        return _empty_solutions(0, shape, shape.size, wanted)
     fields = ["distances", "presses", "optimal", "ways", "hints"][: (1, 3, 5)[wanted]]
     joined = [np.concatenate([getattr(part, field) for part in parts]) for field in fields]
-    return Solutions(*joined) if wanted >= Wanted.PRESSES else Solutions(joined[0], parts[0].presses, parts[0].optimal)
+    return Solutions(*joined) if wanted >= Detail.PRESSES else Solutions(joined[0], parts[0].presses, parts[0].optimal)
 
 
-def _results(boards: Any, engines: Engines, job: Job[Any], label: str) -> Iterator[Any]:
+def _results(boards: Any, engines: EngineCache, job: Job[Any], label: str) -> Iterator[Any]:
     """Of a job on a file or a column."""
-    reading = Reading(engines.game, engines.kernel)
+    options = ReadOptions(engines.game, engines.kernel)
     if isinstance(boards, os.PathLike):
-        yield from Pipeline([Input(boards)], reading).run(job)
+        yield from Pipeline([Input(boards)], options).run(job)
         return
-    for batch in read_memory(boards, reading):
-        for _, result in in_portions(batch.placed(label, 0), job):
+    for batch in read_memory(boards, options):
+        for _, result in process_in_parts(batch.placed(label, 0), job):
             yield result
 
 
@@ -144,7 +146,7 @@ def _check_same_size(batch: Batch, grids: NDArray[Any], first: NDArray[Any]) -> 
         )
 
 
-def apply_many(boards: Any, presses: Any, moves: Any, engines: Engines) -> NDArray[Any]:
+def apply_many(boards: Any, presses: Any, moves: Any, engines: EngineCache) -> NDArray[Any]:
     game = engines.game
     array = _as_array(boards, engines, "boards")
     puzzle = engines.puzzle(size_of_array(array.shape, game.size, "boards", game))
@@ -152,7 +154,7 @@ def apply_many(boards: Any, presses: Any, moves: Any, engines: Engines) -> NDArr
     if moves is None:
         presses = presses.presses if isinstance(presses, Solutions) else presses
         rules = Game(goal="off", size=press_shape.size if game.size else None, states=game.states)
-        pressed = _as_array(presses, Engines(rules, engines.kernel.backend), "presses")
+        pressed = _as_array(presses, EngineCache(rules, engines.kernel.backend), "presses")
     else:
         pressed = _one_press_each(moves, press_shape)
     if (len(pressed), size_of_array(pressed.shape, press_shape.size, "presses", game)) != (
@@ -171,13 +173,13 @@ def apply_many(boards: Any, presses: Any, moves: Any, engines: Engines) -> NDArr
     return result
 
 
-def _as_array(boards: Any, engines: Engines, label: str) -> NDArray[Any]:
+def _as_array(boards: Any, engines: EngineCache, label: str) -> NDArray[Any]:
     boards = as_collection(boards, label)
     if (array := as_numeric(boards)) is not None:
         return array
     parts: list[NDArray[Any]] = []
     with _indexed_errors(label):
-        for batch in _results(boards, engines, Keep(), label):
+        for batch in _results(boards, engines, PassThrough(), label):
             if not _is_like(batch.puzzle, engines):
                 raise BoardError("an array cannot hold a board's own holes or rules", batch.source, batch.lines[0])
             parts.append(to_array(batch.boards, batch.puzzle.shape.size))
@@ -185,7 +187,7 @@ def _as_array(boards: Any, engines: Engines, label: str) -> NDArray[Any]:
     return np.concatenate(parts) if parts else np.zeros((0, *sized(engines.game, "an empty column")), np.uint8)
 
 
-def _is_like(puzzle: Puzzle, engines: Engines) -> bool:
+def _is_like(puzzle: Puzzle, engines: EngineCache) -> bool:
     own = engines.puzzle(puzzle.shape.size)
     return (puzzle.game, puzzle.holes) == (own.game, own.holes)
 

@@ -6,14 +6,14 @@ from ..board import as_board
 from ..core.batch import status_of
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
-from ..engines import Engines
-from ..kernels.contract import Wanted
+from ..engines import EngineCache
+from ..kernels.contract import Detail
 from ..parsing.symbols import Alphabets
 from ..readers.text.cursor import has_own_rules
 from ..results import Solution
 
 
-def read_single(cells: Any, engines: Engines, alphabets: Alphabets = ()) -> tuple[Puzzle, int]:
+def read_single(cells: Any, engines: EngineCache, alphabets: Alphabets = ()) -> tuple[Puzzle, int]:
     """The puzzle and the packed cells of a board in any form."""
     game = engines.game
     if isinstance(cells, str) and has_own_rules(cells):
@@ -24,8 +24,8 @@ def read_single(cells: Any, engines: Engines, alphabets: Alphabets = ()) -> tupl
     return engines.puzzle(board.size, board._holes), board._packed
 
 
-def solution_of(puzzle: Puzzle, board: int, engines: Engines) -> Solution | None:
-    answers = engines.for_puzzle(puzzle).solve(Grids.one(puzzle.shape, board), Wanted.PRESSES)
+def solution_of(puzzle: Puzzle, board: int, engines: EngineCache) -> Solution | None:
+    answers = engines.for_puzzle(puzzle).solve(Grids.one(puzzle.shape, board), Detail.PRESSES)
     if answers.distances[0] < 0:
         return None
     return make_solution(

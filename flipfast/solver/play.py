@@ -5,7 +5,7 @@ from typing import Any
 
 from ..board import Board, as_board
 from ..core.grids import Shape
-from ..engines import Engines
+from ..engines import EngineCache
 from ..engines.moves import check_not_on_holes, pack_moves, play
 from ..errors import BoardError, OptionError, as_integer, quote
 from ..game import Game
@@ -16,7 +16,7 @@ from .one_board import read_single
 AS_MOVES = "; for (row, col) pairs, use moves="
 
 
-def apply(boards: Any, presses: Any, moves: Any, engines: Engines) -> Any:
+def apply(boards: Any, presses: Any, moves: Any, engines: EngineCache) -> Any:
     if (presses is None) == (moves is None):
         raise OptionError("give either presses or moves=")
     if isinstance(presses, Moves):

@@ -8,9 +8,12 @@ from ..core.batch import Answers, Batch
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..core.workers import ordered_map
-from ..engines import Engines
+from ..engines import EngineCache
+from ..engines.algebra.gf2 import pick
+from ..engines.algebra.linear import system_of
+from ..engines.algebra.structure import can_make
 from ..errors import LimitError
-from ..kernels.contract import IMPOSSIBLE, Wanted, pack
+from ..kernels.contract import IMPOSSIBLE, Detail, pack
 from ..packing import cells_on
 from ..pipeline.driver import Pipeline
 from ..pipeline.jobs import Solve
@@ -22,7 +25,7 @@ MAX_CENSUS = 1 << 30  # boards
 BLOCK = 1 << 16
 
 
-def histogram(puzzle: Puzzle, answers: Answers, engines: Engines) -> Histogram:
+def histogram(puzzle: Puzzle, answers: Answers, engines: EngineCache) -> Histogram:
     shape = puzzle.press_shape
     if len(answers.distances) < shape.cells:
         return Counter(answers.distances)
@@ -34,9 +37,9 @@ class _Count(Solve[Histogram]):
         return histogram(batch.puzzle, answers, self.engines)
 
 
-def file_census(pipeline: Pipeline, engines: Engines) -> Histogram:
+def file_census(pipeline: Pipeline, engines: EngineCache) -> Histogram:
     total: Histogram = Counter()
-    with closing(pipeline.run(_Count(engines, Wanted.DISTANCES))) as results:
+    with closing(pipeline.run(_Count(engines, Detail.DISTANCES))) as results:
         for result in results:
             if isinstance(result, Counter):
                 total.update(result)
@@ -52,7 +55,7 @@ def board_count(puzzle: Puzzle) -> int:
     return count
 
 
-def game_census(engines: Engines) -> Histogram:
+def game_census(engines: EngineCache) -> Histogram:
     puzzle = engines.own_puzzle("--all")
     if board_count(puzzle) > MAX_CENSUS:
         raise LimitError(
@@ -64,7 +67,7 @@ def game_census(engines: Engines) -> Histogram:
     count, block = _solvable_boards(puzzle, engines, most) if puzzle.shape.states == 2 else all_boards(puzzle, most)
 
     def tally(number: int) -> Histogram:
-        return histogram(puzzle, engine.solve(block(number), Wanted.DISTANCES), engines)
+        return histogram(puzzle, engine.solve(block(number), Detail.DISTANCES), engines)
 
     total: Histogram = Counter()
     with closing(ordered_map(tally, range(count), engine.threads)) as parts:
@@ -74,12 +77,8 @@ def game_census(engines: Engines) -> Histogram:
     return +total
 
 
-def _solvable_boards(puzzle: Puzzle, engines: Engines, most: int) -> Blocks:
+def _solvable_boards(puzzle: Puzzle, engines: EngineCache, most: int) -> Blocks:
     """They are the first goal, XOR any sum of the independent moves and of the way to the other goal."""
-    from ..engines.algebra.gf2 import pick
-    from ..engines.algebra.linear import system_of
-    from ..engines.algebra.structure import can_make
-
     dependent, between = system_of(puzzle).impossible_bits, puzzle.goals[0] ^ puzzle.goals[-1]
     basis = [mask for button, mask in enumerate(puzzle.masks) if not dependent >> button & 1]
     if not can_make(puzzle, between):

@@ -1,17 +1,15 @@
 """Chooses the writer for the output flags."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import OptionError
 from ..files.formats import ARROW_EXTENSIONS, require_pyarrow
 from ..files.sink import Sink
+from ..kernels import Kernel
 from .base import Writer
+from .lines import TextWriter
 from .templates import CSV_COLUMNS, make_template
-from .text import TextWriter
-
-if TYPE_CHECKING:
-    from ..kernels.pure import Kernel
 
 # The format that the extension of -o asks for.
 TEXT_EXTENSIONS = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
@@ -23,7 +21,7 @@ class Style:
         self.format, self.template, self.impossible = format, template, impossible
 
 
-def make_writer(sink: Sink, style: Style, set_fields: Mapping[str, str], kernel: "Kernel") -> Writer[Any]:
+def make_writer(sink: Sink, style: Style, set_fields: Mapping[str, str], kernel: Kernel) -> Writer[Any]:
     if style.format is not None and style.template is not None:
         raise OptionError("give --format or --template, not both")
     if set_fields:

@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,13 +13,11 @@ from ..core.batch import Answers, Batch, Damaged
 from ..errors import OptionError
 from ..files.formats import field_key
 from ..files.sink import Sink
+from ..kernels import Kernel
 from .base import Writer
 from .lines import Lines
 from .placeholders import Field
 from .templates import COLUMN_FIELDS, Template
-
-if TYPE_CHECKING:
-    from ..kernels.pure import Kernel
 
 NUMBER_TYPES = {"index": pa.int64(), "distance": pa.int32(), "ways": pa.int64()}
 ALWAYS_THERE = ("status", "board")  # the other answers are null for an impossible board
@@ -36,7 +34,7 @@ class ArrowWriter(Writer[Any]):
         format: str,
         schema: Any,
         fields: Mapping[str, str],
-        kernel: "Kernel",
+        kernel: Kernel,
         compression: str | None = None,
     ) -> None:
         self._sink, self._format, self._compression = sink, format, compression or "snappy"

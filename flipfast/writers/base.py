@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from ..core.batch import Answers, Batch, Damaged, Verbatim
 from ..core.puzzle import Puzzle
-from ..kernels.contract import Wanted
+from ..kernels.contract import Detail
 
 if TYPE_CHECKING:
     from ..kernels.render.render import Renderer
@@ -15,9 +15,7 @@ Part = TypeVar("Part")
 class Writer(Generic[Part]):
     """`render` turns a batch into a part of the output, on any thread. The other methods are called in order."""
 
-    wanted = Wanted.DISTANCES
-    format = ""  # under --set, that of the table, once it is known
-    shows_only_distances = False  # and nothing of the boards or their rules
+    wanted = Detail.DISTANCES
 
     def bytes_per_board(self, puzzle: Puzzle) -> int:
         """Roughly the most that a part takes for each board."""

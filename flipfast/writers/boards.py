@@ -1,7 +1,6 @@
 """Boards without answers, in forms that read back with no --size."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from ..core.batch import Answers, Batch
 from ..core.grids import Grids
@@ -9,7 +8,8 @@ from ..core.puzzle import Puzzle
 from ..errors import LimitError, OptionError
 from ..files.sink import Sink
 from ..game import MAX_CELLS
-from ..kernels.contract import GRID_BYTE, Found, Piece
+from ..kernels import Kernel
+from ..kernels.contract import GRID_BYTE, KernelAnswers, Piece
 from ..packing import to_digits
 from ..parsing.boards import is_row_or_board
 from .lines import Lines
@@ -17,16 +17,13 @@ from .own_rules import game_id_start, to_hex
 from .placeholders import BOARD, Context, Field, Grid
 from .templates import Template
 
-if TYPE_CHECKING:
-    from ..kernels.pure import Kernel
-
 WRITTEN_AT_ONCE = 1 << 21  # bytes
 
 
 class BoardWriter:
     """For the formats grid, line and tatham."""
 
-    def __init__(self, puzzle: Puzzle, format: str, symbols: str, kernel: "Kernel") -> None:
+    def __init__(self, puzzle: Puzzle, format: str, symbols: str, kernel: Kernel) -> None:
         self._puzzle, self._format = puzzle, format
         self._lines = Lines(_template(puzzle, format, symbols), kernel)
 
@@ -37,7 +34,7 @@ class BoardWriter:
             sink.write(f"{count_text}\n".encode())
         if self._needs_a_size_line(count_text):
             sink.write(b"%d %d\n" % puzzle.shape.size)
-        no_answers, step = Answers(puzzle, Found(())), max(WRITTEN_AT_ONCE // self._lines.longest(puzzle), 1)
+        no_answers, step = Answers(puzzle, KernelAnswers(())), max(WRITTEN_AT_ONCE // self._lines.longest(puzzle), 1)
         skipped = 1 if self._format == "grid" else 0  # no blank line stands above the first
         for block in blocks:
             for start in range(0, len(block), step):

@@ -6,21 +6,23 @@ from typing import TYPE_CHECKING
 from ..core.batch import Answers, Batch, Damaged
 from ..core.puzzle import Puzzle
 from ..core.texts import Texts
-from ..kernels.contract import KERNEL_CELLS, Bytes, Column, Piece
+from ..files.sink import Sink
+from ..kernels import Kernel
+from ..kernels.contract import KERNEL_CELLS, Bytes, Piece, RenderColumn
+from .base import Writer
 from .placeholders import BOARD, HINTS, PRESSES, Context, Names, by_distance, encode, grids_of
-from .templates import Line, Template
+from .templates import LineTemplate, Template
 
 if TYPE_CHECKING:
-    from ..kernels.pure import Kernel
     from ..kernels.render.render import Renderer
 
 BULK = 256  # boards of one kind that make its tables worth building
 FEW = 4  # boards, below which a call of the kernel costs more than it saves
-KEPT_RENDERERS = 16
+MAX_RENDERERS = 16
 
 
 class Lines:
-    def __init__(self, template: Template, kernel: "Kernel") -> None:
+    def __init__(self, template: Template, kernel: Kernel) -> None:
         self.template, self._kernel = template, kernel
         self._renderers: dict[Context, Renderer] = {}
         self._seen: Counter[Context] = Counter()
@@ -40,7 +42,7 @@ class Lines:
         if renderer is None:
             return self._one_by_one(batch, answers)
         grids = [grids_of(column, batch, answers) for column in (BOARD, PRESSES, HINTS)]
-        columns = [*(Column(each.data, each.shape.width) for each in grids), names]
+        columns = [*(RenderColumn(each.data, each.shape.width) for each in grids), names]
         if batch.rows is not None:
             columns += [texts.column() for texts in batch.rows.kept]
         return renderer.render(count, batch.before + 1, answers.distances, answers.ways, columns)
@@ -57,10 +59,10 @@ class Lines:
                 texts.append(part if isinstance(part, bytes) else part.text(batch, answers, n))
         return b"".join(texts)
 
-    def _names(self, names: Texts | None) -> tuple[Names, Column]:
+    def _names(self, names: Texts | None) -> tuple[Names, RenderColumn]:
         field = self.template.name
         if field is None or names is None:
-            return Names.NONE, Column(b"")
+            return Names.NONE, RenderColumn(b"")
         if names.literal and self._kernel.all_plain(names.column()):
             return Names.PLAIN, names.column()
         escaped = Texts.of_bytes([encode(field.escape(names[n])) for n in range(len(names))])
@@ -70,7 +72,7 @@ class Lines:
         """For so many more boards. None until enough have come to make its tables worth building."""
         if renderer := self._renderers.get(context):
             return renderer
-        if len(self._seen) >= KEPT_RENDERERS:
+        if len(self._seen) >= MAX_RENDERERS:
             self._seen.clear()
             self._renderers.clear()
         self._seen[context] += count
@@ -81,7 +83,7 @@ class Lines:
         return renderer
 
 
-def _pieces(line: Line, context: Context) -> list[Piece]:
+def _pieces(line: LineTemplate, context: Context) -> list[Piece]:
     """A line as look-ups. Literal text joins the table before it, so that it costs no step of its own."""
     pieces: list[Piece] = []
     for part in line:
@@ -97,3 +99,31 @@ def _pieces(line: Line, context: Context) -> list[Piece]:
 
 def _literal(text: bytes, context: Context) -> Piece:
     return by_distance(lambda distance: text, context.puzzle)
+
+
+class TextWriter(Writer[Bytes]):
+    def __init__(self, sink: Sink, template: Template, kernel: Kernel) -> None:
+        self._sink, self._lines, self.wanted = sink, Lines(template, kernel), template.wanted
+        self._header = template.header  # it waits for the first line, so that input that fails at once gives nothing
+
+    def bytes_per_board(self, puzzle: Puzzle) -> int:
+        return self._lines.longest(puzzle)
+
+    def distance_renderer(self, puzzle: Puzzle) -> "Renderer | None":
+        if not self._lines.template.shows_only_distances:
+            return None
+        return self._lines.renderer(Context(puzzle, True, Names.NONE))
+
+    def render(self, batch: Batch, answers: Answers) -> Bytes:
+        return self._lines.render(batch, answers)
+
+    def write(self, part: Bytes) -> None:
+        if self._header:
+            part, self._header = self._header + part, b""
+        self._sink.write(part)
+
+    def write_damaged(self, record: Damaged) -> None:
+        self.write(self._lines.render_damaged(record))
+
+    def finish(self) -> None:
+        self.write(b"")

@@ -11,7 +11,7 @@ from ..core.batch import Answers, Batch, Damaged
 from ..core.numpy_grids import to_array
 from ..errors import OptionError
 from ..files.sink import Sink
-from ..kernels.contract import Wanted
+from ..kernels.contract import Detail
 from ..packing import size_text
 from .base import Writer
 
@@ -28,7 +28,7 @@ class NpyWriter(Writer[NDArray[Any]]):
             raise OptionError("a .npy file must be a plain file, not an archive or a pipe", sink.name)
         self._sink, self._count = sink, 0
         self._holds_presses = format == "presses"
-        self.wanted = Wanted.PRESSES if self._holds_presses else Wanted.DISTANCES
+        self.wanted = Detail.PRESSES if self._holds_presses else Detail.DISTANCES
         self._dtype = np.dtype("u1" if self._holds_presses else "<i4")
         self._each: tuple[int, ...] | None = None  # the dimensions of one answer, once the header is written
 

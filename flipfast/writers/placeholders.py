@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..core.batch import Answers, Batch, Damaged, status_of
 from ..core.grids import Grids, Shape
 from ..core.puzzle import Puzzle
-from ..kernels.contract import BY_DISTANCE, GRID_BYTE, INDEX, SPAN, WAYS, Piece, Wanted
+from ..kernels.contract import BY_DISTANCE, GRID_BYTE, INDEX, SPAN, WAYS, Detail, Piece
 from ..packing import DIGITS, cells_on, one_line, to_rows
 
 # The kernel's columns. Those of a table's kept text come last.
@@ -39,7 +39,7 @@ def by_distance(text_of: Callable[[int], bytes], puzzle: Puzzle) -> Piece:
 
 
 class Field:
-    wanted = Wanted.DISTANCES
+    wanted = Detail.DISTANCES
     is_answer = True  # so an impossible or a damaged board has none
 
     def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
@@ -128,7 +128,7 @@ class Status(Field):
 
 
 class Ways(Field):
-    wanted = Wanted.TIES
+    wanted = Detail.TIES
 
     def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
         return b"%d" % answers.ways[n]
@@ -143,7 +143,7 @@ class Grid(Field):
     def __init__(self, column: int, symbols: str = DIGITS, between_cells: str = "", between_rows: str = "/") -> None:
         self.column, self._between_cells, self.between_rows = column, between_cells, between_rows
         self._symbols = str.maketrans(DIGITS[: len(symbols)], symbols)
-        self.wanted = {BOARD: Wanted.DISTANCES, PRESSES: Wanted.PRESSES, HINTS: Wanted.TIES}[column]
+        self.wanted = {BOARD: Detail.DISTANCES, PRESSES: Detail.PRESSES, HINTS: Detail.TIES}[column]
         self.is_answer = column != BOARD
 
     def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
@@ -191,17 +191,17 @@ class BoardText(Grid):
         self._quote = quote
 
     def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
-        if not batch.puzzle.is_one_off:
+        if not batch.puzzle.has_own_rules:
             return super().text(batch, answers, n)
         from .own_rules import own_rules_line
 
         return encode(self._quote + own_rules_line(batch.puzzle, batch.boards[n]) + self._quote)
 
 
-class Moves(Field):
+class MovesField(Field):
     """The presses, each through `pattern` with its row and column counted from `base`."""
 
-    wanted = Wanted.PRESSES
+    wanted = Detail.PRESSES
 
     def __init__(self, pattern: bytes, between: bytes, base: int) -> None:
         self._pattern, self._between, self._base = pattern, between, base

@@ -1,7 +1,7 @@
 """--set: a table written back in its own format, with answers in some of its fields."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..core.batch import Answers, Batch, Damaged, TableFormat, Verbatim
 from ..core.puzzle import Puzzle
@@ -9,14 +9,12 @@ from ..core.texts import Rows, Slot
 from ..errors import OptionError
 from ..files.formats import ARROW_EXTENSIONS
 from ..files.sink import Sink
+from ..kernels import Kernel
 from ..kernels.contract import Bytes
 from .base import Writer
 from .lines import Lines
 from .placeholders import Field, Kept, encode
 from .templates import COLUMN_FIELDS, Template
-
-if TYPE_CHECKING:
-    from ..kernels.pure import Kernel
 
 NUMBERS = ("distance", "ways")
 # The formats of table that may go under an extension.
@@ -31,7 +29,7 @@ FORMATS = {
 class TableWriter(Writer[Any]):
     """The format is known only once the reader has found it, and then one of the writers below takes over."""
 
-    def __init__(self, sink: Sink, fields: Mapping[str, str], kernel: "Kernel") -> None:
+    def __init__(self, sink: Sink, fields: Mapping[str, str], kernel: Kernel) -> None:
         self._sink, self._fields, self._kernel = sink, fields, kernel
         self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
         self._writer: Writer[Any] | None = None
@@ -65,7 +63,8 @@ class TableWriter(Writer[Any]):
         return self._writer
 
     def _choose(self, table: TableFormat) -> Writer[Any]:
-        sink, self.format = self._sink, table.name
+        sink = self._sink
+        sink.table_format = table.name
         if table.name not in FORMATS.get(sink.extension, [table.name]):
             raise OptionError(f"--set keeps a table's format, here {table.name}, so it cannot write .{sink.extension}")
         if table.schema is None:
@@ -83,7 +82,7 @@ class TableWriter(Writer[Any]):
 class RowWriter(Writer[Bytes]):
     """The rows of CSV or JSON: a template whose literal text comes from each row."""
 
-    def __init__(self, sink: Sink, encoding: str, kernel: "Kernel") -> None:
+    def __init__(self, sink: Sink, encoding: str, kernel: Kernel) -> None:
         self._sink, self._encoding, self._kernel = sink, encoding, kernel
         self._lines: dict[tuple[Slot, ...], Lines] = {}
 

@@ -6,11 +6,24 @@ from functools import partial
 
 from ..errors import OptionError, of_type, one_of, quote
 from ..files.escaping import csv_field, json_string, printable
-from ..kernels.contract import Wanted
-from .placeholders import HINTS, PRESSES, BoardText, Distance, Field, Grid, Index, Moves, Name, Status, Ways, encode
+from ..kernels.contract import Detail
+from .placeholders import (
+    HINTS,
+    PRESSES,
+    BoardText,
+    Distance,
+    Field,
+    Grid,
+    Index,
+    MovesField,
+    Name,
+    Status,
+    Ways,
+    encode,
+)
 
 FORMATS = ("distance", "moves", "presses", "csv", "jsonl")
-Line = Sequence[bytes | Field]
+LineTemplate = Sequence[bytes | Field]
 
 CSV_COLUMNS = ("index", "name", "board", "status", "distance", "presses")
 
@@ -19,7 +32,7 @@ FIELDS: dict[str, Field] = {
     "index": Index(),
     "name": Name(printable),
     "distance": Distance(),
-    "moves": Moves(b"r%dc%d", b" ", 1),
+    "moves": MovesField(b"r%dc%d", b" ", 1),
     "presses": Grid(PRESSES),
     "grid": Grid(PRESSES, between_cells=" ", between_rows="\n"),
     "ways": Ways(),
@@ -31,12 +44,14 @@ COLUMN_FIELDS: dict[str, Field] = {**FIELDS, "status": Status(), "board": BoardT
 class Template:
     """The line for each outcome, and the text before all lines."""
 
-    def __init__(self, solvable: Line, impossible: Line, invalid: Line, header: bytes = b"") -> None:
+    def __init__(
+        self, solvable: LineTemplate, impossible: LineTemplate, invalid: LineTemplate, header: bytes = b""
+    ) -> None:
         self.solvable, self.impossible, self.invalid, self.header = solvable, impossible, invalid, header
         fields = [part for part in (*solvable, *impossible) if isinstance(part, Field)]
-        self.wanted = max([field.wanted for field in fields], default=Wanted.DISTANCES)
+        self.wanted = max([field.wanted for field in fields], default=Detail.DISTANCES)
         self.shows_only_distances = all(isinstance(field, Index | Distance | Status) for field in fields)
-        self.shows_only_presses = all(field.wanted == Wanted.PRESSES for field in fields if field.is_answer)
+        self.shows_only_presses = all(field.wanted == Detail.PRESSES for field in fields if field.is_answer)
         self.name = next((field for field in fields if isinstance(field, Name)), None)
 
 
@@ -47,9 +62,9 @@ def make_template(format: str, template: str | None, impossible: str, to_termina
         return _csv(to_terminal)
     if format == "jsonl":
         return _jsonl()
-    lines: dict[str, Line] = {
+    lines: dict[str, LineTemplate] = {
         "distance": [Distance(), b"\n"],
-        "moves": [Distance(), Moves(b" r%dc%d", b"", 1), b"\n"],
+        "moves": [Distance(), MovesField(b" r%dc%d", b"", 1), b"\n"],
         "presses": [Grid(PRESSES), b"\n"],
     }
     return Template(lines[format], [encode(impossible) + b"\n"], [b"Invalid\n"])
@@ -57,7 +72,7 @@ def make_template(format: str, template: str | None, impossible: str, to_termina
 
 def _csv(to_terminal: bool) -> Template:
     name = Name(partial(csv_field, allowed="") if to_terminal else csv_field)
-    start: Line = [Index(), b",", name, b","]
+    start: LineTemplate = [Index(), b",", name, b","]
     return Template(
         [*start, BoardText(quote='"'), b",", Status(), b",", Distance(), b",", Grid(PRESSES), b"\n"],
         [*start, BoardText(quote='"'), b",impossible,,\n"],
@@ -67,12 +82,12 @@ def _csv(to_terminal: bool) -> Template:
 
 
 def _jsonl() -> Template:
-    start: Line = [b'{"index": ', Index(), b', "name": ', Name(json_string, b'"'), b', "board": ']
-    board: Line = [*start, b'"', BoardText(), b'", "status": "']
-    solution: Line = [b'", "distance": ', Distance(), b', "presses": "', Grid(PRESSES), b'", "moves": [']
+    start: LineTemplate = [b'{"index": ', Index(), b', "name": ', Name(json_string, b'"'), b', "board": ']
+    board: LineTemplate = [*start, b'"', BoardText(), b'", "status": "']
+    solution: LineTemplate = [b'", "distance": ', Distance(), b', "presses": "', Grid(PRESSES), b'", "moves": [']
     nothing = b'", "distance": null, "presses": null, "moves": null}\n'
     return Template(
-        [*board, Status(), *solution, Moves(b"[%d, %d]", b", ", 0), b"]}\n"],
+        [*board, Status(), *solution, MovesField(b"[%d, %d]", b", ", 0), b"]}\n"],
         [*board, b"impossible" + nothing],
         [*start, b'null, "status": "invalid' + nothing],
     )
@@ -97,7 +112,7 @@ def _parse(template: str, impossible: bytes) -> Template:
             raise OptionError(f"--template knows only {known}, with no format; found {quote('{' + written + '}')}")
         line.append(FIELDS[field])
 
-    def without_answer(text: bytes) -> Line:
+    def without_answer(text: bytes) -> LineTemplate:
         return [text if isinstance(part, Field) and part.is_answer else part for part in line]
 
     return Template(line, without_answer(impossible), without_answer(b"Invalid"))

@@ -113,17 +113,30 @@ def test_a_bare_checkout_needs_only_the_standard_library():
         return done.returncode, done.stdout + done.stderr
 
     assert bare() == (0, ANSWERS) and "backend python" in bare("--version")[1]
+    Path("flipfast/kernels/native.pyx").unlink(missing_ok=True)  # An install made with no compiler looks like this.
     status, message = bare("--backend", "native")
-    assert status == 2 and "C compiler" in message
+    assert status == 2 and "C compiler" in message and "source folder" not in message + bare("--version")[1]
+    Path("flipfast/kernels/native.pyx").touch()
+    for flags in ["--version"], ["--backend", "native"], ["bench", "-", "--seconds", "0.1"]:
+        assert f"source folder {Path.cwd()}, where its extension is not built" in bare(*flags)[1]
     status, message = bare("show", "-")
     assert status == 2 and "rich" in message and "Traceback" not in message
 
 
-def test_solving_imports_nothing_heavy():
-    script = "import sys; old = {*sys.modules}; from flipfast.cli import main; main([]); print(*{*sys.modules} - old)"
-    out = subprocess.run([sys.executable, "-P", "-c", script], input=PAIR, capture_output=True, text=True).stdout
-    assert out.startswith(ANSWERS)
-    assert not {"numpy", "rich", "xopen", "pyarrow", "isal", "json", "csv"} & {*out.split()}
+@pytest.mark.parametrize("boards", [[], ["in.txt"]], ids=["pipe", "file"])
+def test_a_small_4x4_job_loads_only_what_it_uses(boards):
+    Path("in.txt").write_text(PAIR * 50)
+    # What argparse imports for itself differs between Pythons, so it is loaded first.
+    script = (
+        "import argparse, sys; argparse.ArgumentParser().add_argument('x'); old = {*sys.modules};"
+        "from flipfast.cli import main; main(); print(*{*sys.modules} - old)"
+    )
+    command = [sys.executable, "-P", "-c", script, *boards]
+    out = subprocess.run(command, input=PAIR * 50, capture_output=True, text=True).stdout
+    assert out.startswith(ANSWERS * 50)
+    assert not {"numpy", "rich", "xopen", "pyarrow", "isal", "json", "csv", "threading"} & {*out.split()}
+    unused = ["engines.algebra", "readers.tables", "readers.arrays", "tools", "solver", "core.pool"]
+    assert not {f"flipfast.{name}" for name in unused} & {*out.split()}
 
 
 @pytest.mark.parametrize(

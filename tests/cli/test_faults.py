@@ -165,8 +165,8 @@ def test_an_input_is_never_replaced():
 
 
 def test_a_pipe_that_does_not_block_is_read_to_its_end():
-    reading, writing = os.pipe()
-    os.set_blocking(reading, False)
+    options, writing = os.pipe()
+    os.set_blocking(options, False)
 
     def feed():
         for part in (FOUR, PAIR):
@@ -175,7 +175,7 @@ def test_a_pipe_that_does_not_block_is_read_to_its_end():
         os.close(writing)
 
     threading.Thread(target=feed).start()
-    with open(reading, "rb") as source:
+    with open(options, "rb") as source:
         assert Solver().solve_file(source, io.BytesIO()).boards == 3
 
 

@@ -7,7 +7,8 @@ from oracles import brute_force, by_elimination, goals_of, play, rank_of
 from strategies import game_of, rules, seeds, sizes
 
 from flipfast import LIGHTS_OUT, Board, Game, LimitError, Solver, apply
-from flipfast.engines.algebra.shortest import span, walsh
+from flipfast.engines.algebra import shortest
+from flipfast.engines.algebra.shortest import walsh
 
 
 def presses_of(solver, boards):
@@ -81,7 +82,7 @@ def test_linear_agrees_with_row_reduction(kernel, rule, seed):
     ids=str,
 )
 def test_the_transform_keeps_the_tie_break(kernel, rule, monkeypatch):
-    monkeypatch.setattr(span, "FEW", 0)
+    monkeypatch.setattr(shortest, "FEW", 0)
     monkeypatch.setattr(walsh, "SLAB", 50)
     boards = [scrambled(random.Random(1), *rule), 2 ** (rule[0][0] * rule[0][1]) - 1]
     solver = Solver(game_of(*rule), method="linear", threads=3)

@@ -219,7 +219,7 @@ def test_every_command_takes_every_kind():
 
 @settings(max_examples=settings().max_examples // 4)
 @given(seeds)
-def test_machines_in_bulk(kernel, seed):
+def test_machine_lines(kernel, seed):
     rng, lines, expected = random.Random(seed), [], []
     for number in range(1, 41):
         count = rng.choice([1, 3, 6, 16, 17])

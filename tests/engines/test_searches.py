@@ -11,10 +11,11 @@ from strategies import seeds
 
 from flipfast import LIGHTS_OUT, Board, Game, LimitError, Solver, apply, generate
 from flipfast.core.puzzle import puzzle_of
-from flipfast.engines import Engines
+from flipfast.engines import EngineCache
+from flipfast.engines.algebra import shortest
 from flipfast.engines.algebra.chase import Chase
 from flipfast.engines.algebra.gf2 import Elimination
-from flipfast.engines.algebra.shortest import rankings, search, span, split
+from flipfast.engines.algebra.shortest import rankings, search, split
 from flipfast.engines.algebra.shortest.quarters import quarters_of
 from flipfast.engines.algebra.shortest.walsh import WalshSearch
 
@@ -32,7 +33,7 @@ def test_both_find_every_optimum_with_any_classes(kernel, seed):
         solutions += [solution ^ grid for solution in solutions]
     fewest = min(map(int.bit_count, solutions))
     expected = [counter for counter, solution in enumerate(solutions) if solution.bit_count() == fewest]
-    flags = Engines(LIGHTS_OUT, threads=2).settings
+    flags = EngineCache(LIGHTS_OUT, threads=2).settings
     with mock.patch.object(split, "BLOCK_BYTES", rng.choice([1000, 1 << 19])):
         for each in split.SplitSearch(quarters_of(quiet, classes), flags), WalshSearch(quiet, buttons, flags):
             assert (each.best(first, True), each.best(first, False)) == (expected, expected[:1])
@@ -51,7 +52,7 @@ def kinds_of_presses(size):
     ("size", "wrap"), [((19, 19), False), ((23, 23), False), ((19, 39), False), ((10, 10), True)], ids=str
 )
 def test_the_split_search_agrees_with_the_walsh_search(kernel, size, wrap, goal, monkeypatch):
-    monkeypatch.setattr(span, "FEW", 0)
+    monkeypatch.setattr(shortest, "FEW", 0)
     game, presses = Game(goal=goal, size=size, wrap=wrap), kinds_of_presses(size)
     boards = np.concatenate([apply(np.zeros_like(presses), presses, game=game), np.ones((1, *size), np.uint8)])
     monkeypatch.setitem(search.SPLIT_ABOVE, kernel.backend, 0)

@@ -14,7 +14,7 @@ from flipfast import kernels
 from flipfast.core.grids import Shape
 from flipfast.core.puzzle import puzzle_of
 from flipfast.kernels.algebra.contract import BLOCK_BITS
-from flipfast.kernels.contract import FIXED, Step, Wanted, pack, unpack
+from flipfast.kernels.contract import FIXED, Detail, Step, pack, unpack
 
 
 @given(
@@ -69,7 +69,7 @@ def test_draw_is_the_same_everywhere(kernel, seed, cells, data):
 
 def test_a_look_up_stays_inside_its_table():
     table = kernels.choose("native").Table([0b11, 0b10], [0], 2)
-    assert list(table.solve(pack([0xFFFF, 1] * 5, 2), Wanted.PRESSES).distances) == [-1, 2] * 5
+    assert list(table.solve(pack([0xFFFF, 1] * 5, 2), Detail.PRESSES).distances) == [-1, 2] * 5
 
 
 def test_the_backends_offer_the_same():
@@ -84,7 +84,7 @@ def test_many_threads_search_at_once():
     def search(n):
         start.wait()
         results[n] = unpack(
-            kernel.Bfs(masks, [0, 0xFFFF], 16).solve(pack(solvable[n::16] * 4, 2), Wanted.PRESSES).presses, 2
+            kernel.Bfs(masks, [0, 0xFFFF], 16).solve(pack(solvable[n::16] * 4, 2), Detail.PRESSES).presses, 2
         )
 
     threads = [threading.Thread(target=search, args=[n]) for n in range(16)]

@@ -16,7 +16,7 @@ from strategies import seeds
 
 from flipfast import Board, FlipfastError, Game, Solver, apply, read_boards
 from flipfast.pipeline import driver as pipeline
-from flipfast.readers.records import Records
+from flipfast.readers.records import RecordParser
 
 ODD = [
     '"',
@@ -154,8 +154,8 @@ def test_the_threads_chunks_really_are_used(kernel, form):
     out = io.BytesIO()
     with (
         chunks_of(5000),
-        mock.patch.object(Records, "read", autospec=True, side_effect=Records.read) as by_the_rules,
-        mock.patch.object(pipeline, "in_portions", side_effect=pipeline.in_portions) as from_the_reader,
+        mock.patch.object(RecordParser, "read", autospec=True, side_effect=RecordParser.read) as by_the_rules,
+        mock.patch.object(pipeline, "in_portions", side_effect=pipeline.process_in_parts) as from_the_reader,
     ):
         Solver(threads=3).solve_file("in.txt", out)
     assert out.getvalue().decode() == flip_answers(range(2, 9000))
@@ -168,6 +168,6 @@ def test_wide_boards_are_scanned_solved_and_rendered_in_bulk(kernel, side):
     cells = [(rng.randrange(side), rng.randrange(side)) for _ in range(5)]
     boards = [str(apply(Board.from_bits(0, side), moves=[cell], game=game)) + "\n" for cell in cells]
     repeats = 60 if kernel.backend == "native" or side == 10 else 2
-    with mock.patch.object(Records, "read", autospec=True, side_effect=Records.read) as by_the_rules:
+    with mock.patch.object(RecordParser, "read", autospec=True, side_effect=RecordParser.read) as by_the_rules:
         found = answers("".join(boards) * repeats, game=game, format="moves")
     assert found == "".join(f"1 r{row + 1}c{col + 1}\n" for row, col in cells) * repeats and by_the_rules.call_count < 8

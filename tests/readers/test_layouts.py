@@ -64,11 +64,14 @@ def test_distances_of_a_regular_file_take_the_one_loop(kernel, form):
     boards = range(5000)
     Path("in.txt").write_text("".join(line + "\n" for n in boards for line in FORMS[form](rows_of(n, (4, 4), "wB"))))
     expected = flip_answers(boards)
-    with chunks_of(4096), mock.patch.object(chunks, "by_steps", side_effect=chunks.by_steps) as by_steps:
+    with (
+        chunks_of(4096),
+        mock.patch.object(chunks, "scanned_chunks", side_effect=chunks.scanned_chunks) as scanned_chunks,
+    ):
         out, _, summary = solved(FLIP, 2, format="distance")
     assert (out.decode(), summary.boards, summary.impossible) == (expected, 5000, expected.count("Impossible"))
     has_gaps = form == "own comment"
-    assert by_steps.called == (has_gaps or kernel.name in ("portable", "python"))
+    assert scanned_chunks.called == (has_gaps or kernel.name in ("portable", "python"))
 
 
 @given(seeds, CHUNKS, st.booleans())

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from oracles import FOUR, PAIR, brute_force, flip_text
 from strategies import game_of, rules, sizes
 
-from flipfast.engines import Engines
+from flipfast.engines import EngineCache
 from flipfast.tools.stats import game_census
 
 FLIP_COUNTS = "0\t2\n1\t32\n2\t228\n3\t880\n4\t1562\n5\t1136\n6\t256\nImpossible\t61440\n"
@@ -18,7 +18,7 @@ def test_a_whole_game(kernel, rule):
     counts = Counter(presses.bit_count() for presses in brute_force(*rule).values())
     counts[-1] = 2 ** (rule[0][0] * rule[0][1]) - counts.total()
     for method in ("table", "linear"):
-        assert game_census(Engines(game_of(*rule), method=method)) == +counts
+        assert game_census(EngineCache(game_of(*rule), method=method)) == +counts
 
 
 def test_files_and_all_agree(kernel):

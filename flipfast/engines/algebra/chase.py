@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from ...packing import Size, join_rows, split_rows
-from .polynomials import divide, extended_gcd, fibonacci, multiply
 
 X, X_PLUS_1 = 0b10, 0b11
 
@@ -83,3 +82,42 @@ def plus_effect(presses: int, size: Size) -> int:
     to_the_right = (presses << 1) & ~first_column
     flipped = presses ^ to_the_left ^ to_the_right ^ (presses >> cols) ^ (presses << cols)
     return flipped & ((1 << rows * cols) - 1)
+
+
+# A polynomial over GF(2) is an integer, in which bit i is the coefficient of x^i.
+
+
+def multiply(one: int, other: int) -> int:
+    product = 0
+    for bit in f"{one:b}":
+        product <<= 1
+        if bit == "1":
+            product ^= other
+    return product
+
+
+def divide(dividend: int, divisor: int) -> tuple[int, int]:
+    """The quotient and the remainder."""
+    quotient = 0
+    while (shift := dividend.bit_length() - divisor.bit_length()) >= 0:
+        dividend ^= divisor << shift
+        quotient |= 1 << shift
+    return quotient, dividend
+
+
+def extended_gcd(modulus: int, other: int) -> tuple[int, int]:
+    """Their greatest common divisor g, and an s for which s * other = g, modulo `modulus`."""
+    factor, next_factor = 0, 1
+    while other:
+        quotient, remainder = divide(modulus, other)
+        modulus, other = other, remainder
+        factor, next_factor = next_factor, factor ^ multiply(quotient, next_factor)
+    return modulus, factor
+
+
+def fibonacci(n: int, variable: int) -> int:
+    """f(n), where f(0) = 1, f(1) = variable, and f(i + 1) = variable * f(i) + f(i - 1)."""
+    before, current = 0, 1
+    for _ in range(n):
+        before, current = current, multiply(variable, current) ^ before
+    return current

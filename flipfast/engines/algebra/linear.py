@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 from ...core.batch import Answers
 from ...core.grids import Grids
 from ...core.puzzle import Puzzle
-from ...kernels.contract import KERNEL_CELLS, Bytes, Wanted, pack
+from ...kernels.contract import KERNEL_CELLS, Bytes, Detail, pack
 from ..base import ANY_NULLITY, MAX_NULLITY, Engine, Settings
 from .chase import Chase
 from .gf2 import Elimination, System
-from .shortest import Minimum, Space
-from .shortest.span import Span, is_few
+from .shortest import Minimum, Space, Span, is_few
 
 if TYPE_CHECKING:
     from ...kernels.algebra.linear import Matrix
@@ -50,8 +49,8 @@ class Linear(Engine):
 
         return Search(space, settings)
 
-    def solve(self, boards: Grids, wanted: Wanted) -> Answers:
-        if wanted == Wanted.TIES:
+    def solve(self, boards: Grids, wanted: Detail) -> Answers:
+        if wanted == Detail.TIES:
             self.require_proof()
         return Answers(self.puzzle, self._minimum.lightest(self._starts(boards), wanted), self.proven)
 

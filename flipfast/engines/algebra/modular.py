@@ -13,7 +13,7 @@ from ...core.batch import Answers
 from ...core.grids import Grids
 from ...core.puzzle import Puzzle
 from ...kernels.algebra.contract import VECTOR, Check, Quiet
-from ...kernels.contract import Found, Wanted, pack
+from ...kernels.contract import Detail, KernelAnswers, pack
 from ..base import MAX_BOARDS_PER_CALL, Engine, Settings, check_ties, too_many
 from .howell import Howell, Matrix, howell_of, multiples_of
 
@@ -51,8 +51,8 @@ class Modular(Engine):
             per_board = max(len(puzzle.goals) * prod(row.order for row in inner), howell.cells)
             self.boards_per_call = max(min(vectors // per_board, MAX_BOARDS_PER_CALL), 1)
 
-    def solve(self, boards: Grids, wanted: Wanted) -> Answers:
-        if wanted == Wanted.TIES:
+    def solve(self, boards: Grids, wanted: Detail) -> Answers:
+        if wanted == Detail.TIES:
             self.require_proof()
         found = self._residues.solve(boards.data, bytes(self._lanes.width), wanted)
         if self._is_one_by_one and found.distances[0] > 0:  # an impossible or a solved board needs no more
@@ -61,7 +61,7 @@ class Modular(Engine):
 
     def optima(self, board: int) -> Iterator[int]:
         boards = Grids.one(self.puzzle.shape, board)
-        answers = self.solve(boards, Wanted.TIES)
+        answers = self.solve(boards, Detail.TIES)
         check_ties(answers.ways[0])
         if answers.distances[0] <= 0:
             return iter([0] * answers.ways[0])
@@ -71,13 +71,13 @@ class Modular(Engine):
         ]
         return (int.from_bytes(presses, "little") for presses in sorted(optima))
 
-    def _search(self, board: Grids, wanted: Wanted) -> Found:
+    def _search(self, board: Grids, wanted: Detail) -> KernelAnswers:
         """Of one solvable board, in many calls."""
         if self._refuses:
             raise too_many(self.puzzle, (self._solutions - 1).bit_length(), self._limit)
 
-        def search(number: int) -> Found:
-            return self._residues.solve(board.data, self._offset(number), max(wanted, Wanted.PRESSES))
+        def search(number: int) -> KernelAnswers:
+            return self._residues.solve(board.data, self._offset(number), max(wanted, Detail.PRESSES))
 
         with closing(self.settings.workers.map("comparing solutions", search, self._tasks())) as parts:
             return reduce(_better, parts)
@@ -106,13 +106,13 @@ def _split_rows(quiet: list[Quiet], most: int) -> tuple[list[Quiet], list[Quiet]
     return outer, inner
 
 
-def _better(one: Found, other: Found) -> Found:
+def _better(one: KernelAnswers, other: KernelAnswers) -> KernelAnswers:
     """The answer for a board, from those for two parts of its solutions."""
     first, second = sorted([one, other], key=lambda found: (found.distances[0], bytes(found.presses)))
     if not first.ways or first.distances[0] < second.distances[0]:
         return first
     hints = bytes(map(or_, first.hints, second.hints))
-    return Found(first.distances, first.presses, array("q", [first.ways[0] + second.ways[0]]), hints)
+    return KernelAnswers(first.distances, first.presses, array("q", [first.ways[0] + second.ways[0]]), hints)
 
 
 class Lanes:

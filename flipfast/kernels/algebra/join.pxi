@@ -23,7 +23,7 @@ cdef side side_of(source):
 def join(int isa, heads, tails, limits):
     cdef side head_side = side_of(heads), tail_side = side_of(tails)
     cdef bounds known = limits._asdict()
-    cdef bytearray found = blank(8 * head_side.count * tail_side.count), scratch = blank(4 * tail_side.count)
+    cdef bytearray found = new_buffer(8 * head_side.count * tail_side.count), scratch = new_buffer(4 * tail_side.count)
     cdef uint64_t* counters = <uint64_t*>start_of(found)
     cdef uint32_t* indices = <uint32_t*>start_of(scratch)
     cdef size_t n, hits

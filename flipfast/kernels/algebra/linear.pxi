@@ -35,13 +35,13 @@ cdef class Matrix:
         cdef size_t used = (len(columns) + 7) // 8, words = (out_width + 7) // 8
         cdef bytearray padded = words_of([*columns, *[0] * (-len(columns) & 7)], words)
         self.isa = isa
-        self.tables = blank(used * 256 * words * 8)
+        self.tables = new_buffer(used * 256 * words * 8)
         self.matrix = matrix(<uint64_t*>start_of(self.tables), used, words, in_width, out_width)
         fill_tables(<uint64_t*>start_of(self.tables), <uint64_t*>start_of(padded), used, words)
 
     def multiply(self, const uint8_t[::1] vectors, offset=0):
         cdef size_t count = vectors.shape[0] // self.matrix.in_width
-        cdef bytearray added = words_of([offset], self.matrix.words), result = blank(count * self.matrix.out_width)
+        cdef bytearray added = words_of([offset], self.matrix.words), result = new_buffer(count * self.matrix.out_width)
         cdef const uint64_t* offset_words = <uint64_t*>start_of(added)
         cdef uint8_t* out = <uint8_t*>start_of(result)
         with nogil:
@@ -67,10 +67,10 @@ cdef class Cosets:
 
     def lightest(self, const uint8_t[::1] starts, int wanted):
         cdef size_t count = starts.shape[0] // (8 * self.cosets.words)
-        cdef Room room = Room(count, self.cosets.width, wanted)
-        cdef answers out = answers(room.distances, room.presses, room.ways, room.hints)
-        cdef bytearray scratch = blank(3 * 8 * self.cosets.words)
+        cdef AnswerBuffers buffers = AnswerBuffers(count, self.cosets.width, wanted)
+        cdef answers out = answers(buffers.distances, buffers.presses, buffers.ways, buffers.hints)
+        cdef bytearray scratch = new_buffer(3 * 8 * self.cosets.words)
         cdef uint64_t* vectors = <uint64_t*>start_of(scratch)
         with nogil:
             find_lightest(self.isa, self.cosets, <const uint64_t*>&starts[0], count, out, vectors)
-        return room.found()
+        return buffers.result()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat
 from operator import xor
 
-from ..contract import Bytes, Found, Wanted, found_from, lightest_only, pack, span, unpack
+from ..contract import Bytes, Detail, KernelAnswers, answers_from, lightest_only, pack, span, unpack
 
 
 class Matrix:
@@ -32,8 +32,8 @@ class Cosets:
         self._goals, self._quiet, self._impossible_bits = goals, span(basis), impossible_bits
         self._in_width, self._out_width = in_width, out_width
 
-    def lightest(self, starts: Bytes, wanted: Wanted) -> Found:
-        return found_from(map(self._optima, unpack(starts, self._in_width)), wanted, self._out_width)
+    def lightest(self, starts: Bytes, wanted: Detail) -> KernelAnswers:
+        return answers_from(map(self._optima, unpack(starts, self._in_width)), wanted, self._out_width)
 
     def _optima(self, start: int) -> list[int]:
         firsts = [start ^ goal for goal in self._goals if not (start ^ goal) & self._impossible_bits]

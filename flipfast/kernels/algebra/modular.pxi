@@ -44,7 +44,7 @@ cdef class Residues:
     cdef void set_tests(self, table, goals, checks):
         """A cell's weight in a check is what its value 1 adds there."""
         cdef size_t cell, test, count = 0, width = self.residues.width, first = self.residues.buttons
-        while count < min(len(checks), TESTS) and checks[count].divisor == self.residues.states:
+        while count < <size_t>min(len(checks), TESTS) and checks[count].divisor == self.residues.states:
             count += 1
         if not count:
             return
@@ -63,24 +63,24 @@ cdef class Residues:
         self.kept.append(buffer)
         return buffer
 
-    cdef Room run(self, const uint8_t[::1] boards, const uint8_t* offset, int wanted, wanted_list every):
+    cdef AnswerBuffers run(self, const uint8_t[::1] boards, const uint8_t* offset, int wanted, wanted_list every):
         cdef size_t count = boards.shape[0] // self.residues.cells
-        cdef Room room = Room(count, self.residues.buttons, wanted)
-        cdef answers out = answers(room.distances, room.presses, room.ways, room.hints)
-        cdef bytearray scratch = blank(2 * self.residues.width)
+        cdef AnswerBuffers buffers = AnswerBuffers(count, self.residues.buttons, wanted)
+        cdef answers out = answers(buffers.distances, buffers.presses, buffers.ways, buffers.hints)
+        cdef bytearray scratch = new_buffer(2 * self.residues.width)
         cdef uint8_t* vectors = <uint8_t*>start_of(scratch)
         with nogil:
             solve_modulo(self.isa, self.residues, &boards[0], count, offset, out, every, vectors)
-        return room
+        return buffers
 
     def solve(self, boards, bytes offset, int wanted):
-        return self.run(boards, offset, wanted, wanted_list(NULL, 0)).found()
+        return self.run(boards, offset, wanted, wanted_list(NULL, 0)).result()
 
     def listing(self, bytes board, bytes offset, int32_t weight):
         cdef size_t buttons = self.residues.buttons
-        cdef Room counted = self.run(board, offset, WANT_TIES, wanted_list(NULL, 0))
+        cdef AnswerBuffers counted = self.run(board, offset, WANT_TIES, wanted_list(NULL, 0))
         if counted.distances[0] != weight:
             return []
-        cdef bytearray every = blank(counted.ways[0] * buttons)
+        cdef bytearray every = new_buffer(counted.ways[0] * buttons)
         self.run(board, offset, WANT_PRESSES, wanted_list(<uint8_t*>start_of(every), weight))
         return [bytes(every[start:start + buttons]) for start in range(0, len(every), buttons)]

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Sequence
 
-from ..contract import IMPOSSIBLE, Bytes, Found, Wanted
+from ..contract import IMPOSSIBLE, Bytes, Detail, KernelAnswers
 from .contract import Check, Quiet
 
 
@@ -29,19 +29,19 @@ class Residues:
         starts = range(0, states * self._width, self._width)
         self._table = [[entries[start : start + self._width] for start in starts] for entries in table]
 
-    def solve(self, boards: Bytes, offset: bytes, wanted: Wanted) -> Found:
+    def solve(self, boards: Bytes, offset: bytes, wanted: Detail) -> KernelAnswers:
         distances, ways, presses, hints = array("i"), array("q"), bytearray(), bytearray()
         for start in range(0, len(boards), len(self._table)):
             solutions = self._solutions(bytes(boards[start : start + len(self._table)]), offset)
             fewest = min(map(sum, solutions), default=IMPOSSIBLE)
             distances.append(fewest)
-            if wanted >= Wanted.PRESSES:
+            if wanted >= Detail.PRESSES:
                 tied = [solution for solution in solutions if sum(solution) == fewest]
                 presses += min(tied, default=bytes(self._buttons))
-            if wanted >= Wanted.TIES:
+            if wanted >= Detail.TIES:
                 ways.append(len(tied))
                 hints += bytes(map(any, zip(bytes(self._buttons), *tied, strict=True)))
-        return Found(distances, presses, ways, hints)
+        return KernelAnswers(distances, presses, ways, hints)
 
     def listing(self, board: Bytes, offset: bytes, weight: int) -> list[bytes]:
         """The solutions of this weight, which is the least that the board has with any offset."""

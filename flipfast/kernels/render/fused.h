@@ -80,7 +80,7 @@ static void answer_records(void *context, const uint8_t *data, size_t size) {
         uint16_t boards[LEFT_OVER];
         int32_t distances[LEFT_OVER];
         uint32_t no_mark;
-        column no_column;
+        column no_column = {0};
         scanned rest = {(uint8_t *)boards, &no_mark, LEFT_OVER, 0, job->count * job->of->length};
         scan_steps_portable(job->of, data, size, size, &rest);
         taken = rest.count;

@@ -18,22 +18,22 @@ cdef class Fused:
     cdef Renderer renderer
 
     def answer(self, const uint8_t[::1] data):
-        cdef bytearray text = self.room(data.shape[0])
+        cdef bytearray text = self.output_buffer(data.shape[0])
         cdef fusion job = self.job(text)
         with nogil:
             answer_records(&job, &data[0], data.shape[0])
         return result_of(job, text)
 
     def answer_file(self, int descriptor, uint64_t offset, size_t size):
-        cdef bytearray text = self.room(size)
+        cdef bytearray text = self.output_buffer(size)
         cdef fusion job = self.job(text)
         cdef bint done
         with nogil:
             done = scan_mapped(answer_records, &job, descriptor, offset, size)
         return result_of(job, text) if done else None
 
-    cdef bytearray room(self, size_t size):
-        return blank(size // self.scanner.layout.length * self.renderer.longest + RENDER_SLACK)
+    cdef bytearray output_buffer(self, size_t size):
+        return new_buffer(size // self.scanner.layout.length * self.renderer.longest + RENDER_SLACK)
 
     cdef fusion job(self, bytearray text):
         return fusion(&self.scanner.layout, &self.table.distances[0], self.renderer.pairs, self.renderer.side,

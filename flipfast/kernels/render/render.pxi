@@ -45,7 +45,7 @@ cdef class Renderer:
     cdef size_t side
 
     def __init__(self, int isa, solvable, impossible):
-        cdef bytearray storage = blank((len(solvable) + len(impossible)) * sizeof(piece))
+        cdef bytearray storage = new_buffer((len(solvable) + len(impossible)) * sizeof(piece))
         cdef piece* current = <piece*>start_of(storage)
         self.isa = isa
         self.kept = [storage]
@@ -74,7 +74,7 @@ cdef class Renderer:
         if len(texts) > MAX_PAIRED or 2 * max(map(len, texts)) >= PAIR:
             return
         self.side = len(texts)
-        cdef bytearray storage = blank((self.side * self.side + 1) * PAIR)
+        cdef bytearray storage = new_buffer((self.side * self.side + 1) * PAIR)
         self.kept.append(storage)
         self.pairs = <pair*>((<size_t>start_of(storage) + PAIR - 1) // PAIR * PAIR)  # aligned
         cdef pair* entry = self.pairs
@@ -87,7 +87,7 @@ cdef class Renderer:
                 entry += 1
 
     def render(self, size_t count, uint64_t index, distances, ways, columns):
-        cdef bytearray storage = blank((len(columns) + 1) * sizeof(column))
+        cdef bytearray storage = new_buffer((len(columns) + 1) * sizeof(column))
         cdef column* sources = <column*>start_of(storage)
         cdef const int32_t* known = <const int32_t*>address_of(distances)
         cdef const int64_t* counts = <const int64_t*>address_of(ways)
@@ -95,7 +95,7 @@ cdef class Renderer:
         for n in range(<size_t>len(columns)):
             sources[n] = column_of(columns[n])
 
-        cdef bytearray result = blank(count * self.longest + self.span_bytes(sources, count) + RENDER_SLACK)
+        cdef bytearray result = new_buffer(count * self.longest + self.span_bytes(sources, count) + RENDER_SLACK)
         cdef char* start = <char*>start_of(result)
         cdef char* end = start
         with nogil:

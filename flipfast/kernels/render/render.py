@@ -5,7 +5,7 @@ import sys
 from array import array
 from collections.abc import Iterable, Sequence
 
-from ..contract import BY_DISTANCE, INDEX, SPAN, WAYS, Bytes, Column, Numbers, Piece
+from ..contract import BY_DISTANCE, INDEX, SPAN, WAYS, Bytes, Numbers, Piece, RenderColumn
 
 _PLAIN = re.compile(rb'(?![ =+\-@])[^\x00-\x1f\x7f-\xff",;\\]+(?<! )')
 
@@ -18,7 +18,9 @@ class Renderer:
         if len(solvable) == len(impossible) == 1 and solvable[0].kind == impossible[0].kind == BY_DISTANCE:
             self._solvable[0][1][0] = self._impossible.pop()[1][0]  # one table serves both
 
-    def render(self, count: int, index: int, distances: Numbers, ways: Numbers, columns: Sequence[Column]) -> Bytes:
+    def render(
+        self, count: int, index: int, distances: Numbers, ways: Numbers, columns: Sequence[RenderColumn]
+    ) -> Bytes:
         """The lines of `count` boards, numbered from `index`. With no distances, every board counts as solvable."""
 
         def texts_of(piece: Piece, texts: list[str]) -> Iterable[str]:
@@ -61,6 +63,6 @@ def _with_text(line: Sequence[Piece]) -> list[tuple[Piece, list[str]]]:
     return [(piece, [text.decode("latin-1") for text in piece.texts]) for piece in line]
 
 
-def all_plain(texts: Column) -> bool:
+def all_plain(texts: RenderColumn) -> bool:
     """Whether every text can stand as it is in any format: printable ASCII that needs no quotes, guard or trimming."""
     return all(_PLAIN.fullmatch(texts.data[start:end]) for start, end in zip(texts.starts, texts.ends, strict=True))

@@ -60,7 +60,7 @@ cdef class Scanner:
         cdef bytes text
         cdef size_t start, count = sum([len(part.text) // WINDOW + 1 for part in steps])
         self.isa = isa
-        self.storage = blank(count * sizeof(step))
+        self.storage = new_buffer(count * sizeof(step))
         cdef step* current = <step*>start_of(self.storage)
         self.layout = layout(current, 0, 0, width, len(steps) == 1)
         for part in steps:
@@ -88,7 +88,7 @@ cdef class Scanner:
         cdef size_t size = data.shape[0]
         stop = max(min(stop, size), start)
         cdef size_t room = (stop - start) // self.layout.length + 1
-        cdef bytearray boards = blank(room * self.layout.width), marks = blank(room * self.marks * 4)
+        cdef bytearray boards = new_buffer(room * self.layout.width), marks = new_buffer(room * self.marks * 4)
         cdef scanned out = scanned(<uint8_t*>start_of(boards), <uint32_t*>start_of(marks), room, 0, start)
         with nogil:
             scan_records(self.isa, &self.layout, &data[0], size, stop, &out)
@@ -99,7 +99,7 @@ cdef class Scanner:
 
     def scan_file(self, int descriptor, uint64_t offset, size_t size):
         cdef size_t room = size // self.layout.length + 1
-        cdef bytearray boards = blank(room * self.layout.width)
+        cdef bytearray boards = new_buffer(room * self.layout.width)
         cdef scanned out = scanned(<uint8_t*>start_of(boards), NULL, room, 0, 0)
         cdef scanning job = scanning(self.isa, &self.layout, &out)
         cdef bint done

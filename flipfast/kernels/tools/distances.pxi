@@ -1,15 +1,17 @@
 # Counts and reads many distances. distances.py is the twin.
 
-cdef extern from "tools/count.h" nogil:
-    size_t count_in_range(int isa, const int32_t* numbers, size_t count, int32_t low, int32_t high)
-
 cdef enum:
     NO_NUMBER = -2
     TALLIES = 8
 
 
-def count_between(int isa, const int32_t[::1] distances, int32_t low, int32_t high):
-    return count_in_range(isa, &distances[0], distances.shape[0], low, high)
+def count_between(const int32_t[::1] distances, int32_t low, int32_t high):
+    cdef const int32_t* values = &distances[0]
+    cdef uint32_t total = 0
+    cdef size_t n
+    for n in range(<size_t>distances.shape[0]):
+        total += (values[n] >= low) & (values[n] <= high)
+    return total
 
 
 def histogram(const int32_t[::1] distances, size_t most):
@@ -49,7 +51,7 @@ cdef int32_t parse_distance(const uint8_t* text, size_t length) noexcept nogil:
 def parse_distances(texts):
     cdef column source = column_of(texts)
     cdef size_t n, count = len(texts.starts)
-    cdef bytearray result = blank(4 * count)
+    cdef bytearray result = new_buffer(4 * count)
     cdef int32_t* out = <int32_t*>start_of(result)
     with nogil:
         for n in range(count):

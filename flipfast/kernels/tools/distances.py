@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 
-from ..contract import IMPOSSIBLE, Column, Numbers
+from ..contract import IMPOSSIBLE, Numbers, RenderColumn
 
 NO_NUMBER = -2
 
@@ -18,7 +18,7 @@ def histogram(distances: Numbers, most: int) -> dict[int, int]:
     return Counter(distances)
 
 
-def parse_distances(texts: Column) -> Numbers:
+def parse_distances(texts: RenderColumn) -> Numbers:
     """Claimed distances that are written in the usual ways, and NO_NUMBER for any other text."""
     data = memoryview(texts.data)
     return array("i", [_parse(bytes(data[start:end])) for start, end in zip(texts.starts, texts.ends, strict=True)])

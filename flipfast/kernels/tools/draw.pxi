@@ -8,7 +8,7 @@ cdef inline uint64_t mix(uint64_t seed, uint64_t step) noexcept nogil:
 
 
 def draw(uint64_t seed, uint64_t first, size_t count, int cells, int weight, size_t width):
-    cdef bytearray result = blank(width * count)
+    cdef bytearray result = new_buffer(width * count)
     cdef void* out = start_of(result)
     cdef uint64_t word, grid, bit
     cdef size_t n

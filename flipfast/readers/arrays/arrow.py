@@ -9,7 +9,7 @@ import pyarrow as pa
 from ...core.batch import Batch, Damaged, TableFormat, Verbatim
 from ...errors import BoardError
 from ...files.source import Source
-from ..options import Reading
+from ..options import ReadOptions
 from ..records import Item
 from ..tables.fields import FIRST_NUMBERS, FieldParser
 from ..tables.rows import claim_text, name_text
@@ -94,32 +94,32 @@ def _int96_unit(file: BinaryIO) -> str:
     return "ns"
 
 
-def read_arrow(source: Source, reading: Reading) -> Iterator[Item]:
-    table, fields = ArrowTable(source, whole=bool(reading.set_fields)), FieldParser(reading, source.name)
+def read_arrow(source: Source, options: ReadOptions) -> Iterator[Item]:
+    table, fields = ArrowTable(source, whole=bool(options.set_fields)), FieldParser(options, source.name)
     names = table.schema.names
     columns = fields.columns(names)
     used = {names[at] for at in (columns.board, columns.name, columns.claim, *columns.rules.values()) if at is not None}
-    if reading.set_fields:
+    if options.set_fields:
         yield Verbatim(TableFormat(source.binary or "", schema=table.schema, compression=table.compression))
     first_row = 1
     with table.errors():
-        for rows in table.batches(None if reading.set_fields else sorted(used)):
-            boards = ArrowColumn(rows[names[columns.board]], reading)
+        for rows in table.batches(None if options.set_fields else sorted(used)):
+            boards = ArrowColumn(rows[names[columns.board]], options)
             if first_row == 1 and pa.types.is_primitive(table.schema.types[columns.board]):
                 fields.note_numbers(rows[names[columns.board]][:FIRST_NUMBERS].to_pylist())
             rules = {rule: rows[names[at]].to_pylist() for rule, at in columns.rules.items()}
             labels = None if columns.name is None else texts_of(rows[names[columns.name]], name_text)
             claims = None if columns.claim is None else texts_of(rows[names[columns.claim]], claim_text)
-            for item in read_column(boards, first_row, fields, reading, rules):
+            for item in read_column(boards, first_row, fields, options, rules):
                 if isinstance(item, Batch):
                     part = item.lines[0] - first_row, len(item.lines)
                     yield item._replace(
                         names=labels and labels.slice(*part),
                         claims=claims and claims.slice(*part),
-                        rows=rows.slice(*part) if reading.set_fields else None,
+                        rows=rows.slice(*part) if options.set_fields else None,
                     )
                 elif isinstance(item, Damaged):
                     at = item.line - first_row
                     name = labels[at] if labels else ""
-                    yield item._replace(name=name or None, rows=rows.slice(at, 1) if reading.set_fields else None)
+                    yield item._replace(name=name or None, rows=rows.slice(at, 1) if options.set_fields else None)
             first_row += rows.num_rows

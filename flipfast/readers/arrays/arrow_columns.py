@@ -12,7 +12,7 @@ from ...core.numpy_grids import Packer
 from ...core.puzzle import Puzzle
 from ...core.texts import Texts
 from ...errors import BoardError
-from ..options import Reading
+from ..options import ReadOptions
 from .columns import Column, scan_like
 from .npy import ArrayColumn
 
@@ -30,8 +30,8 @@ def is_text_or_list(kind: Any) -> bool:
 class ArrowColumn(Column):
     """Strings, lists, lists of lists, or packed integers."""
 
-    def __init__(self, array: Any, reading: Reading) -> None:
-        self._array, self._kernel, self._game = _plain(array), reading.kernel, reading.game
+    def __init__(self, array: Any, options: ReadOptions) -> None:
+        self._array, self._kernel, self._game = _plain(array), options.kernel, options.game
         self._packers: dict[Shape, Packer] = {}
 
     def __len__(self) -> int:

@@ -1,20 +1,18 @@
 """Boards from a column of values: the parser reads one, and those after it that are like it are taken in bulk."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...core.batch import Batch, Damaged, Verbatim
 from ...core.grids import Grids
 from ...core.puzzle import Puzzle
 from ...errors import BoardError, FlipfastError
+from ...kernels import Kernel
 from ...kernels.contract import Bytes
-from ..layout import MAX_RECORD, Sketch, cells_in, learn
-from ..options import Reading
-from ..records import Backoff, Entry, Gatherer
+from ..layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
+from ..options import ReadOptions
+from ..records import Backoff, BatchBuilder, ParsedRecord
 from ..tables.fields import FieldParser
-
-if TYPE_CHECKING:
-    from ...kernels.pure import Kernel
 
 FIRST_BLOCK = 256  # values; each block that is regular to its end makes the next one 16 times as long
 
@@ -36,7 +34,7 @@ class Column:
 
 
 class ListColumn(Column):
-    def __init__(self, values: Sequence[Any], kernel: "Kernel") -> None:
+    def __init__(self, values: Sequence[Any], kernel: Kernel) -> None:
         self._values, self._kernel = values, kernel
 
     def __len__(self) -> int:
@@ -58,36 +56,36 @@ class ListColumn(Column):
         return scan_like(text.encode(), data, puzzle, symbols, self._kernel)
 
 
-def scan_like(model: bytes, data: Bytes, puzzle: Puzzle, symbols: str | None, kernel: "Kernel") -> Grids | None:
+def scan_like(model: bytes, data: Bytes, puzzle: Puzzle, symbols: str | None, kernel: Kernel) -> Grids | None:
     """The boards of texts that stand side by side, each as long as the model."""
     if not symbols or len(model) > MAX_RECORD:
         return None
-    layout = learn(Sketch(model, puzzle, symbols, cells_in(model, 0, len(model), symbols)), None, kernel)
+    layout = compile_layout(LayoutSpec(model, puzzle, symbols, cells_in(model, 0, len(model), symbols)), None, kernel)
     return Grids(puzzle.shape, layout.scanner.scan(data, 0, len(data)).boards) if layout else None
 
 
 def read_column(
-    column: Column, first_line: int, fields: FieldParser, reading: Reading, rules: Mapping[str, Sequence[Any]] = {}
+    column: Column, first_line: int, fields: FieldParser, options: ReadOptions, rules: Mapping[str, Sequence[Any]] = {}
 ) -> Iterator[Batch | Damaged | Verbatim]:
     """Value n counts as line `first_line + n`. `rules` has a column of values for each rule that varies."""
-    gathered, backoff, at = Gatherer(), Backoff(), 0
+    gathered, backoff, at = BatchBuilder(), Backoff(), 0
     while at < len(column):
         line = first_line + at
         at += 1
         try:
             puzzle, board = fields.board(column.value(at - 1), {rule: each[at - 1] for rule, each in rules.items()})
         except FlipfastError as error:
-            if not (reading.keep_going and isinstance(error, BoardError)):
+            if not (options.keep_going and isinstance(error, BoardError)):
                 yield from gathered.take()
                 raise error.at(None, line) from None
             gathered.add(Damaged(error.at(None, line), line))
             continue
-        gathered.add(Entry(puzzle, board, line))
+        gathered.add(ParsedRecord(puzzle, board, line))
         if not rules and backoff.is_due():
             model, alphabets = at - 1, fields.known.alphabets
             for boards in _repeats(column, model, puzzle, alphabets[0] if len(alphabets) == 1 else None):
                 yield from gathered.take()
-                yield Batch(puzzle, boards, range(first_line + at, first_line + at + len(boards)))
+                yield Batch(puzzle, boards, range(first_line + at, first_line + at + len(boards)), was_scanned=True)
                 at += len(boards)
             backoff.note(at - model - 1)
         yield from gathered.take_ready()

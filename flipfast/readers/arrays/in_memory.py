@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...board import Board
 from ...core.batch import Batch
 from ...errors import BoardError, quote
-from ..options import Reading
+from ..options import ReadOptions
 from ..tables.fields import FieldParser
 from .columns import Column, ListColumn, read_column
 
@@ -45,28 +45,28 @@ def as_numeric(boards: Any) -> NDArray[Any] | None:
     return array if array.dtype.kind in "biuf" or holds_integers else None
 
 
-def read_memory(boards: Any, reading: Reading) -> Iterator[Batch]:
+def read_memory(boards: Any, options: ReadOptions) -> Iterator[Batch]:
     """The boards of a column. A board's line is its index."""
-    fields, start = FieldParser(reading), 0
-    for column in _columns(boards, reading):
-        yield from (item for item in read_column(column, start, fields, reading) if isinstance(item, Batch))
+    fields, start = FieldParser(options), 0
+    for column in _columns(boards, options):
+        yield from (item for item in read_column(column, start, fields, options) if isinstance(item, Batch))
         start += len(column)
 
 
-def _columns(boards: Any, reading: Reading) -> Iterator[Column]:
+def _columns(boards: Any, options: ReadOptions) -> Iterator[Column]:
     if (arrow := _as_arrow(boards)) is not None:
         from .arrow_columns import ArrowColumn
 
         for chunk in arrow.chunks:
             for start in range(0, len(chunk), BLOCK):
-                yield ArrowColumn(chunk.slice(start, BLOCK), reading)
+                yield ArrowColumn(chunk.slice(start, BLOCK), options)
         return
     values = boards if isinstance(boards, list | tuple) else np.asarray(boards)
     if hasattr(boards, "columns") and np.ndim(values) == 2 and np.shape(values)[1] == 1:  # a frame of one column
         values = np.ravel(values)
     for start in range(0, len(values), BLOCK):
         part = values[start : start + BLOCK]
-        yield ListColumn(part.tolist() if isinstance(part, np.ndarray) else part, reading.kernel)
+        yield ListColumn(part.tolist() if isinstance(part, np.ndarray) else part, options.kernel)
 
 
 def _as_arrow(boards: Any) -> Any:

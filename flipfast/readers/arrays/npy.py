@@ -19,7 +19,7 @@ from ...core.numpy_grids import Packer, size_of_array
 from ...core.puzzle import Puzzle, puzzle_of
 from ...errors import BoardError, LimitError, OptionError, quote
 from ...files.source import Source
-from ..options import Reading
+from ..options import ReadOptions
 from ..records import Item
 from ..tables.fields import FIRST_NUMBERS, FieldParser, required_index
 from .columns import Column, ListColumn, read_column
@@ -46,21 +46,21 @@ class ArrayColumn(Column):
         return self._packer.pack(self._array[start:stop])
 
 
-def read_npy(source: Source, reading: Reading) -> Iterator[Item]:
-    if reading.answer_column or reading.rule_columns or reading.set_fields or reading.name_column:
+def read_npy(source: Source, options: ReadOptions) -> Iterator[Item]:
+    if options.answer_column or options.rule_columns or options.set_fields or options.name_column:
         raise OptionError("a NumPy file holds only boards: it has no fields for answers, names or rules")
-    fields, packer, row = FieldParser(reading), None, 1
-    for block in blocks_of(source, reading.column):
+    fields, packer, row = FieldParser(options), None, 1
+    for block in blocks_of(source, options.column):
         column: Column
         if block.dtype.kind in "SU":
-            column = ListColumn(block.tolist(), reading.kernel)
+            column = ListColumn(block.tolist(), options.kernel)
         else:
-            size = size_of_array(block.shape, reading.game.size, "an array", reading.game)
-            packer = packer or Packer(puzzle_of(reading.game, size).shape, reading.kernel)
+            size = size_of_array(block.shape, options.game.size, "an array", options.game)
+            packer = packer or Packer(puzzle_of(options.game, size).shape, options.kernel)
             column = ArrayColumn(block, packer)
             if row == 1 and block.ndim == 1:
                 fields.note_numbers(block[:FIRST_NUMBERS].tolist())
-        yield from read_column(column, row, fields, reading)
+        yield from read_column(column, row, fields, options)
         row += len(block)
 
 

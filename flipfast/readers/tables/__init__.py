@@ -4,37 +4,37 @@ from collections.abc import Iterator
 
 from ...core.batch import TableFormat, Verbatim
 from ...files.stream import Stream
-from ..options import Reading
+from ..options import ReadOptions
 from ..records import Item, RecordLoop
 from ..text.counts import check_count
 from ..text.preamble import Kind, Preamble
-from .rows import TableRecords
+from .rows import TableParser
 
 FORMATS = {Kind.CSV: "csv", Kind.JSON_LINES: "jsonl", Kind.JSON: "json"}
 
 
-def read_table(stream: Stream, preamble: Preamble, reading: Reading) -> Iterator[Item]:
-    preamble.note_titles(stream.source.name, reading)
-    if reading.set_fields:
+def read_table(stream: Stream, preamble: Preamble, options: ReadOptions) -> Iterator[Item]:
+    preamble.note_titles(stream.source.name, options)
+    if options.set_fields:
         yield Verbatim(
             TableFormat("tsv" if preamble.delimiter == "\t" else FORMATS[preamble.kind], stream.source.encoding)
         )
-    records = table_records(stream, preamble, reading)
+    records = table_parser(stream, preamble, options)
     loop = RecordLoop(records)
     yield from loop.items()
     records.fields.note_missing_rules()
     check_count(preamble.count_line, loop.boards)
 
 
-def table_records(stream: Stream, preamble: Preamble, reading: Reading) -> TableRecords:
+def table_parser(stream: Stream, preamble: Preamble, options: ReadOptions) -> TableParser:
     if preamble.kind is Kind.CSV:
-        from .csv import CsvRecords
+        from .csv import CsvParser
 
-        return CsvRecords(stream, reading, preamble.delimiter)
+        return CsvParser(stream, options, preamble.delimiter)
     if preamble.kind is Kind.JSON_LINES:
         from .json_lines import JsonLines
 
-        return JsonLines(stream, reading)
+        return JsonLines(stream, options)
     from .json_document import JsonDocument
 
-    return JsonDocument(stream, reading)
+    return JsonDocument(stream, options)

@@ -11,19 +11,19 @@ from ...files.stream import Stream
 from ...kernels.contract import CSV_FIELD, Step
 from ...parsing.symbols import MARKS, PADDING
 from ..layout import PRINTABLE, Gap, Layout, capture
-from ..options import Reading
-from ..records import Entry
+from ..options import ReadOptions
+from ..records import ParsedRecord
 from ..syntax.csv_rows import CsvRow, CsvRows, field_spans, holds_a_board, unquote
 from ..text.cursor import Line, has_own_rules
 from ..text.titles import is_mostly_cells, is_spoiled
-from .rows import Edit, TableRecords
+from .rows import Edit, TableParser
 
 BOM_LEAD = b"\xef"
 
 
-class CsvRecords(TableRecords):
-    def __init__(self, stream: Stream, reading: Reading, delimiter: str) -> None:
-        super().__init__(stream, reading)
+class CsvParser(TableParser):
+    def __init__(self, stream: Stream, options: ReadOptions, delimiter: str) -> None:
+        super().__init__(stream, options)
         self._delimiter, self._rows = delimiter, CsvRows(stream, delimiter)
         self._header: list[str] = []
         self._row: CsvRow | None = None
@@ -32,7 +32,7 @@ class CsvRecords(TableRecords):
     def state(self) -> object:
         return self._header, self.fields.known
 
-    def next_record(self) -> Entry | Damaged | Verbatim | None:
+    def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
         self.last, blank = None, None
         while row := self._rows.next_row(strict=bool(self._header)):
             if not self._header or self._is_header(row.fields):
@@ -53,14 +53,14 @@ class CsvRecords(TableRecords):
             return
         spans = field_spans(row.raw, self._delimiter)
         fixed = {columns.board, *columns.rules.values()}
-        sketch = self.sketch(row.raw, spans[columns.board], symbols, self._edits(row))
-        if not sketch or row.raw.startswith(BOM_LEAD) or fixed & {columns.name, columns.claim}:
+        spec = self.spec(row.raw, spans[columns.board], symbols, self._edits(row))
+        if not spec or row.raw.startswith(BOM_LEAD) or fixed & {columns.name, columns.claim}:
             return
         inside = PRINTABLE.translate(None, b'"' + self._delimiter.encode())
         steps = [Step(CSV_FIELD, inside, not_first=b"" if at else BOM_LEAD) for at in range(len(spans))]
         name, claim = (None if at is None else capture(*spans[at], unquote) for at in (columns.name, columns.claim))
         gaps = [Gap(*span, steps[at]) for at, span in enumerate(spans) if at not in fixed]
-        yield from self.learned(sketch._replace(gaps=gaps, name=name, claim=claim))
+        yield from self.compiled(spec._replace(gaps=gaps, name=name, claim=claim))
 
     def _adopt(self, row: CsvRow) -> Verbatim | None:
         """Read on under this header. Files that were joined have several, and not always in one order."""
@@ -70,7 +70,7 @@ class CsvRecords(TableRecords):
             raise error.at(None, row.line) from None
         self._header = row.fields
         self._board_key = field_key(row.fields[self._columns.board])
-        if not self.reading.set_fields:
+        if not self.options.set_fields:
             return None
         new = [self._delimiter + csv_field(name) for name, at in self._columns.targets.items() if at is None]
         end = self.stream.offset - len(row.raw) + len(row.raw.rstrip(b"\r\n"))
@@ -80,7 +80,7 @@ class CsvRecords(TableRecords):
         """Between the rows of a table of one column, a blank line is also how Polars writes a null."""
         if blank and len(self._header) == 1 and not self._has_noted_blank:
             self._has_noted_blank = True
-            self.reading.note(
+            self.options.note(
                 f"{self.stream.source.name}:{blank.line}: blank lines are skipped: if one stands for a missing value, "
                 'write it as ""'
             )
@@ -102,7 +102,7 @@ class CsvRecords(TableRecords):
         return not is_its_name and not any(self._may_be_a_board(field) for field in fields)
 
     def _may_be_a_board(self, field: str) -> bool:
-        line, alphabets = Line(field, 0, 0, False), self.reading.alphabets
+        line, alphabets = Line(field, 0, 0, False), self.options.alphabets
         return (
             bool(line.parsed(alphabets))
             or is_mostly_cells(line, alphabets)
@@ -116,7 +116,7 @@ class CsvRecords(TableRecords):
         used = _used(fields)
         if used == 0:  # in a table of one column, `""` is how an empty field is written
             return not (width == 1 and fields == [""] and b'"' in row.raw)
-        if not fields[0].startswith("# ") or (board == 0 and "#" in self.reading.alphabets[0]):
+        if not fields[0].startswith("# ") or (board == 0 and "#" in self.options.alphabets[0]):
             return False
         if len(fields) > 1 and board > 0 and fields[0][2:].strip().isdigit():  # a row that is named like `# 1`
             return False
@@ -124,9 +124,9 @@ class CsvRecords(TableRecords):
             return True
         if len(fields) == width:
             return False
-        return board >= len(fields) or not is_mostly_cells(Line(fields[board], 0, 0, False), self.reading.alphabets)
+        return board >= len(fields) or not is_mostly_cells(Line(fields[board], 0, 0, False), self.options.alphabets)
 
-    def _record(self, row: CsvRow) -> Entry | Damaged:
+    def _record(self, row: CsvRow) -> ParsedRecord | Damaged:
         fields, board, width = row.fields, self._columns.board, len(self._header)
         self._check_dittos(row)
         # Empty fields may be left off the end, but a field lost on the left would bring in the board to the right.
@@ -137,7 +137,7 @@ class CsvRecords(TableRecords):
             name = None if self._columns.name is None else values[self._columns.name].strip()
             return self.damaged(error, row.line, name if name and name.isprintable() else None)
         end = self.stream.offset
-        cut = self.cut(end - len(row.raw), end, self._edits(row)) if self.reading.set_fields else None
+        cut = self.cut(end - len(row.raw), end, self._edits(row)) if self.options.set_fields else None
         return self.entry(values, self._columns, row.line, cut)
 
     def _check_dittos(self, row: CsvRow) -> None:
@@ -149,7 +149,7 @@ class CsvRecords(TableRecords):
         if min(len(first), len(last)) <= max(board, 1):
             return
         has_two_marks = any(one.strip() == other.strip() == '"' for one, other in zip(first, last, strict=False))
-        if not has_two_marks and not all(holds_a_board(each[board], self.reading.alphabets) for each in (first, last)):
+        if not has_two_marks and not all(holds_a_board(each[board], self.options.alphabets) for each in (first, last)):
             return
         raise BoardError(
             f"a quote here is closed on line {row.line + len(lines) - 1}, which joins lines that look like rows: "
@@ -159,14 +159,14 @@ class CsvRecords(TableRecords):
 
     def _edits(self, row: CsvRow) -> list[Edit]:
         """In the order of the columns. A field that the row lacks is added at its end."""
-        if not self.reading.set_fields:
+        if not self.options.set_fields:
             return []
         spans, width = field_spans(row.raw, self._delimiter)[: len(self._header)], len(self._header)
         places = {}
         for field, at in self._columns.targets.items():
             if at is None:
                 at, width = width, width + 1
-            places[at] = self.reading.set_fields[field]
+            places[at] = self.options.set_fields[field]
         edits, last, end = [], len(spans) - 1, spans[-1][1]
         for at, answer in sorted(places.items()):
             if at < len(spans):

@@ -9,8 +9,8 @@ from ...errors import BoardError, OptionError, quote
 from ...files.formats import field_key
 from ...packing import Size, pack_rows
 from ...parsing.boards import check_blank_edges, parse_board
-from ..options import RULES, Reading
-from ..sizes import Known
+from ..options import RULES, ReadOptions
+from ..sizes import FileState
 from ..text.cursor import has_own_rules
 from .rule_columns import RowRules
 
@@ -47,23 +47,23 @@ class Columns(NamedTuple):
 class FieldParser:
     """Reads one board from each value: a table's field, or an item of a caller's column."""
 
-    def __init__(self, reading: Reading, source: str = "") -> None:
-        self._reading, self._source = reading, source
-        self.known = Known(reading.game, reading.alphabets, reading.game.size)
+    def __init__(self, options: ReadOptions, source: str = "") -> None:
+        self._options, self._source = options, source
+        self.known = FileState(options.game, options.alphabets, options.game.size)
         self._has_noted = False
-        self._rules_not_met = dict(reading.rule_columns)
+        self._rules_not_met = dict(options.rule_columns)
 
     def columns(self, fields: Sequence[str], rules_may_lack: bool = False) -> Columns:
         """A JSON object may leave a rule out, as a CSV row leaves its field empty."""
-        reading = self._reading
-        board = required_index(fields, reading.board_field, ": name the board's field with --column")
-        name = required_index(fields, reading.name_column) if reading.name_column else field_index(fields, "name")
-        claim = required_index(fields, reading.answer_column) if reading.answer_column else None
+        options = self._options
+        board = required_index(fields, options.board_field, ": name the board's field with --column")
+        name = required_index(fields, options.name_column) if options.name_column else field_index(fields, "name")
+        claim = required_index(fields, options.answer_column) if options.answer_column else None
         find = field_index if rules_may_lack else required_index
-        rules = {rule: at for rule, field in reading.rule_columns.items() if (at := find(fields, field)) is not None}
+        rules = {rule: at for rule, field in options.rule_columns.items() if (at := find(fields, field)) is not None}
         for rule in rules:
             self._rules_not_met.pop(rule, None)
-        targets = {field: field_index(fields, field) for field in reading.set_fields}
+        targets = {field: field_index(fields, field) for field in options.set_fields}
         if {board, *rules.values()} & {*targets.values()}:
             raise OptionError("--set would write over the boards or their rules: name another field")
         used = {board, name, claim, *rules.values()}
@@ -77,7 +77,7 @@ class FieldParser:
         if isinstance(value, Board):
             board = as_board(value, states=self.known.game.states)
             return puzzle_of(self.known.game, board.size, board._holes), board._packed
-        own = RowRules(self._reading, rules) if rules else None
+        own = RowRules(self._options, rules) if rules else None
         if isinstance(value, str) and has_own_rules(value):
             from ..text.own_rules import parse_own_rules
 
@@ -93,13 +93,13 @@ class FieldParser:
     def note_missing_rules(self) -> None:
         """At the end of a table."""
         for field in self._rules_not_met.values():
-            self._reading.note(f"{self._source}: no record has the field {quote(field)} (--rule-column)")
+            self._options.note(f"{self._source}: no record has the field {quote(field)} (--rule-column)")
 
     def note_numbers(self, numbers: Sequence[Any]) -> None:
         """Of the first values of a column, which as numbers are packed boards."""
         texts = [str(number).removesuffix(".0") for number in numbers if isinstance(number, int | float)]
         if any(text != "0" for text in texts) and not "".join(texts).strip("01"):
-            self._reading.note(
+            self._options.note(
                 f"{self._source}: each number is read as a packed board, whose cell i is bit i: if these are flat "
                 "boards or single cells, save each board as text or as a row of an array"
             )
@@ -107,13 +107,13 @@ class FieldParser:
     def _note_unused(self, fields: Sequence[str]) -> None:
         if fields and not self._has_noted:
             self._has_noted = True
-            self._reading.note(
+            self._options.note(
                 f"{self._source}: found no use for {', '.join(map(quote, fields))}: if a field holds a rule that "
                 "varies from row to row, name it with --rule-column"
             )
 
 
-def _parse(value: Any, known: Known) -> tuple[Known, Size, int, int]:
+def _parse(value: Any, known: FileState) -> tuple[FileState, Size, int, int]:
     """What is known after a field, and its board's size, cells and holes."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if (

@@ -13,11 +13,11 @@ from ...errors import BoardError, LimitError, OptionError, UnclearSizeError, quo
 from ...files.formats import field_key
 from ...files.stream import Stream
 from ...parsing.boards import MAX_NESTING, SIZE_FLAG, Form, parse_board
-from ..options import Reading
-from ..records import Entry
+from ..options import ReadOptions
+from ..records import ParsedRecord
 from ..syntax.json_values import NESTED, Object, check_nesting, decoder, parse
 from .fields import RULE_LIKE, Columns
-from .json_lines import BY_COLUMNS, JsonRecords
+from .json_lines import BY_COLUMNS, JsonParser
 
 MAX_JSON = 256 << 20
 LARGE = 1 << 16  # bytes
@@ -36,14 +36,14 @@ class Item(NamedTuple):
 class Document:
     """Reads the rest of a stream. `line` is that of the offset `at`, which only moves on."""
 
-    def __init__(self, stream: Stream, reading: Reading) -> None:
+    def __init__(self, stream: Stream, options: ReadOptions) -> None:
         stream.fill(MAX_JSON + 1 - stream.unread())
         if stream.unread() > MAX_JSON:
             cause = f"a JSON array is read whole, up to {MAX_JSON >> 20} MiB: use JSON Lines"
             raise LimitError(cause, line=stream.lines + 1)
         stream.skip_half_crlf()
-        self._offset, self._field = stream.offset, reading.board_field
-        self._note, self._source = reading.note, stream.source.name
+        self._offset, self._field = stream.offset, options.board_field
+        self._note, self._source = options.note, stream.source.name
         self._text = str(memoryview(stream.data)[stream.at :], "latin-1")
         stream.at = len(stream.data)
         self._first_line = self._line = stream.lines + 1
@@ -147,13 +147,13 @@ class Document:
         return BoardError(f"not valid JSON: {cause}", None, self._line_at(at), column)
 
 
-class JsonDocument(JsonRecords):
-    def __init__(self, stream: Stream, reading: Reading) -> None:
-        super().__init__(stream, reading)
-        self._items = Document(stream, reading).items()
+class JsonDocument(JsonParser):
+    def __init__(self, stream: Stream, options: ReadOptions) -> None:
+        super().__init__(stream, options)
+        self._items = Document(stream, options).items()
         self._holds_objects: bool | None = None  # as its first item shows
 
-    def next_record(self) -> Entry | Damaged | Verbatim | None:
+    def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
         item = next(self._items, None)
         if item is None:
             return self.rest()
@@ -168,16 +168,16 @@ class JsonDocument(JsonRecords):
 
     def _is_a_row(self, item: Item) -> bool:
         """Whether the first item is a row of the only board, and not a whole board."""
-        if self.reading.needs_a_table:
-            cause = f"found an array of boards, but no table with the field {quote(self.reading.board_field)}"
+        if self.options.needs_a_table:
+            cause = f"found an array of boards, but no table with the field {quote(self.options.board_field)}"
             raise OptionError(cause, line=item.line)
         try:
-            parsed = parse_board(item.value, self.reading.alphabets, flat_lists=True)
+            parsed = parse_board(item.value, self.options.alphabets, flat_lists=True)
         except BoardError:  # it is reported as any other
             return False
         if parsed.form is not Form.FLAT:
             return False
-        if not (size := self.reading.game.size):
+        if not (size := self.options.game.size):
             cause = f"the items of this array could be flat boards or the rows of one board: {SIZE_FLAG}"
             raise UnclearSizeError(cause, line=item.line)
         return parsed.cells == size[1] and not parsed.fills(size)

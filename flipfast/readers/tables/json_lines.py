@@ -10,30 +10,30 @@ from ...errors import BoardError, quote
 from ...files.stream import Stream
 from ...kernels.contract import JSON_SCALAR, JSON_STRING, Step
 from ..layout import MAX_RECORD, PRINTABLE, Capture, Gap, Layout, capture
-from ..options import Reading
-from ..records import Entry
+from ..options import ReadOptions
+from ..records import ParsedRecord
 from ..syntax.json_values import Leaf, Member, Object, members_of, parse
 from ..text.cursor import BLANK, has_comment_mark
 from .fields import Columns
-from .rows import Edit, TableRecords, claim_text, name_text
+from .rows import Edit, TableParser, claim_text, name_text
 
 BY_COLUMNS = 'if this is a table from pandas, save it with to_json(orient="records")'
 _STRING = Step(JSON_STRING, PRINTABLE.translate(None, b'"\\'))
 _SCALAR = Step(JSON_SCALAR)
 
 
-class JsonRecords(TableRecords):
+class JsonParser(TableParser):
     is_json = True
 
-    def __init__(self, stream: Stream, reading: Reading) -> None:
-        super().__init__(stream, reading)
+    def __init__(self, stream: Stream, options: ReadOptions) -> None:
+        super().__init__(stream, options)
         self._keys: tuple[str, ...] | None = None  # of the last object, whose columns these are
         self.columns: Columns
 
     def state(self) -> object:
         return self.fields.known
 
-    def record(self, item: Any, line: int, start: int, end: int) -> Entry | Damaged:
+    def record(self, item: Any, line: int, start: int, end: int) -> ParsedRecord | Damaged:
         """An item that stands from offset `start` to `end`."""
         try:
             if not isinstance(item, Object):
@@ -49,7 +49,7 @@ class JsonRecords(TableRecords):
         except BoardError as error:
             return self.damaged(error, line)
         row = None
-        if self.reading.set_fields:
+        if self.options.set_fields:
             raw = self.stream.data[start - self.stream.start : end - self.stream.start]
             row = self.cut(start, end, self.edits(members_of(raw)))
         return self.entry(item.values, self.columns, line, row)
@@ -58,7 +58,7 @@ class JsonRecords(TableRecords):
         """In the order of the members. A new one is added after the last."""
         replaced, added, end = [], [], members[-1].end
         for field, at in self.columns.targets.items():
-            answer = self.reading.set_fields[field]
+            answer = self.options.set_fields[field]
             if at is None:
                 added.append(Edit(end, end, Slot(f", {json.dumps(field)}: ", answer)))
             else:
@@ -74,8 +74,8 @@ class JsonRecords(TableRecords):
             raise
 
 
-class JsonLines(JsonRecords):
-    def next_record(self) -> Entry | Damaged | Verbatim | None:
+class JsonLines(JsonParser):
+    def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
         stream, self.last = self.stream, None
         while (text := self._next_line()) is not None:
             body = text.lstrip(BLANK)
@@ -95,10 +95,10 @@ class JsonLines(JsonRecords):
         members = members_of(raw)
         board = members[columns.board]
         symbols = self._symbols(raw[board.start : board.end])
-        edits = self.edits(members) if self.reading.set_fields else []
-        sketch = self.sketch(raw, (board.start, board.end), symbols, edits) if symbols else None
+        edits = self.edits(members) if self.options.set_fields else []
+        spec = self.spec(raw, (board.start, board.end), symbols, edits) if symbols else None
         fixed = {columns.board, *columns.rules.values()}
-        if not sketch or fixed & {columns.name, columns.claim}:
+        if not spec or fixed & {columns.name, columns.claim}:
             return
         if columns.name is not None and raw.startswith(b"null", members[columns.name].start):
             fixed.add(columns.name)
@@ -109,7 +109,7 @@ class JsonLines(JsonRecords):
         gaps = [_gap(leaf) for at, member in enumerate(members) if at not in fixed for leaf in member.leaves]
         name = None if columns.name is None else _capture(members[columns.name], name_text)
         claim = None if columns.claim is None else _capture(members[columns.claim], claim_text)
-        yield from self.learned(sketch._replace(gaps=gaps, name=name, claim=claim))
+        yield from self.compiled(spec._replace(gaps=gaps, name=name, claim=claim))
 
     def _next_line(self) -> str | None:
         text = self.stream.raw_line()

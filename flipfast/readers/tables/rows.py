@@ -10,9 +10,9 @@ from ...errors import BoardError, FlipfastError
 from ...files.stream import Stream
 from ...packing import pack_rows
 from ...parsing.symbols import alphabet
-from ..layout import AFTER, BEFORE, MAX_RECORD, Capture, Layout, Point, Sketch, cells_in, learn
-from ..options import Reading
-from ..records import Entry, Records, Row, check_name, rows_of
+from ..layout import AFTER, BEFORE, MAX_RECORD, Capture, Layout, LayoutSpec, Point, cells_in, compile_layout
+from ..options import ReadOptions
+from ..records import ParsedRecord, RecordParser, Row, check_name, rows_of
 from .fields import Columns, FieldParser
 
 Span = tuple[int, int]
@@ -26,15 +26,15 @@ class Edit(NamedTuple):
     slot: Slot
 
 
-class TableRecords(Records):
+class TableParser(RecordParser):
     is_json = False
 
-    def __init__(self, stream: Stream, reading: Reading) -> None:
-        self.stream, self.reading = stream, reading
-        self.fields = FieldParser(reading, stream.source.name)
-        self.last: Entry | None = None  # the record just read, if a layout may be made of it
+    def __init__(self, stream: Stream, options: ReadOptions) -> None:
+        self.stream, self.options = stream, options
+        self.fields = FieldParser(options, stream.source.name)
+        self.last: ParsedRecord | None = None  # the record just read, if a layout may be made of it
 
-    def entry(self, values: Sequence[Any], columns: Columns, line: int, row: Row | None) -> Entry | Damaged:
+    def entry(self, values: Sequence[Any], columns: Columns, line: int, row: Row | None) -> ParsedRecord | Damaged:
         name = None
         try:
             if columns.name is not None:
@@ -47,13 +47,13 @@ class TableRecords(Records):
         except FlipfastError as error:
             raise error.at(None, line) from None
         claim = None if columns.claim is None else claim_text(values[columns.claim])
-        self.last = Entry(puzzle, board, line, name, claim, row)
+        self.last = ParsedRecord(puzzle, board, line, name, claim, row)
         return self.last
 
     def damaged(self, error: BoardError, line: int, name: str | None = None, row: Row | None = None) -> Damaged:
         """With no `row`, --set leaves the record as it is."""
         error.at(None, line)
-        if not self.reading.keep_going:
+        if not self.options.keep_going:
             raise error
         return Damaged(error, line, name or None, rows_of((row,)) if row else None)
 
@@ -68,10 +68,10 @@ class TableRecords(Records):
 
     def rest(self) -> Verbatim | None:
         """At the end of a table: what --set has still to write."""
-        text = self.stream.cut(self.stream.offset) if self.reading.set_fields else b""
+        text = self.stream.cut(self.stream.offset) if self.options.set_fields else b""
         return Verbatim(text) if text else None
 
-    def sketch(self, record: bytes, board: Span, symbols: str, edits: Sequence[Edit]) -> Sketch | None:
+    def spec(self, record: bytes, board: Span, symbols: str, edits: Sequence[Edit]) -> LayoutSpec | None:
         """The parts of the last record's sketch that do not depend on the format; None if it can have no layout."""
         if not self.last or len(record) > MAX_RECORD or not record.endswith((b"\n", b"\r")):
             return None
@@ -81,17 +81,17 @@ class TableRecords(Records):
             return None
         slots = tuple([edit.slot for edit in edits])
         kept = _kept(edits, len(record)) if edits else []
-        return Sketch(record, self.last.puzzle, symbols, cells, kept=kept, slots=slots, is_json=self.is_json)
+        return LayoutSpec(record, self.last.puzzle, symbols, cells, kept=kept, slots=slots, is_json=self.is_json)
 
     def settled_symbols(self) -> str | None:
         """The symbols of every later board that is written as text, if they are certain."""
         alphabets = self.fields.known.alphabets
-        if self.last and self.last.puzzle.game != self.reading.game:  # each such row chooses its own
-            return self.reading.symbols or "01"
+        if self.last and self.last.puzzle.game != self.options.game:  # each such row chooses its own
+            return self.options.symbols or "01"
         return alphabets[0] if len(alphabets) == 1 else None
 
-    def learned(self, sketch: Sketch) -> Iterator[Layout]:
-        if layout := learn(sketch, self.state(), self.reading.kernel):
+    def compiled(self, spec: LayoutSpec) -> Iterator[Layout]:
+        if layout := compile_layout(spec, self.state(), self.options.kernel):
             yield layout
 
 

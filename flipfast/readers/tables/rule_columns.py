@@ -10,8 +10,8 @@ from ...game import GOALS, LIGHTS_OUT, PATTERNS, Game
 from ...packing import Size
 from ...parsing.boards import parse_board
 from ...parsing.symbols import Alphabets, alphabets_for
-from ..options import Reading
-from ..sizes import Known
+from ..options import ReadOptions
+from ..sizes import FileState
 
 SIDES = "rows", "cols"
 YES, NO = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0")
@@ -20,37 +20,37 @@ YES, NO = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0")
 class RowRules:
     """False if all the fields are empty, which leaves the command's rules."""
 
-    def __init__(self, reading: Reading, values: dict[str, Any]) -> None:
-        self._reading = reading
+    def __init__(self, options: ReadOptions, values: dict[str, Any]) -> None:
+        self._options = options
         self._values = {rule: _frozen(value) for rule, value in values.items() if _frozen(value) not in (None, "")}
 
     def __bool__(self) -> bool:
         return bool(self._values)
 
-    def known(self, board: Any) -> Known:
+    def known(self, board: Any) -> FileState:
         """What it takes to read the row's board."""
         try:
             states = self._states()
-            alphabets = alphabets_for(self._reading.symbols, states)
+            alphabets = alphabets_for(self._options.symbols, states)
             size = self._size(board, alphabets)
-            return Known(_bare_game(states, size), alphabets, size)
+            return FileState(_bare_game(states, size), alphabets, size)
         except FlipfastError as error:
             raise _as_damage(error) from None
 
     def game(self, size: Size) -> Game:
         """The rules for the row's board, which has this size."""
-        reading = self._reading
+        options = self._options
         try:
-            return _game(reading.game, size, self._states(), reading.symbols, tuple(self._values.items()))
+            return _game(options.game, size, self._states(), options.symbols, tuple(self._values.items()))
         except FlipfastError as error:
             raise _as_damage(error) from None
 
     def _states(self) -> int:
-        return as_states(_number(self._values.get("states", self._reading.game.states)))
+        return as_states(_number(self._values.get("states", self._options.game.states)))
 
     def _size(self, board: Any, alphabets: Alphabets) -> Size | None:
         values = self._values
-        size = as_size(_number(values["size"])) if "size" in values else self._reading.game.size
+        size = as_size(_number(values["size"])) if "size" in values else self._options.game.size
         sides = dict(zip(SIDES, size, strict=True)) if size else {}
         sides |= {side: whole_number(side, _number(values[side]), 1) for side in SIDES if side in values}
         if len(sides) == 1:  # the number of cells gives the other side

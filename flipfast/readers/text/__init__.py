@@ -4,48 +4,48 @@ from collections.abc import Iterator
 
 from ...core.batch import Damaged
 from ...errors import BoardError, FlipfastError, quote
-from ..options import Reading
+from ..options import ReadOptions
 from ..records import Item, RecordLoop
-from .counts import check_count, count_holds, promised_by
+from .counts import check_count, is_count_line, promised_by
 from .cursor import Cursor, Line
 from .grammar import Grammar
 from .preamble import NO_COUNT, Preamble
 
 
-def read_text(cursor: Cursor, preamble: Preamble, reading: Reading) -> Iterator[Item]:
+def read_text(cursor: Cursor, preamble: Preamble, options: ReadOptions) -> Iterator[Item]:
     count, short_board_hint = preamble.count_line, ""
-    if count and preamble.count_is_doubtful and not count_holds(count, cursor, reading):
+    if count and preamble.count_is_doubtful and not is_count_line(count, cursor, options):
         cursor.put_back([count])
         short_board_hint = f"; if line {count.number} is a count, say so with --count-line yes"
         count = None
     first = cursor.ahead[-1] if cursor.ahead else None
     if first:
-        preamble.note_titles(cursor.stream.source.name, reading)
-    if first and reading.needs_a_table:
-        cause = f"found no table with the field {quote(reading.board_field)}"
-        raise BoardError(cause + _hint(preamble, first, reading), line=first.number)
+        preamble.note_titles(cursor.stream.source.name, options)
+    if first and options.needs_a_table:
+        cause = f"found no table with the field {quote(options.board_field)}"
+        raise BoardError(cause + _hint(preamble, first, options), line=first.number)
 
-    lone_sizes = count is not None or reading.count_line == "no"
-    loop = RecordLoop(Grammar(cursor, reading, lone_sizes, short_board_hint))
+    lone_sizes = count is not None or options.count_line == "no"
+    loop = RecordLoop(Grammar(cursor, options, lone_sizes, short_board_hint))
     is_first = True
     try:
         for item in loop.items():
             if is_first and isinstance(item, Damaged):
-                item.error.cause += _hint(preamble, first, reading)
+                item.error.cause += _hint(preamble, first, options)
             is_first = False
             yield item
     except FlipfastError as error:
         if is_first:
-            error.cause += _hint(preamble, first, reading)
+            error.cause += _hint(preamble, first, options)
         if count and cursor.fits(first, (0, promised_by(count))):  # it may have been the size of the first board
             error.cause += f"; line {count.number} was read as a count: {NO_COUNT}"
         raise
     check_count(count, loop.boards)
     if preamble.title and not count and not loop.boards:
-        raise BoardError(f"found text, but no board{_hint(preamble, None, reading)}", line=preamble.title.number)
+        raise BoardError(f"found text, but no board{_hint(preamble, None, options)}", line=preamble.title.number)
 
 
-def _hint(preamble: Preamble, first: Line | None, reading: Reading) -> str:
+def _hint(preamble: Preamble, first: Line | None, options: ReadOptions) -> str:
     from .titles import first_board_hint
 
-    return first_board_hint(preamble.title, first, reading.game.size, reading.board_field, reading.names)
+    return first_board_hint(preamble.title, first, options.game.size, options.board_field, options.names)

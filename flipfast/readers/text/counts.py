@@ -6,11 +6,11 @@ from ...core.batch import Damaged
 from ...errors import BoardError, FlipfastError, LostRowError, plural
 from ...files.source import Input, Source
 from ...files.stream import Stream
-from ..options import Reading
+from ..options import ReadOptions
 from ..records import RecordLoop
 from .cursor import Cursor, Line
 from .grammar import SHIFTED, Grammar
-from .preamble import NO_COUNT, tell_of_a_wait
+from .preamble import NO_COUNT, warn_if_waiting
 
 LOOK_AHEAD = 1 << 20
 
@@ -25,18 +25,18 @@ def check_count(count: Line | None, found: int) -> None:
         raise BoardError(f"{cause}; {SHIFTED}; {NO_COUNT}", line=count.number)
 
 
-def count_holds(count: Line, cursor: Cursor, reading: Reading) -> bool:
+def is_count_line(count: Line, cursor: Cursor, options: ReadOptions) -> bool:
     """Whether exactly that many boards follow a line that could also be cells, within the look-ahead."""
     stream, promised = cursor.stream, promised_by(count)
     if promised * len(str(promised)) > LOOK_AHEAD:  # each board has at least as many cells as the line
         return False
-    _look_ahead(count, stream, reading)
+    _look_ahead(count, stream, options)
     stream.skip_half_crlf()
     if stream.unread() > LOOK_AHEAD:
         return False
     peeked = "".join(f"{line.text}\n" for line in reversed(cursor.ahead)).encode(errors="surrogateescape")
     # With --keep-going a bad cell counts as a board, so that a typo does not turn the count into a row.
-    trial = Reading(reading.game, reading.kernel, symbols=reading.symbols, keep_going=True)
+    trial = ReadOptions(options.game, options.kernel, symbols=options.symbols, keep_going=True)
     with Source(Input(io.BytesIO(b"\n" + peeked + stream.data[stream.at :]))) as source:
         source.identify()
         rest = Stream(source)
@@ -51,8 +51,8 @@ def count_holds(count: Line, cursor: Cursor, reading: Reading) -> bool:
     return loop.boards == promised
 
 
-def _look_ahead(count: Line, stream: Stream, reading: Reading) -> None:
+def _look_ahead(count: Line, stream: Stream, options: ReadOptions) -> None:
     has_told = False
     while not stream.ended and stream.unread() <= LOOK_AHEAD:
-        has_told = has_told or tell_of_a_wait(count, stream, reading, "the end of the input")
+        has_told = has_told or warn_if_waiting(count, stream, options, "the end of the input")
         stream.fill(1 if stream.source.total is None else LOOK_AHEAD)

@@ -8,8 +8,8 @@ from ...files.stream import MAX_LINE, Position, Stream
 from ...packing import Size
 from ...parsing.boards import Form, Parsed, try_line
 from ...parsing.symbols import DELIMITERS, PADDING, PAIRS, Alphabets
-from ..options import Reading
-from ..sizes import Known
+from ..options import ReadOptions
+from ..sizes import FileState
 
 BLANK = PADDING + "\f\x1a"  # with a page break, and the end-of-file mark of DOS editors
 _TO_SPACES = dict.fromkeys(map(ord, PADDING), " ")
@@ -62,7 +62,7 @@ class Line(NamedTuple):
 
 
 class State(NamedTuple):
-    known: Known
+    known: FileState
     on_one_line: bool
     after_blank: bool
     ahead: tuple[Line, ...]
@@ -75,24 +75,24 @@ class Mark:
 
 
 class Cursor:
-    def __init__(self, stream: Stream, reading: Reading) -> None:
-        self.stream, self._given = stream, reading.alphabets
-        self.known = Known(reading.game, reading.alphabets, reading.game.size)
+    def __init__(self, stream: Stream, options: ReadOptions) -> None:
+        self.stream, self._given = stream, options.alphabets
+        self.known = FileState(options.game, options.alphabets, options.game.size)
         self.on_one_line = False  # whether the last board stood on one line
         self.after_blank = False  # whether a blank line has come since the last one that said something
         self.ahead: list[Line] = []  # read and put back, the next one last
         self.empty_rows: set[int] = set()  # lines of only empty fields, up to the end of the first board
-        self._doubt: Line | None = None  # a comment that may be a row drawn with `#`
+        self._doubtful_comment: Line | None = None  # a comment that may be a row drawn with `#`
 
     def state(self) -> State:
-        return State(self.known, self.on_one_line, self.after_blank, tuple(self.ahead), self._doubt)
+        return State(self.known, self.on_one_line, self.after_blank, tuple(self.ahead), self._doubtful_comment)
 
     def mark(self) -> Mark:
         return Mark(self.stream.position, self.state())
 
     def rewind(self, mark: Mark) -> None:
         self.stream.go_to(mark.position)
-        self.known, self.on_one_line, self.after_blank, ahead, self._doubt = mark.state
+        self.known, self.on_one_line, self.after_blank, ahead, self._doubtful_comment = mark.state
         self.ahead = list(ahead)
 
     def take(self, past_blanks: bool = True, with_comments: bool = False, limit: int = MAX_LINE) -> Line | None:
@@ -102,7 +102,7 @@ class Cursor:
         stream = self.stream
         while past_blanks or not self.after_blank:
             if (text := stream.line(limit)) is None:
-                self._settle_doubt(None)
+                self._check_doubtful_comment(None)
                 break
             line = Line(text.removeprefix("\ufeff"), stream.lines, stream.line_start, self.after_blank)
             if not (body := text.lstrip(BLANK)):
@@ -110,8 +110,8 @@ class Cursor:
                 if not self.known.first and line.has_fields():
                     self.empty_rows.add(line.number)
             elif body[0] != "#" or not self._is_comment(line, body):
-                if self._doubt:
-                    self._settle_doubt(line)
+                if self._doubtful_comment:
+                    self._check_doubtful_comment(line)
                 self.after_blank = False
                 return line
             elif with_comments:
@@ -150,7 +150,7 @@ class Cursor:
         self.put_back(taken)
         return len(taken)
 
-    def is_last_word(self, line: Line) -> bool:
+    def is_closing_end(self, line: Line) -> bool:
         return line.text.strip(PADDING).lower() == "end" and self.peek() is None
 
     def _is_comment(self, line: Line, body: str) -> bool:
@@ -159,7 +159,7 @@ class Cursor:
         if "#" in self._given[0]:
             return not line.parsed(self._given) and not _is_row_with_typos(body, self._given[0])
         if self._given == PAIRS and self._may_be_drawn(body):
-            self._doubt = self._doubt or line
+            self._doubtful_comment = self._doubtful_comment or line
         return True
 
     def _may_be_drawn(self, body: str) -> bool:
@@ -170,9 +170,9 @@ class Cursor:
         cells = len(_spaced_cells(body))
         return (not size or cells in (size[1], size[0] * size[1])) and bool(re.fullmatch(_DRAWN_ROW, body))
 
-    def _settle_doubt(self, line: Line | None) -> None:
+    def _check_doubtful_comment(self, line: Line | None) -> None:
         """Such a comment was a row if nothing follows it, or the next line is drawn in the same way."""
-        doubt, self._doubt = self._doubt, None
+        doubt, self._doubtful_comment = self._doubtful_comment, None
         if doubt and (line is None or re.fullmatch(_DRAWN_ROW, line.text.lstrip(BLANK))):
             raise BoardError(
                 "this could be a comment or a row: if # is a cell, name both symbols, as in --symbols '.#'; "

@@ -1,7 +1,6 @@
 """The text grammar: the next board, from lines. The scanner only repeats what this has accepted."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ...core.batch import Damaged
 from ...core.puzzle import puzzle_of
@@ -10,15 +9,12 @@ from ...game import check_size
 from ...packing import HOLE, Size, pack_rows, size_text
 from ...parsing.boards import SIZE_FLAG, Form, check_blank_edges, parse_line
 from ...parsing.symbols import fitting
-from ..layout import Layout, learn
-from ..options import Reading
-from ..records import Entry, Records, check_name
+from ..layout import Layout, compile_layout
+from ..options import ReadOptions
+from ..records import ParsedRecord, RecordParser, check_name
 from . import recovery
 from .cursor import Cursor, Line, Mark, State, has_own_rules
-from .layouts import sketches
-
-if TYPE_CHECKING:
-    from ...core.machines import Machines
+from .layouts import layout_specs
 
 SHIFTED = "if a row was lost or doubled above, earlier answers may be shifted"
 ABSURD_SIDE = 10**6  # a line with a larger number is no row that has gone wrong
@@ -38,15 +34,15 @@ class Draft:
         self.repeatable = True
 
 
-class Grammar(Records):
+class Grammar(RecordParser):
     """With `lone_sizes`, a line `N` above rows of N cells is a size line. `hint` goes with a board cut short."""
 
-    def __init__(self, cursor: Cursor, reading: Reading, lone_sizes: bool, hint: str = "") -> None:
-        self.stream, self._cursor, self._reading = cursor.stream, cursor, reading
+    def __init__(self, cursor: Cursor, options: ReadOptions, lone_sizes: bool, hint: str = "") -> None:
+        self.stream, self._cursor, self._options = cursor.stream, cursor, options
         self._lone_sizes, self._hint = lone_sizes, hint
         self._before = cursor.mark()
         self.draft: Draft | None = None  # of the last record
-        self._entry: Entry | None = None
+        self._entry: ParsedRecord | None = None
 
     def state(self) -> State:
         return self._cursor.state()
@@ -66,21 +62,16 @@ class Grammar(Records):
         if state.ahead or len(state.known.alphabets) > 1:
             return
         symbols = state.known.alphabets[0]
-        for sketch in sketches(self.stream, self._before.position, entry.puzzle, symbols, draft.rows, draft.name_line):
-            if layout := learn(sketch, state, self._reading.kernel):
+        for spec in layout_specs(
+            self.stream, self._before.position, entry.puzzle, symbols, draft.rows, draft.name_line
+        ):
+            if layout := compile_layout(spec, state, self._options.kernel):
                 yield layout
 
-    def machines(self) -> "Machines | None":
-        if not (self._entry and self._entry.puzzle.is_one_off) or self._reading.names or self._cursor.ahead:
-            return None
-        from .own_rules import read_machines
-
-        return read_machines(self.stream)
-
-    def next_record(self) -> Entry | Damaged | None:
+    def next_record(self) -> ParsedRecord | Damaged | None:
         """Damage raises, or under --keep-going gives a Damaged record."""
-        names, line = self._reading.names, self._cursor.take()
-        if line is None or (names and self._cursor.is_last_word(line)):
+        names, line = self._options.names, self._cursor.take()
+        if line is None or (names and self._cursor.is_closing_end(line)):
             return None
         self.draft = draft = Draft(line)
         self._entry = None
@@ -98,13 +89,13 @@ class Grammar(Records):
 
     def _damage(self, draft: Draft, error: BoardError, line: Line) -> None:
         error.at(None, line.number)
-        if not self._reading.keep_going:
+        if not self._options.keep_going:
             raise error
         draft.error = draft.error or error
 
     def _past_size_line(self, line: Line, draft: Draft, before_name: bool) -> Line | None:
         """If `line` gives a size, and is not cells or a name, take that size and return the line after it."""
-        cursor, game = self._cursor, self._reading.game
+        cursor, game = self._cursor, self._options.game
         size = self._stated_size(line, draft, before_name) or (None if before_name else self._lone_size(line))
         if size is None:
             return line
@@ -117,9 +108,9 @@ class Grammar(Records):
 
     def _stated_size(self, line: Line, draft: Draft, before_name: bool) -> Size | None:
         cursor, size = self._cursor, line.size()
-        if size and self._reading.game.states > 2 and not before_name and cursor.is_row(line):
+        if size and self._options.game.states > 2 and not before_name and cursor.is_row(line):
             return size if self._is_size_and_no_row(size) else None
-        if size is None or (self._reading.game.size and cursor.is_row(line)):
+        if size is None or (self._options.game.size and cursor.is_row(line)):
             return None
         if before_name:
             below = cursor.peek()
@@ -127,13 +118,13 @@ class Grammar(Records):
         else:
             is_size = recovery.is_size_line(line, size, cursor)
             if max(size) > ABSURD_SIDE and not cursor.is_row(line):
-                check_size(self._reading.game, size)
+                check_size(self._options.game, size)
         draft.repeatable &= is_size
         return size if is_size else None
 
     def _is_size_and_no_row(self, size: Size) -> bool:
         """With more than two states, `1 2` is also a row of spaced cells. The line below has to tell them apart."""
-        cursor, stated = self._cursor, self._reading.game.size
+        cursor, stated = self._cursor, self._options.game.size
         below = cursor.peek()
         if below is None or not cursor.fits(below, size) or stated not in (None, size):
             return False
@@ -183,19 +174,19 @@ class Grammar(Records):
         # With no size, `1` may yet be a name.
         return bool(known.size) or parsed.form is not Form.FLAT or cursor.fits(cursor.peek(), parsed.size)
 
-    def _read_own_rules(self, line: Line, draft: Draft) -> Entry | None:
+    def _read_own_rules(self, line: Line, draft: Draft) -> ParsedRecord | None:
         from .own_rules import parse_own_rules
 
         draft.first, draft.repeatable = line, False
         try:
-            puzzle, board = parse_own_rules(line.text, self._reading.game)
+            puzzle, board = parse_own_rules(line.text, self._options.game)
         except BoardError as error:
             self._damage(draft, error, line)
             return None
         self._cursor.on_one_line = True
-        return Entry(puzzle, board, line.number, draft.name)
+        return ParsedRecord(puzzle, board, line.number, draft.name)
 
-    def _read_board(self, line: Line, draft: Draft) -> Entry | None:
+    def _read_board(self, line: Line, draft: Draft) -> ParsedRecord | None:
         cursor, known = self._cursor, self._cursor.known
         draft.first, draft.rows = line, [line]
         if not known.game.size and len(words := line.words()) == 2 and words[0].isdigit():
@@ -217,7 +208,7 @@ class Grammar(Records):
             self._check_blanks_as_cells(rows, draft.rows, has_size=bool(known.size))
         cursor.known = cursor.known.after(cursor.known.alphabets, size)
         board, holes = pack_rows(rows, known.game.states)
-        return Entry(puzzle_of(known.game, size, holes), board, line.number, draft.name)
+        return ParsedRecord(puzzle_of(known.game, size, holes), board, line.number, draft.name)
 
     def _check_blanks_as_cells(self, rows: list[str], lines: list[Line], has_size: bool) -> None:
         """The first board has no cell that is off. It may be a drawing in which those are left blank."""
@@ -233,7 +224,7 @@ class Grammar(Records):
 
     def _pass_damaged_board(self, line: Line, draft: Draft, error: BoardError) -> None:
         """The board's first line is bad."""
-        cursor, names, known = self._cursor, self._reading.names, self._cursor.known
+        cursor, names, known = self._cursor, self._options.names, self._cursor.known
         if isinstance(error, UnclearSizeError) and not known.first:  # no board can be read until that is settled
             raise error
         if error.column and line.is_prose() and not names:
@@ -275,7 +266,7 @@ class Grammar(Records):
             self._damage(draft, error, line)
             if not (cursor.known.size or error.column):
                 raise  # with no size to go by, either width could be the right one
-        return None if recovery.begins_a_board(line, size, cursor, self._reading.names) else ""
+        return None if recovery.begins_a_board(line, size, cursor, self._options.names) else ""
 
     def _check_blank_lines(self, size: Size, draft: Draft) -> None:
         """Blank lines mean nothing, except that they show a lost or doubled row."""
@@ -288,8 +279,8 @@ class Grammar(Records):
             at = resumed[-1]
             self._damage(draft, self._cut_short(at, size, "a blank line comes"), lines[at - 1])
             cursor.put_back(lines[at:])
-        elif self._reading.keep_going:
-            spare = recovery.take_spare_rows(lines[0], height, cursor, self._reading.names)
+        elif self._options.keep_going:
+            spare = recovery.take_spare_rows(lines[0], height, cursor, self._options.names)
             if spare:
                 self._damage(draft, BoardError(f"this board has {height + spare} rows, not {height}"), lines[0])
 

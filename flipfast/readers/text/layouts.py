@@ -7,7 +7,7 @@ from ...core.puzzle import Puzzle
 from ...files.stream import Position, Stream
 from ...kernels.contract import TEXT, Step
 from ...parsing.symbols import alphabet
-from ..layout import MAX_RECORD, PRINTABLE, Gap, Sketch, capture, cells_in, obstacle
+from ..layout import MAX_RECORD, PRINTABLE, Gap, LayoutSpec, capture, cells_in, why_not_scannable
 from .cursor import BLANK, Line
 
 # The first bytes of UTF-8 characters, but for those of a no-break space and a byte-order mark, which are padding.
@@ -17,12 +17,12 @@ _WORDS = bytes(byte for byte in PRINTABLE if chr(byte).isalnum() and byte not in
 _COMMENT = Step(TEXT, PRINTABLE + b"\t", needed=_WORDS)
 
 
-def sketches(
+def layout_specs(
     stream: Stream, start: Position, puzzle: Puzzle, symbols: str, rows: Sequence[Line], name: Line | None
-) -> Iterator[Sketch]:
+) -> Iterator[LayoutSpec]:
     """Of the record from `start` to where the stream stands: with its comments as they are, then with any comments."""
     record = stream.since(start.offset) if stream.offset - start.offset <= MAX_RECORD else None
-    if not record or not record.endswith((b"\n", b"\r")) or obstacle(puzzle, symbols):
+    if not record or not record.endswith((b"\n", b"\r")) or why_not_scannable(puzzle, symbols):
         return
     lines = record.splitlines(keepends=True)
     if len(lines) != stream.lines - start.lines:
@@ -34,15 +34,15 @@ def sketches(
         return spans[line.number - 1 - start.lines]
 
     cells = [cell for row in rows for cell in cells_in(record, *span_of(row), symbols)]
-    sketch = Sketch(record, puzzle, symbols, cells, lines=len(lines), board_line=rows[0].number - 1 - start.lines)
+    spec = LayoutSpec(record, puzzle, symbols, cells, lines=len(lines), board_line=rows[0].number - 1 - start.lines)
     if name:
         first, end = span_of(name)
         first = end - len(record[first:end].lstrip(b" \t"))
-        sketch = sketch._replace(gaps=[Gap(first, end, _name_step(symbols))], name=capture(first, end, str.strip))
-    yield sketch
+        spec = spec._replace(gaps=[Gap(first, end, _name_step(symbols))], name=capture(first, end, str.strip))
+    yield spec
     comments = [Gap(first + 2, end, _COMMENT) for first, end in spans if record.startswith(b"# ", first)]
     if comments and "#" not in symbols:
-        yield sketch._replace(gaps=[*sketch.gaps, *comments])
+        yield spec._replace(gaps=[*spec.gaps, *comments])
 
 
 def _name_step(symbols: str) -> Step:

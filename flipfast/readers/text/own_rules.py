@@ -1,18 +1,13 @@
 """Lines that carry their own buttons, and have the goal all off: machines, and game IDs of Simon Tatham's Flip."""
 
 import re
-from functools import lru_cache
 
-from ...core.machines import MOST, Machine, Machines, one_off_puzzle
-from ...core.puzzle import Puzzle
+from ...core.puzzle import Puzzle, puzzle_with_own_rules
 from ...errors import BoardError, LimitError, OptionError, plural, quote
-from ...files.stream import Position, Stream
 from ...game import FLIP, MAX_CELLS, Game
 from ...parsing.buttons import as_buttons
 
 _LIGHTS = bytes.maketrans(b".#", b"01")
-_USUAL_MACHINE = rb"\[([.#]{1,%d})\]((?: \([0-9]{1,2}(?:,[0-9]{1,2})*+\)){1,%d})(?: \{[0-9,]*+\})?\r?\n" % (MOST, MOST)
-MACHINES_AT_ONCE = 1024
 
 
 def parse_own_rules(text: str, game: Game) -> tuple[Puzzle, int]:
@@ -39,29 +34,7 @@ def _machine(text: str) -> tuple[Puzzle, int]:
     if brace and ignored.find("}") != max(len(ignored) - 1, 0):
         raise BoardError("a machine ends with its buttons, or with one part in braces")
     masks = [sum(1 << cell for cell in button) for button in as_buttons(listed, len(lights))]
-    return one_off_puzzle((1, len(lights)), masks), int(lights.encode().translate(_LIGHTS)[::-1], 2)
-
-
-def read_machines(stream: Stream) -> Machines:
-    """The machines that come next in the window, for as long as they are small and written in the usual way."""
-    machines: list[Machine] = []
-    match, data, at = re.compile(_USUAL_MACHINE).match, stream.data, stream.at
-    while len(machines) < MACHINES_AT_ONCE and (found := match(data, at)):
-        lights, buttons = found.groups()
-        masks = list(map(_mask, buttons.split()))
-        if max(masks) >> len(lights):  # the grammar will report it
-            break
-        machines.append((len(lights), int(lights.translate(_LIGHTS)[::-1], 2), masks))
-        at = found.end()
-    lines = range(stream.lines + 1, stream.lines + 1 + len(machines))
-    stream.go_to(Position(stream.start + at, stream.lines + len(machines)))
-    return Machines(machines, lines)
-
-
-@lru_cache(maxsize=4096)
-def _mask(button: bytes) -> int:
-    """Machines are small, so the same buttons keep coming."""
-    return sum({1 << int(cell) for cell in button[1:-1].split(b",")})
+    return puzzle_with_own_rules((1, len(lights)), masks), int(lights.encode().translate(_LIGHTS)[::-1], 2)
 
 
 def _game_id(text: str) -> tuple[Puzzle, int]:
@@ -75,7 +48,7 @@ def _game_id(text: str) -> tuple[Puzzle, int]:
     matrix_text, _, grid_text = fields.partition(",")
     matrix, grid = _hex_bits("matrix", matrix_text, cells * cells), _hex_bits("grid", grid_text, cells)
     masks = [int(matrix[start : start + cells][::-1], 2) for start in range(0, cells * cells, cells)]
-    return one_off_puzzle((height, width), masks), int(grid[::-1], 2)
+    return puzzle_with_own_rules((height, width), masks), int(grid[::-1], 2)
 
 
 def _hex_bits(field: str, text: str, count: int) -> str:

@@ -9,7 +9,7 @@ from ...game import size_hint
 from ...packing import DIGITS
 from ...parsing.boards import Form
 from ...parsing.symbols import PADDING
-from ..options import Reading
+from ..options import ReadOptions
 from .cursor import Cursor, Line, has_own_rules
 
 MAX_COUNT_DIGITS = 18
@@ -46,10 +46,10 @@ class Preamble:
         self.title = title  # the last one
         self.titles = titles
 
-    def note_titles(self, source: str, reading: Reading) -> None:
+    def note_titles(self, source: str, options: ReadOptions) -> None:
         if self.title:
             more = f" and {plural(self.titles - 1, 'line')} above it" if self.titles > 1 else ""
-            reading.note(f"{source}:{self.title.number}: skipped the title {quote(self.title.text)}{more}")
+            options.note(f"{source}:{self.title.number}: skipped the title {quote(self.title.text)}{more}")
 
 
 class _Table:
@@ -57,26 +57,26 @@ class _Table:
         self.kind, self.start, self.delimiter = kind, start, delimiter
 
 
-def read_preamble(cursor: Cursor, reading: Reading) -> Preamble:
+def read_preamble(cursor: Cursor, options: ReadOptions) -> Preamble:
     stream, table = cursor.stream, None
     count, is_doubtful, title, titles = None, False, None, 0
     while not is_doubtful:
         if not cursor.ahead:
             stream.hold = None
-        line = _take(cursor, reading)
+        line = _take(cursor, options)
         if not isinstance(line, Line):
             table = line
             break
         stream.hold = line.offset  # a table's reader starts again from here
-        if table := _table_at(line, cursor, reading):
+        if table := _table_at(line, cursor, options):
             break
         if line.is_comment:
             continue
-        if not count and (is_count := _is_count(line, cursor, reading)) is not False:
+        if not count and (is_count := _is_count(line, cursor, options)) is not False:
             count, is_doubtful = line, is_count is None
-        elif _is_title(line, cursor, reading):
+        elif _is_title(line, cursor, options):
             title, titles = line, titles + 1
-        elif reading.count_line == "yes" and not count:
+        elif options.count_line == "yes" and not count:
             cause = f"expected the number of boards (--count-line), found {quote(line.text.strip())}"
             raise BoardError(cause, line=line.number)
         else:
@@ -89,46 +89,46 @@ def read_preamble(cursor: Cursor, reading: Reading) -> Preamble:
     return Preamble(table.kind, table.delimiter, count, False, title, titles)
 
 
-def _take(cursor: Cursor, reading: Reading) -> Line | _Table | None:
+def _take(cursor: Cursor, options: ReadOptions) -> Line | _Table | None:
     """A JSON document on one long line is known by its start, so that it is never held as a line too."""
     try:
         return cursor.take(with_comments=True, limit=MAX_TITLE)
     except LimitError:
-        from ..syntax.json_kinds import starts_a_document
+        from ..syntax.json_values import starts_a_document
 
         stream = cursor.stream
         head = stream.data[stream.at : stream.at + MAX_TITLE].decode("utf-8-sig", "replace")
-        if starts_a_document(head, reading):
+        if starts_a_document(head, options):
             return _Table(Kind.JSON, stream.position)
         return cursor.take()
 
 
-def _table_at(line: Line, cursor: Cursor, reading: Reading) -> _Table | None:
+def _table_at(line: Line, cursor: Cursor, options: ReadOptions) -> _Table | None:
     text = line.text.strip()
     is_code = text.startswith("{") and text[1:].lstrip()[:1] in (*DIGITS, "{")  # a C array, which fails as text
     if text.startswith(("{", "[")) and not is_code:
-        from ..syntax.json_kinds import is_document
+        from ..syntax.json_values import is_document
 
-        if is_document(text, lambda: below.text.strip() if (below := cursor.peek()) else None, reading):
+        if is_document(text, lambda: below.text.strip() if (below := cursor.peek()) else None, options):
             return _Table(Kind.JSON, line.position)
         if text.startswith("{"):
             return _Table(Kind.JSON_LINES, line.position)
-    delimiter = _header_delimiter(line, cursor, reading) if len(text) <= MAX_TITLE else ""
+    delimiter = _header_delimiter(line, cursor, options) if len(text) <= MAX_TITLE else ""
     return _Table(Kind.CSV, line.position, delimiter) if delimiter else None
 
 
-def _header_delimiter(line: Line, cursor: Cursor, reading: Reading) -> str:
-    field, text = field_key(reading.board_field), line.text.strip()
+def _header_delimiter(line: Line, cursor: Cursor, options: ReadOptions) -> str:
+    field, text = field_key(options.board_field), line.text.strip()
     if text.count('"') % 2 and not line.is_comment:
         text = _with_quoted_lines(line, cursor)
-    if field not in text.casefold() or (reading.names and text.casefold() == field and not reading.column):
+    if field not in text.casefold() or (options.names and text.casefold() == field and not options.column):
         return ""
     from ..syntax.csv_rows import header_delimiter, is_header_of
 
     delimiter = header_delimiter(text, field)
     if delimiter and line.is_comment:  # such as `# of moves,board`: a header only if a row of it follows
         below = cursor.peek()
-        return delimiter if below and is_header_of(text, below.text, delimiter, field, reading.alphabets) else ""
+        return delimiter if below and is_header_of(text, below.text, delimiter, field, options.alphabets) else ""
     return delimiter
 
 
@@ -145,24 +145,24 @@ def _with_quoted_lines(line: Line, cursor: Cursor) -> str:
     return line.text.strip() if text.count('"') % 2 else text
 
 
-def _is_count(line: Line, cursor: Cursor, reading: Reading) -> bool | None:
+def _is_count(line: Line, cursor: Cursor, options: ReadOptions) -> bool | None:
     """None if it could be either a count or cells."""
     words = line.numbers(1)
-    if not words or reading.count_line == "no":
+    if not words or options.count_line == "no":
         return False
     digits = len(words[0])
-    if reading.count_line == "auto":
-        if reading.names and _names_a_board(cursor, reading):
+    if options.count_line == "auto":
+        if options.names and _names_a_board(cursor, options):
             return False
-        if not reading.names and _could_be_cells(line, digits, cursor, reading):
+        if not options.names and _could_be_cells(line, digits, cursor, options):
             return None if digits <= MAX_LIKELY_DIGITS else False
     if digits > MAX_COUNT_DIGITS:
         cause = f"these {digits} digits are too many for a count, and are no row or board"
-        raise LimitError(cause + size_hint(reading.game), line=line.number)
+        raise LimitError(cause + size_hint(options.game), line=line.number)
     return True
 
 
-def _could_be_cells(line: Line, digits: int, cursor: Cursor, reading: Reading) -> bool:
+def _could_be_cells(line: Line, digits: int, cursor: Cursor, options: ReadOptions) -> bool:
     own, is_sized = cursor.parsed(line), bool(cursor.known.game.size)
     if own is None or (is_sized and not cursor.is_row(line)):
         return False
@@ -170,7 +170,7 @@ def _could_be_cells(line: Line, digits: int, cursor: Cursor, reading: Reading) -
         return True
     size = cursor.known.game.size
     if size and own.fills(size) and not cursor.stream.unread():
-        tell_of_a_wait(line, cursor.stream, reading, "the next line")
+        warn_if_waiting(line, cursor.stream, options, "the next line")
     if (below := cursor.peek()) is None:
         return is_sized or digits > 1
     other = cursor.parsed(below)
@@ -181,28 +181,28 @@ def _could_be_cells(line: Line, digits: int, cursor: Cursor, reading: Reading) -
     return digits == (other.size[1] if other and other.form is Form.FLAT else len(below.text.strip(PADDING)))
 
 
-def tell_of_a_wait(count: Line, stream: Stream, reading: Reading, until: str) -> bool:
+def warn_if_waiting(count: Line, stream: Stream, options: ReadOptions, until: str) -> bool:
     """If no input comes, tell whoever types why no answer does. Returns whether they were told."""
     if not stream.source.is_idle(PATIENCE):
         return False
     where = f"{stream.source.name}:{count.number}"
-    reading.note(f"{where}: this could be the number of boards, so the answers wait for {until}; {NO_COUNT}")
+    options.note(f"{where}: this could be the number of boards, so the answers wait for {until}; {NO_COUNT}")
     return True
 
 
-def _is_title(line: Line, cursor: Cursor, reading: Reading) -> bool:
+def _is_title(line: Line, cursor: Cursor, options: ReadOptions) -> bool:
     if len(line.text) > MAX_TITLE or cursor.parsed(line) or line.size() or line.numbers(1):
         return False
     if line.text.strip(PADDING).lower() == "sep=":  # Excel's hint, `sep=;`
         return True
     from .titles import is_damaged_board
 
-    if not line.is_prose() or has_own_rules(line.text) or is_damaged_board(line, reading.alphabets, reading.game.size):
+    if not line.is_prose() or has_own_rules(line.text) or is_damaged_board(line, options.alphabets, options.game.size):
         return False
-    return not (reading.names and _names_a_board(cursor, reading))
+    return not (options.names and _names_a_board(cursor, options))
 
 
-def _names_a_board(cursor: Cursor, reading: Reading) -> bool:
+def _names_a_board(cursor: Cursor, options: ReadOptions) -> bool:
     """Under --names: whether a board starts on the next line, be it with a size line or a damaged row."""
     from .titles import is_mostly_cells, is_spoiled
 
@@ -211,8 +211,8 @@ def _names_a_board(cursor: Cursor, reading: Reading) -> bool:
         return False
     second = cursor.peek()
     cursor.put_back([below])
-    if cursor.is_row(below) and below.numbers(1) and not reading.game.size:  # a row, or a count or a name?
+    if cursor.is_row(below) and below.numbers(1) and not options.game.size:  # a row, or a count or a name?
         return second is not None and cursor.is_row(second) and len(second.words()[0]) == len(below.words()[0])
     if cursor.is_row(below) or (cursor.is_row(second) and below.size()) or has_own_rules(below.text):
         return True
-    return is_mostly_cells(below, reading.alphabets) or is_spoiled(below.text)
+    return is_mostly_cells(below, options.alphabets) or is_spoiled(below.text)

@@ -37,7 +37,7 @@ def is_a_name(line: Line, size: Size, cursor: Cursor) -> bool:
     below = cursor.parsed(cursor.peek())
     if below and below.fills(size):
         return True
-    return cursor.is_last_word(line) or cursor.rows_ahead(size[0], True) == size[0]
+    return cursor.is_closing_end(line) or cursor.rows_ahead(size[0], True) == size[0]
 
 
 def take_spare_rows(first: Line, height: int, cursor: Cursor, names: bool) -> int:

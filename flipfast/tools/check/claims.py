@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING, Any
 from ...core.puzzle import Puzzle, puzzle_of
 from ...core.texts import Texts
 from ...errors import BoardError, FlipfastError, OptionError, quote
+from ...files.formats import require_pyarrow
 from ...files.source import Input, Source
 from ...files.stream import Position, Stream
 from ...game import LIGHTS_OUT
+from ...kernels import Kernel
 from ...kernels.contract import FIXED, MARK, TEXT, Step
 from ...parsing.symbols import PADDING
 from ...readers.layout import PRINTABLE
-from ...readers.options import Reading
-from ...readers.records import GATHERED, Entry
-from ...readers.tables import table_records
+from ...readers.options import ReadOptions
+from ...readers.records import BATCH_BOARDS, ParsedRecord
+from ...readers.tables import table_parser
 from ...readers.tables.fields import FieldParser, required_index
 from ...readers.tables.rows import claim_text
 from ...readers.text.cursor import Cursor
@@ -24,7 +26,6 @@ from ...readers.text.preamble import Kind, read_preamble
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ...kernels.pure import Kernel
 
 # A line that is neither blank nor a comment, beyond doubt.
 _CLAIM = Step(
@@ -34,7 +35,7 @@ NO_PRESSES = "a grid of zeros"  # as a claim from an array
 SCANNED_AT_ONCE = 1 << 17  # bytes
 
 
-def read_claims(origin: Input, column: str | None, kernel: "Kernel") -> Generator[Texts, None, None]:
+def read_claims(origin: Input, column: str | None, kernel: Kernel) -> Generator[Texts, None, None]:
     """The answers, some at a time."""
     with Source(origin) as source:
         try:
@@ -53,7 +54,7 @@ def _trimmed(text: str) -> str:
     return text.strip(PADDING)
 
 
-def _lines(stream: Stream, kernel: "Kernel") -> Iterator[Texts]:
+def _lines(stream: Stream, kernel: Kernel) -> Iterator[Texts]:
     steps = [Step(MARK), _CLAIM, Step(MARK)]
     scanners = [kernel.Scanner([*steps, Step(FIXED, end)], 2, b"01", False) for end in (b"\n", b"\r\n")]
     while (line := stream.line()) is not None:
@@ -72,15 +73,15 @@ class _NoBoards(FieldParser):
         return puzzle_of(LIGHTS_OUT, (1, 1)), 0
 
 
-def _table(stream: Stream, column: str, kernel: "Kernel") -> Iterator[Texts]:
-    reading = Reading(LIGHTS_OUT, kernel, column=column, answer_column=column)
-    preamble = read_preamble(Cursor(stream, reading), reading)
+def _table(stream: Stream, column: str, kernel: Kernel) -> Iterator[Texts]:
+    options = ReadOptions(LIGHTS_OUT, kernel, column=column, answer_column=column)
+    preamble = read_preamble(Cursor(stream, options), options)
     if preamble.kind is Kind.TEXT:
         raise BoardError(f"found no table with the field {quote(column)}")
-    records = table_records(stream, preamble, reading)
-    records.fields = _NoBoards(reading)
-    claims = (record.claim or "" for record in iter(records.next_record, None) if isinstance(record, Entry))
-    while some := list(islice(claims, GATHERED)):
+    records = table_parser(stream, preamble, options)
+    records.fields = _NoBoards(options)
+    claims = (record.claim or "" for record in iter(records.next_record, None) if isinstance(record, ParsedRecord))
+    while some := list(islice(claims, BATCH_BOARDS)):
         yield Texts.of(some)
 
 
@@ -89,13 +90,11 @@ def _binary(source: Source, column: str | None) -> Iterator[Texts]:
         from ...readers.arrays.npy import blocks_of
 
         for block in blocks_of(source, column):
-            for start in range(0, len(block), GATHERED):
-                yield _array_texts(block[start : start + GATHERED])
+            for start in range(0, len(block), BATCH_BOARDS):
+                yield _array_texts(block[start : start + BATCH_BOARDS])
         return
     if not column:
         raise OptionError("name the answers' column with --answer-column")
-    from ...files.formats import require_pyarrow
-
     require_pyarrow()
     from ...readers.arrays.arrow import ArrowTable
     from ...readers.arrays.arrow_columns import texts_of

@@ -6,11 +6,11 @@ from itertools import islice
 
 from ...core.batch import Answers, Batch, Damaged, Verbatim
 from ...core.texts import Texts
-from ...engines import Engines
+from ...engines import EngineCache
 from ...errors import quote
-from ...kernels.contract import IMPOSSIBLE, Wanted
+from ...kernels.contract import IMPOSSIBLE, Detail
 from ...pipeline.driver import Pipeline
-from ...pipeline.jobs import SolveOnly
+from ...pipeline.jobs import SolveAndKeep
 from .verdicts import MISSING, Case, judge
 
 Failure = tuple[int, str]  # a board's place in its batch, and the verdict
@@ -20,7 +20,7 @@ REPORTED_AT_ONCE = 4096
 class Claims:
     """The claimed answers, in the order of the boards."""
 
-    wanted = Wanted.DISTANCES
+    wanted = Detail.DISTANCES
 
     def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
         raise NotImplementedError
@@ -37,7 +37,7 @@ class Claims:
 class ListedClaims(Claims):
     """One text for each board: from `listed`, or if that is None, from the board's own row."""
 
-    def __init__(self, listed: Iterator[Texts] | None, format: str, allow_longer: bool, engines: Engines) -> None:
+    def __init__(self, listed: Iterator[Texts] | None, format: str, allow_longer: bool, engines: EngineCache) -> None:
         self._listed, self._format, self._allow_longer = listed, format, allow_longer
         self._kernel = engines.kernel
         self._rest = Texts.of([])
@@ -78,9 +78,9 @@ class ListedClaims(Claims):
         return [n for n, (one, other) in pairs if one != other or not (is_distance or other == IMPOSSIBLE)]
 
 
-def failure_lines(pipeline: Pipeline, engines: Engines, claims: Claims) -> Iterator[list[str]]:
+def failure_lines(pipeline: Pipeline, engines: EngineCache, claims: Claims) -> Iterator[list[str]]:
     """Lines of the form `board 23: not-optimal: claimed 6, optimal 4`, some at a time."""
-    with closing(pipeline.run(SolveOnly(engines, claims.wanted))) as results:
+    with closing(pipeline.run(SolveAndKeep(engines, claims.wanted))) as results:
         for result in results:
             if isinstance(result, Damaged):
                 claims.skip(result)

@@ -7,8 +7,8 @@ from functools import lru_cache
 from ...core.batch import Answers, Batch, Damaged
 from ...errors import FlipfastError, OptionError, quote
 from ...files.stream import Stream
-from ...writers.placeholders import HINTS, Distance, Field, Grid, Index, Moves, Ways
-from ...writers.templates import FIELDS, Line, Template
+from ...writers.placeholders import HINTS, Distance, Field, Grid, Index, MovesField, Ways
+from ...writers.templates import FIELDS, LineTemplate, Template
 from .compare import Claims, Failure
 from .verdicts import MISSING, Case, judge, judge_impossible
 
@@ -77,7 +77,7 @@ class TemplateClaims(Claims):
         wanted = b"".join(_shown(part, case) for part in template.solvable)
         return f"malformed: expected {quote(wanted.decode().strip())}, in {quote(found)}"
 
-    def _match(self, line: Line, case: Case) -> Claimed | None:
+    def _match(self, line: LineTemplate, case: Case) -> Claimed | None:
         """The text of each answer's field, if the line comes next. Then it is taken."""
         claimed, at = [], self._at
         for part in line:
@@ -107,7 +107,7 @@ class TemplateClaims(Claims):
             return re.compile(r"\s*[0-9]+")
         if isinstance(part, Grid):
             return re.compile(rf"(?:[\s/]*[0-9]){{{case.batch.puzzle.press_shape.cells}}}/?")
-        if isinstance(part, Moves):  # they stand on one line, which for a solved board may be empty
+        if isinstance(part, MovesField):  # they stand on one line, which for a solved board may be empty
             space = r"[ \t]" if case.distance == 0 else r"\s"
             return re.compile(rf"(?i)(?:{space}*r[0-9]+c[0-9]+(?:[ \t,]*r[0-9]+c[0-9]+)*)?")
         return _spaced(part.text(*case))
@@ -115,7 +115,7 @@ class TemplateClaims(Claims):
     def _judge(self, case: Case, field: Field, text: str) -> str:
         if isinstance(field, Distance):
             return judge(case, "distance", text.strip(), self._allow_longer)
-        if isinstance(field, Moves):
+        if isinstance(field, MovesField):
             return judge(case, "moves", text.strip() or "0", self._allow_longer)
         digits = re.sub("[^0-9]", "", text)
         if isinstance(field, Grid) and field.column != HINTS:
@@ -135,7 +135,7 @@ class TemplateClaims(Claims):
         found = re.compile(r"\s*(.*)").match(self._text, self._at)
         return found[1].strip() if found else ""
 
-    def _skip_answer(self, line: Line, grid_rows: int) -> None:
+    def _skip_answer(self, line: LineTemplate, grid_rows: int) -> None:
         """Go to where the template's opening words come again or, if it has none, past as many lines as it has."""
         lines = 1
         if not self._opening:

@@ -6,10 +6,10 @@ from math import comb
 from typing import NamedTuple
 
 from ...core.grids import Grids
-from ...engines import Engines
+from ...engines import EngineCache
 from ...engines.algebra.structure import can_make, nullity_of, solution_count
 from ...errors import LimitError, plural
-from ...kernels.contract import IMPOSSIBLE, Wanted
+from ...kernels.contract import IMPOSSIBLE, Detail
 from ..stats import MAX_CENSUS, Histogram, all_boards, board_count, game_census
 from .draws import ANY, UNSOLVED, difference, sum_counts
 
@@ -22,7 +22,7 @@ class Amount(NamedTuple):
 
 
 class Supply:
-    def __init__(self, engines: Engines, unique: bool) -> None:
+    def __init__(self, engines: EngineCache, unique: bool) -> None:
         self._engines, self._unique = engines, unique
         self._puzzle = puzzle = engines.own_puzzle("generate")
         self._buttons = puzzle.button_count
@@ -73,8 +73,8 @@ class Supply:
     @cached_property
     def _solved(self) -> tuple[list[int], list[int]]:
         """Every board and its distance; with `unique`, only those that have one optimal solution."""
-        wanted = Wanted.TIES if self._unique else Wanted.DISTANCES
-        engine = Engines(self._engines.game, self._engines.kernel.backend).for_puzzle(self._puzzle, wanted)
+        wanted = Detail.TIES if self._unique else Detail.DISTANCES
+        engine = EngineCache(self._engines.game, self._engines.kernel.backend).for_puzzle(self._puzzle, wanted)
         count, block = all_boards(self._puzzle, engine.boards_per_call)
         boards: list[int] = []
         distances: list[int] = []

@@ -8,10 +8,10 @@ from random import Random
 
 from ...core.batch import Answers
 from ...core.grids import Grids, Shape
-from ...engines import Engines
+from ...engines import EngineCache
 from ...engines.moves import effects
 from ...errors import LimitError
-from ...kernels.contract import IMPOSSIBLE, Wanted
+from ...kernels.contract import IMPOSSIBLE, Detail
 from ...packing import cells_on, pack_rows
 
 # A kind of board is an exact distance, IMPOSSIBLE, or one of these.
@@ -24,13 +24,13 @@ WORD_CELLS = 64  # the largest grid that the kernel draws
 class Draws:
     """With `unique`, only boards that have exactly one optimal solution."""
 
-    def __init__(self, engines: Engines, seed: int, unique: bool) -> None:
+    def __init__(self, engines: EngineCache, seed: int, unique: bool) -> None:
         self._engines, self._seed, self._unique = engines, seed, unique
         self.puzzle = puzzle = engines.own_puzzle("generate")
         cells = max(puzzle.shape.cells, puzzle.press_shape.cells)
         self.block = 1 << 16 if cells <= WORD_CELLS else max((1 << 20) // cells, 1)
         # Telling solvable from impossible needs no search for the optimum.
-        self._quick = Engines(engines.game, engines.kernel.backend, "auto", 1, 0, optimal=False)
+        self._quick = EngineCache(engines.game, engines.kernel.backend, "auto", 1, 0, optimal=False)
 
     def of_kind(self, kind: int) -> Iterator[tuple[int, Grids]]:
         """Without end: how many boards were drawn, and those of them that are of this kind."""
@@ -47,7 +47,7 @@ class Draws:
             boards = self._grids(kind, first, count, shape, puzzle.holes, ANY_WEIGHT)
             if kind == ANY:
                 return boards
-            distances = self._quick.for_puzzle(puzzle).solve(boards, Wanted.DISTANCES).distances
+            distances = self._quick.for_puzzle(puzzle).solve(boards, Detail.DISTANCES).distances
             return Grids.of(shape, compress(boards.values(), map(IMPOSSIBLE.__eq__, distances)))
 
         presses = self._grids(kind, first, count, puzzle.press_shape, puzzle.missing_buttons, max(kind, ANY_WEIGHT))
@@ -58,15 +58,15 @@ class Draws:
         # A board at distance K has one winning grid, of K presses. Taking only those makes every board equally likely.
         if not self._engines.for_puzzle(puzzle).proven:
             raise LimitError("an exact distance needs optimal answers: use --max-nullity in place of --any")
-        parts = self._solved(Grids.of(shape, scrambled), Wanted.PRESSES)
+        parts = self._solved(Grids.of(shape, scrambled), Detail.PRESSES)
         winners = chain.from_iterable(answers.presses.values() for answers in parts)
         return Grids.of(shape, compress(scrambled, map(eq, presses.values(), winners)))
 
     def _with_one_way(self, boards: Grids) -> Grids:
-        is_unique = [ways == 1 for answers in self._solved(boards, Wanted.TIES) for ways in answers.ways]
+        is_unique = [ways == 1 for answers in self._solved(boards, Detail.TIES) for ways in answers.ways]
         return Grids.of(boards.shape, compress(boards.values(), is_unique))
 
-    def _solved(self, boards: Grids, wanted: Wanted) -> Iterator[Answers]:
+    def _solved(self, boards: Grids, wanted: Detail) -> Iterator[Answers]:
         engine = self._engines.for_puzzle(self.puzzle, wanted)
         for start in range(0, len(boards), engine.boards_per_call):
             yield engine.solve(boards.slice(start, engine.boards_per_call), wanted)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from ...core.grids import Grids
-from ...engines import Engines
+from ...engines import EngineCache
 from ...engines.algebra.structure import solution_count
 from ...errors import LimitError, OptionError, as_integer, plural, quote, whole_number
 from ...kernels.contract import IMPOSSIBLE
@@ -22,7 +22,7 @@ PATIENCE = 1 << 17  # fruitless draws, after which a game is counted exactly if 
 class Levels:
     """`count` is how many boards `blocks` will give, once it has been called."""
 
-    def __init__(self, engines: Engines, seed: int | None, unique: bool = False) -> None:
+    def __init__(self, engines: EngineCache, seed: int | None, unique: bool = False) -> None:
         number = int.from_bytes(os.urandom(8)) if seed is None else as_integer(seed)
         if number is None:
             raise OptionError(f"a seed is a whole number; found {quote(seed)}")

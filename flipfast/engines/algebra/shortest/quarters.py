@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING
 
+from ....kernels import Kernel
 from ....kernels.algebra.contract import VECTOR, Side
 from ....kernels.contract import Bytes, span
 from ....packing import Size, cells_on, to_digits
 from ..gf2 import Elimination
 from .walsh import signatures_of
-
-if TYPE_CHECKING:
-    from ....kernels.pure import Kernel
 
 
 def parity_classes(size: Size) -> list[list[int]]:
@@ -73,7 +70,7 @@ class Pairing:
     neither class, may be added.
     """
 
-    def __init__(self, quarters: Sequence[Quarter], one: int, other: int, kernel: "Kernel") -> None:
+    def __init__(self, quarters: Sequence[Quarter], one: int, other: int, kernel: Kernel) -> None:
         self.others = [number for number in range(4) if number not in (one, other)]
         shifts = {one: 0, other: quarters[one].rank}
         both = zip(quarters[one].local_of, quarters[other].local_of, strict=True)

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from ....errors import LimitError
-from ....kernels.contract import Bytes, Found, Wanted, found_from, lightest_only, unpack
+from ....kernels.contract import Bytes, Detail, KernelAnswers, answers_from, lightest_only, unpack
 from ....packing import size_text
 from ...base import Settings, too_many
 from ..gf2 import pick
@@ -25,9 +25,9 @@ class Search(Minimum):
     def __init__(self, space: Space, settings: Settings) -> None:
         self._space, self._settings = space, settings
 
-    def lightest(self, starts: Bytes, wanted: Wanted) -> Found:
-        optima = [self.optima(start, wanted == Wanted.TIES) for start in unpack(starts, self._space.width)]
-        return found_from(optima, wanted, self._space.puzzle.press_shape.width)
+    def lightest(self, starts: Bytes, wanted: Detail) -> KernelAnswers:
+        optima = [self.optima(start, wanted == Detail.TIES) for start in unpack(starts, self._space.width)]
+        return answers_from(optima, wanted, self._space.puzzle.press_shape.width)
 
     def optima(self, start: int, every: bool = True) -> list[int]:
         """Without `every`, only the tie-break's winner for each goal."""

@@ -1,1 +1,0 @@
-"""The `bench` command: times the compiled extension beside pure Python."""

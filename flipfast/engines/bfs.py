@@ -35,8 +35,11 @@ class BfsEngine(_Search):
 
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
         super().__init__(puzzle, settings)
-        self._kernel = settings.kernel.Bfs(puzzle.masks, puzzle.goals, puzzle.shape.cells)
-        self.boards_per_call = 256 // settings.kernel.slowdown
+        kernel, masks, goals = settings.kernel, puzzle.masks, puzzle.goals
+        # One full search tells how deep the others need to go. For rules that come with one board, it would not pay.
+        largest_distance = len(masks) if puzzle.has_own_rules else kernel.Table(masks, goals).largest_distance
+        self._kernel = kernel.Bfs(masks, goals, largest_distance)
+        self.boards_per_call = (1 << 14) // kernel.slowdown
 
 
 class TableEngine(_Search):
@@ -46,8 +49,8 @@ class TableEngine(_Search):
 
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
         super().__init__(puzzle, settings)
-        self._kernel = settings.kernel.Table(puzzle.masks, puzzle.goals, puzzle.shape.cells)
+        self._kernel = settings.kernel.Table(puzzle.masks, puzzle.goals)
         if not puzzle.holes:
             self.table = self._kernel
         if not settings.kernel.releases_gil:
-            self.boards_per_call = 1 << 15  # each board is then an object, for a moment
+            self.boards_per_call = 1 << 15  # Pure Python makes an object of each board, which takes memory.

@@ -115,6 +115,11 @@ class Source:
 
     # A plain file can also be read by offset, from any thread.
 
+    @property
+    def is_worth_chunks(self) -> bool:
+        """Whether this is a plain file, with more left than one read would give."""
+        return self.is_plain_file and (self.total or 0) - self.done > FILE_PIECE
+
     def locate(self, offset: int) -> tuple[int, int]:
         """The descriptor, and the offset in it."""
         return self._file.fileno(), self._start + offset

@@ -89,11 +89,6 @@ class Stream:
         if self.at and self.data.startswith(b"\r\n", self.at - 1):
             self.at += 1
 
-    @property
-    def holds_the_rest(self) -> bool:
-        """Whether the window reaches to the end of the input."""
-        return self.ended or (self.source.is_plain_file and self.start + len(self.data) == self.source.total)
-
     def unread(self) -> int:
         return len(self.data) - self.at
 

@@ -1,89 +1,99 @@
-"""Breadth-first search over boards of up to 16 cells. bfs.pxi is the twin."""
+"""The breadth-first search in pure Python. It takes the same steps as bfs.pxi, which explains them."""
 
-import sys
 from array import array
 from collections.abc import Sequence
 
-from .contract import IMPOSSIBLE, Bytes, Detail, KernelAnswers, Numbers, pack, unpack
+from .contract import IMPOSSIBLE, Bytes, Detail, KernelAnswers, answers_from, lightest_only, pack, unpack, widen_bytes
+
+START = 255  # the mark of the first board in `visited`
 
 
-def bfs(start: int, masks: Sequence[int], cells: int, goals: Sequence[int]) -> tuple[list[int], bytearray]:
-    """Queue the boards that `start` leads to, nearest first, until a goal is among them.
+class Search:
+    """A search from one board, which grows a level at a time."""
 
-    Each level tries the last button first, on the boards that were reached by later buttons alone. That keeps the
-    queue in tie-break order. A board's `visited` is 1 + the button that led to it.
-    """
-    queue = [start]
-    visited = bytearray(1 << cells)
-    visited[start] = len(masks) + 1
-    ends = [1] * len(masks)  # where, in this level, the boards reached by later buttons end
-    head = 0
-    while head < len(queue):
+    def __init__(self, masks: Sequence[int], start: int) -> None:
+        self.masks = masks
+        self.queue = [start]  # every board reached so far, nearest first
+        self.visited = bytearray(65536)  # for each board: 0 if it is not reached, or 1 + the button that reached it
+        self.visited[start] = START
+        self.head = 0  # The newest level is queue[head:].
+        self.stops = [1] * len(masks)  # A button is pressed on queue[head:stops[button]].
+
+    def next_level(self) -> None:
+        """Queue the boards that are one press further from the start than the newest level."""
+        queue, visited = self.queue, self.visited
         level_end = len(queue)
-        for button in reversed(range(len(masks))):
-            if goals and (visited[goals[0]] or visited[goals[-1]]):
-                return queue, visited
-            stop = ends[button]
-            ends[button] = len(queue)
-            mask = masks[button]
-            for board in queue[head:stop]:
+        for button in reversed(range(len(self.masks))):
+            stop, mask = self.stops[button], self.masks[button]
+            self.stops[button] = len(queue)
+            for board in queue[self.head : stop]:
                 after = board ^ mask
                 if not visited[after]:
                     visited[after] = button + 1
                     queue.append(after)
-        head = level_end
-    return queue, visited
+        self.head = level_end
 
+    def presses_to(self, board: int) -> int:
+        """Return the buttons that lead from the start to a visited board, by walking back to the start."""
+        presses = 0
+        while self.visited[board] != START:
+            button = self.visited[board] - 1
+            presses |= 1 << button
+            board ^= self.masks[button]
+        return presses
 
-def presses_to(board: int, masks: Sequence[int], visited: bytearray) -> int:
-    """Walk back from a board that `bfs` has visited."""
-    presses = 0
-    while (button := visited[board] - 1) < len(masks):
-        presses |= 1 << button
-        board ^= masks[button]
-    return presses
+    def meetings(self, goals: Sequence[int]) -> list[int]:
+        """List the solutions in which a board of the newest level meets the search from a goal."""
+        start, visited, solutions = self.queue[0], self.visited, []
+        for goal in goals:
+            shift = start ^ goal
+            for board in self.queue[self.head :]:
+                if visited[board ^ shift]:
+                    solutions.append(self.presses_to(board) ^ self.presses_to(board ^ shift))
+        return solutions
 
 
 class Bfs:
-    """Solves each board with a search of its own."""
+    """Solves each board with a search of its own. No solvable board may need more than `largest_distance` presses."""
 
-    def __init__(self, masks: Sequence[int], goals: Sequence[int], cells: int) -> None:
-        self._masks, self._goals, self._cells = masks, goals, cells
+    def __init__(self, masks: Sequence[int], goals: Sequence[int], largest_distance: int) -> None:
+        self._masks, self._goals, self._largest_distance = masks, goals, largest_distance
 
-    def solve(self, boards: Bytes, wanted: Detail) -> KernelAnswers:
-        distances = array("i")
-        presses = []
-        for board in unpack(boards, 2):
-            queue, visited = bfs(board, self._masks, self._cells, self._goals)
-            reached = [goal for goal in self._goals if visited[goal]]
-            # The first goal in the queue wins.
-            presses.append(presses_to(min(reached, key=queue.index), self._masks, visited) if reached else 0)
-            distances.append(presses[-1].bit_count() if reached else IMPOSSIBLE)
-        return KernelAnswers(distances, pack(presses, 2))
+    def solve(self, packed: Bytes, wanted: Detail) -> KernelAnswers:
+        # answers_from applies the tie-break.
+        return answers_from(map(self._shortest_solutions, unpack(packed, 2)), Detail.PRESSES, 2)
+
+    def _shortest_solutions(self, board: int) -> list[int]:
+        """Search from the board and from its goals until the two meet. An impossible board gets an empty list."""
+        search, level = Search(self._masks, board), 0
+        solutions = search.meetings(self._goals)
+        while not solutions and 2 * level < self._largest_distance:
+            search.next_level()
+            level += 1
+            solutions = search.meetings(self._goals)
+        return lightest_only(solutions)
 
 
 class Table:
-    """Solves every board with one search: moves undo themselves, so what makes a difference also clears it."""
+    """Solves all 65,536 boards with one search, after which each answer is a look-up."""
 
-    def __init__(self, masks: Sequence[int], goals: Sequence[int], cells: int) -> None:
-        self._distances = bytearray([IMPOSSIBLE % 256]) * (1 << cells)
-        self._presses = [0] * (1 << cells)
-        queue, visited = bfs(0, masks, cells, ())
-        for difference in reversed(queue):
-            presses = presses_to(difference, masks, visited)
+    def __init__(self, masks: Sequence[int], goals: Sequence[int]) -> None:
+        search = Search(masks, 0)
+        while search.head < len(search.queue):
+            search.next_level()
+        impossible = IMPOSSIBLE % 256  # as a byte
+        self._distances = bytearray([impossible]) * 65536
+        self._presses = array("H", [0]) * 65536
+        # The queue has the best presses first, so a board keeps the first answer that it gets.
+        for change in search.queue:
             for goal in goals:
-                self._distances[difference ^ goal] = presses.bit_count()
-                self._presses[difference ^ goal] = presses
+                if self._distances[change ^ goal] == impossible:
+                    self._presses[change ^ goal] = presses = search.presses_to(change)
+                    self._distances[change ^ goal] = self.largest_distance = presses.bit_count()
 
-    def solve(self, boards: Bytes, wanted: Detail) -> KernelAnswers:
-        keys, distances, presses = unpack(boards, 2), self._distances, self._presses
-        found = _widened(bytes([distances[key] for key in keys]))
-        return KernelAnswers(found, pack([presses[key] for key in keys], 2) if wanted >= Detail.PRESSES else b"")
-
-
-def _widened(small: bytes) -> Numbers:
-    """Signed bytes as int32, with no loop over them: the other three bytes of each repeat its sign."""
-    wide, signs = bytearray(4 * len(small)), small.translate(bytes(128) + b"\xff" * 128)
-    for byte in range(4):
-        wide[byte::4] = small if byte == (0 if sys.byteorder == "little" else 3) else signs
-    return memoryview(wide).cast("i")
+    def solve(self, packed: Bytes, wanted: Detail) -> KernelAnswers:
+        boards, distances, presses = unpack(packed, 2), self._distances, self._presses
+        answers = KernelAnswers(widen_bytes(bytes([distances[board] for board in boards])))
+        if wanted >= Detail.PRESSES:
+            answers.presses = pack([presses[board] for board in boards], 2)
+        return answers

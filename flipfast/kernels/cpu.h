@@ -18,7 +18,6 @@ enum { PORTABLE, AVX2, NEON };
 #define prefetch(address) __builtin_prefetch((const void *)(address))
 #define UNROLLED _Pragma("GCC unroll 8")
 #define UNROLLED_TWICE _Pragma("GCC unroll 2")
-#define rarely(condition) __builtin_expect(condition, 0)
 #define count_bits(word) ((uint32_t)__builtin_popcountll(word))
 #else
 #define INLINE static __forceinline
@@ -26,7 +25,6 @@ enum { PORTABLE, AVX2, NEON };
 #define prefetch(address)
 #define UNROLLED
 #define UNROLLED_TWICE
-#define rarely(condition) (condition)
 INLINE uint32_t count_bits(uint64_t word) {
     word -= word >> 1 & 0x5555555555555555;
     word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);

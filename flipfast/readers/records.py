@@ -125,9 +125,9 @@ class RecordLoop:
             stream.skip_to(Position(stream.start + scanned.end, stream.lines + scanned.records * layout.lines))
             yield from self._gathered.take()
             yield batch
-            if stream.holds_the_rest or stream.unread() >= (layout.length if layout.is_fixed else MAX_RECORD):
+            if stream.ended or stream.unread() >= (layout.length if layout.is_fixed else MAX_RECORD):
                 break
-            if stream.source.is_plain_file:
+            if stream.source.is_worth_chunks:
                 # The pipeline reads on from here by itself, on threads, and reports how far it got.
                 run = Run(layout, stream.source, stream.position)
                 yield run

@@ -43,7 +43,7 @@ def test_without_the_extension():
 
 def test_a_difference_exits_1(capfd):
     Path("in.txt").write_text(FOUR)
-    with mock.patch.object(bfs, "presses_to", return_value=1):
+    with mock.patch.object(bfs.Search, "presses_to", return_value=1):
         assert main(["bench", "in.txt", "--seconds", "0.2"]) == 1
     assert "answers differ" in capfd.readouterr().err
 

@@ -68,7 +68,7 @@ def test_draw_is_the_same_everywhere(kernel, seed, cells, data):
 
 
 def test_a_look_up_stays_inside_its_table():
-    table = kernels.choose("native").Table([0b11, 0b10], [0], 2)
+    table = kernels.choose("native").Table([0b11, 0b10], [0])
     assert list(table.solve(pack([0xFFFF, 1] * 5, 2), Detail.PRESSES).distances) == [-1, 2] * 5
 
 
@@ -84,7 +84,7 @@ def test_many_threads_search_at_once():
     def search(n):
         start.wait()
         results[n] = unpack(
-            kernel.Bfs(masks, [0, 0xFFFF], 16).solve(pack(solvable[n::16] * 4, 2), Detail.PRESSES).presses, 2
+            kernel.Bfs(masks, [0, 0xFFFF], 6).solve(pack(solvable[n::16] * 4, 2), Detail.PRESSES).presses, 2
         )
 
     threads = [threading.Thread(target=search, args=[n]) for n in range(16)]

@@ -155,7 +155,7 @@ def test_the_threads_chunks_really_are_used(kernel, form):
     with (
         chunks_of(5000),
         mock.patch.object(RecordParser, "read", autospec=True, side_effect=RecordParser.read) as by_the_rules,
-        mock.patch.object(pipeline, "in_portions", side_effect=pipeline.process_in_parts) as from_the_reader,
+        mock.patch.object(pipeline, "process_in_parts", side_effect=pipeline.process_in_parts) as from_the_reader,
     ):
         Solver(threads=3).solve_file("in.txt", out)
     assert out.getvalue().decode() == flip_answers(range(2, 9000))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Board(Frozen):
-    """A board, from text, rows (strings or lists) or a 2-D array. In text, `_` is a hole."""
+    """A board, made from text, from rows (strings or lists) or from a 2-D array. In text, `_` is a hole."""
 
     __slots__ = ("size", "_packed", "states", "_holes")
     _added: ClassVar[dict[str, object]] = {"states": 2, "_holes": 0}
@@ -30,7 +30,7 @@ class Board(Frozen):
 
     @classmethod
     def from_bits(cls, bits: int, size: int | tuple[int, int]) -> "Board":
-        """Cell (row, col) is bit `row * cols + col`."""
+        """Make a board from an integer in which cell (row, col) is bit `row * cols + col`."""
         rows, cols = size = as_size(size)
         if (number := as_integer(bits)) is None or number >> rows * cols:
             raise BoardError(f"the bits of a {size_text(size)} board are 0 to 2**{rows * cols} - 1, not {quote(bits)}")
@@ -44,12 +44,12 @@ class Board(Frozen):
 
     @property
     def cells(self) -> tuple[tuple[int, ...], ...]:
-        """Rows of integers. A hole is 0."""
+        """The rows, as integers. A hole is 0."""
         return tuple([tuple(map(int, row)) for row in to_rows(self._packed, self.size, self.states)])
 
     @property
     def holes(self) -> "Board | None":
-        """A grid with 1 for each cell that is not there, or None if all are."""
+        """A grid with 1 for each missing cell, or None if the board has no holes."""
         return make_board(self._holes, self.size) if self._holes else None
 
     def __str__(self) -> str:
@@ -68,16 +68,17 @@ class Board(Frozen):
 
 
 def make_board(packed: int, size: Size, states: int = 2, holes: int = 0) -> Board:
-    """A board from values that are known to be right."""
+    """Make a board from packed cells, without checking them."""
     return Board._unchecked(size, packed, states, holes)
 
 
 def digit_rows(board: Board) -> list[str]:
+    """Write each row as digits, with `_` for a hole."""
     return to_rows(board._packed, board.size, board.states, board._holes)
 
 
 def as_size(size: object) -> Size:
-    """(rows, cols), from that pair, the side of a square, or text such as `5` or `3x5`."""
+    """Convert a pair, the side of a square, or text such as `5` or `3x5`, to (rows, cols)."""
     sides: Any = size
     if isinstance(size, str):
         sides = [int(side) if side.strip().isdecimal() else side for side in size[:99].lower().split("x")]
@@ -97,7 +98,7 @@ def as_states(states: object) -> int:
 
 
 def as_board(cells: Any, size: Size | None = None, states: int = 2, alphabets: Alphabets = ()) -> Board:
-    """A single board in any form and of any size. Flat text takes `size` if it has that many cells."""
+    """Convert one board in any form to a Board. Flat text gets `size` if it has that many cells."""
     if isinstance(cells, Board):
         if cells.states == states:
             return cells

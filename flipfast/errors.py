@@ -1,4 +1,4 @@
-"""The errors, and the way they quote what a user wrote."""
+"""The error classes, and helpers that check options and quote values in messages."""
 
 from collections.abc import Collection
 from typing import Any, Self, TypeVar
@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class FlipfastError(Exception):
-    """Anything that flipfast refuses. `source`, `line` and `column` say where, as far as they are known."""
+    """The base of all errors. `source`, `line` and `column` give the place, as far as it is known."""
 
     in_rows = False  # whether `line` counts the rows of a binary table
 
@@ -43,7 +43,7 @@ class UnclearSizeError(BoardError):
 
 
 class LostRowError(BoardError):
-    """Input that has lost or doubled a row, perhaps far above the place where that shows."""
+    """Input that has lost or doubled a row, perhaps far above the line at which that is noticed."""
 
 
 class LimitError(FlipfastError):
@@ -55,7 +55,7 @@ class OptionError(FlipfastError, ValueError):
 
 
 def quote(text: object, limit: int = 40) -> str:
-    """A user's value, short and with nothing unprintable, for a message."""
+    """Quote a user's value for a message, shortened and with unprintable characters escaped."""
     if isinstance(text, str):
         return repr(text) if len(text) <= limit else f"{text[:limit]!r}..."
     if isinstance(text, int) and text.bit_length() > 3 * limit:
@@ -81,7 +81,7 @@ def of_type(option: str, value: T, kind: type) -> T:
 
 
 def as_integer(value: Any) -> int | None:
-    """Any kind of integer but a bool, as an int."""
+    """Convert any kind of integer to an int. Return None for a bool or anything else."""
     try:
         return None if isinstance(value, bool) else int(value.__index__())
     except (AttributeError, TypeError):

@@ -1,18 +1,18 @@
-"""Immutable values. Importing `dataclasses` would take as long as solving five million boards."""
+"""A base class for immutable values. Importing `dataclasses` would take as long as solving five million boards."""
 
 from typing import ClassVar, Self
 
 
 class Frozen:
-    """A value whose fields are its `__slots__`: compared, hashed, printed and pickled by them."""
+    """An immutable value. Its `__slots__` are its fields, by which it is compared, hashed, printed and pickled."""
 
     __slots__: tuple[str, ...] = ()
-    # The last fields, with the values that they have in a pickle of format 1. A `repr` leaves those values out.
+    # The fields that older pickles lack, with their default values. A `repr` leaves the defaults out.
     _added: ClassVar[dict[str, object]] = {}
 
     @classmethod
     def _unchecked(cls, *values: object) -> Self:
-        """From values that are known to be right."""
+        """Make a value from its fields, without checking them."""
         value = object.__new__(cls)
         value.__setstate__(values)
         return value

@@ -96,7 +96,7 @@ def _same_size(subject: str, grid: Board, size: Size | None) -> Size:
 
 
 def _as_pattern(pattern: BoardLike) -> str:
-    """A pattern's name, or its grid on one line."""
+    """Normalize a pattern to its name if it has one, and otherwise to its grid on one line."""
     if isinstance(pattern, str):
         if pattern in PATTERNS:
             return pattern
@@ -117,12 +117,12 @@ def is_plain(game: Game) -> bool:
 
 
 def usual_symbols(game: Game) -> str:
-    """Those in which its boards are written out, from off upward."""
+    """Return the symbols in which a game's boards are written, from off upward."""
     return "wb" if game == FLIP else DIGITS
 
 
 def size_hint(game: Game) -> str:
-    """What to add to a message about a board of another size."""
+    """Return the hint that ends a message about a board of the wrong size."""
     return "; for Lights Out, at any size, use --game lights-out" if game == FLIP else ""
 
 
@@ -143,6 +143,7 @@ def check_size(game: Game, size: Size, has_holes: bool = False) -> None:
 
 
 def sized(game: Game, purpose: str) -> Size:
+    """Return the game's size. `purpose` names what needs it, for the error if there is none."""
     if game.size is None:
         raise OptionError(f"{purpose} needs a game with a size: give --size, or size= to Game")
     return game.size

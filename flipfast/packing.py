@@ -1,4 +1,4 @@
-"""A grid as one integer. Cell i is bit i with two states, and byte i with more. Cells count row by row."""
+"""Packs a grid into one integer. Cells count row by row. Cell i is bit i with two states, and byte i with more."""
 
 from collections.abc import Sequence
 from operator import lshift
@@ -19,7 +19,7 @@ def size_text(size: Size) -> str:
 
 
 def pack_rows(rows: Sequence[str], states: int = 2) -> tuple[int, int]:
-    """Rows of digits as a packed grid, and a bit for each hole."""
+    """Pack rows of digits. Return the grid, and a mask with a bit for each hole."""
     if states == 2 and len(rows) * len(rows[0]) > SMALL and not any(HOLE in row for row in rows):
         return join_rows([int(row[::-1], 2) for row in rows], len(rows[0])), 0
     digits, holes = "".join(rows), 0
@@ -47,12 +47,12 @@ def to_rows(packed: int, size: Size, states: int = 2, holes: int = 0) -> list[st
 
 
 def one_line(rows: Sequence[str]) -> str:
-    """Rows joined by slashes. A single row ends in one, so that it is no flat board."""
+    """Join rows with slashes. A single row ends in a slash, so that it cannot be taken for a flat board."""
     return rows[0] + "/" if len(rows) == 1 else "/".join(rows)
 
 
 def cells_on(packed: int, states: int = 2) -> list[int]:
-    """The cells that are not 0, in order, each as many times as its value."""
+    """List the cells that are not 0, in order. Each is repeated as many times as its value."""
     if states == 2:
         return [cell for cell, digit in enumerate(f"{packed:b}"[::-1]) if digit == "1"]
     values = packed.to_bytes((packed.bit_length() + 7) // 8, "little")
@@ -60,12 +60,12 @@ def cells_on(packed: int, states: int = 2) -> list[int]:
 
 
 def weight_of(packed: int, states: int = 2) -> int:
-    """The sum of the cells."""
+    """Add up the values of the cells."""
     return packed.bit_count() if states == 2 else sum(packed.to_bytes((packed.bit_length() + 7) // 8, "little"))
 
 
 def widen(bits: int, states: int) -> int:
-    """A set of cells as a packed grid that has 1 in those cells."""
+    """Convert a mask of cells to a packed grid that has 1 in those cells."""
     return bits if states == 2 else pack_rows([f"{bits:b}"[::-1]], states)[0]
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Moves(tuple[tuple[int, int], ...]):
-    """(row, col) pairs. The type lets `apply` tell them from the rows of a grid that is two cells wide."""
+    """A tuple of (row, col) pairs. Its type lets `apply` tell it from the rows of a grid that is two cells wide."""
 
     __slots__ = ()
 

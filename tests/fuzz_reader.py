@@ -23,7 +23,7 @@ TRACED = """readers.tables.csv readers.syntax.csv_rows readers.tables.fields rea
     readers.tables.json_document readers.syntax.json_values readers.sizes readers.text.counts readers.text.grammar
     readers.text.own_rules readers.text.preamble readers.text.recovery readers.text.layouts readers.text.titles"""
 GAMES = [flipfast.FLIP, flipfast.LIGHTS_OUT, flipfast.Game(goal="off", size=(2, 3)), flipfast.Game(goal="on", size=1)]
-IS_DUE, FOLLOW = Backoff.is_due, RecordLoop._follow
+IS_DUE, FOLLOW = Backoff.is_due, RecordLoop._scan_layout
 followed = []
 
 
@@ -88,7 +88,7 @@ def write_seeds(folder):
 
 if __name__ == "__main__":
     trace_branches()
-    RecordLoop._follow = noting_follow
+    RecordLoop._scan_layout = noting_follow
     write_seeds(sys.argv[1])
     atheris.Setup(sys.argv, one_input)
     atheris.Fuzz()

@@ -1,4 +1,4 @@
-"""The command. This package is the only code that prints. Each command's module has `add_arguments` and `run`."""
+"""The command line. Only this package prints. Each command has a module with `add_arguments` and `run`."""
 
 import gc
 import os
@@ -10,9 +10,9 @@ from .arguments import parse
 from .messages import say
 
 COMMANDS = ("solve", "show", "generate", "check", "stats", "bench", "info")
-UNLESS_A_FILE = ("bench", "info")  # scripts may have board files by these names
+UNLESS_A_FILE = ("bench", "info")  # If a file has one of these names, it is solved in place of the command.
 INTERRUPTED = 130
-COLLECT_AFTER = 20_000  # new objects: more than the imports make, among which there is no garbage to look for
+COLLECT_AFTER = 20_000  # new objects. The imports make fewer, and leave no garbage, so no collection slows the start.
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -21,7 +21,7 @@ def main(arguments: list[str] | None = None) -> int:
         return _run(sys.argv[1:] if arguments is None else arguments)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # the reader has seen enough; this is the status that SIGPIPE would have given
+    except BrokenPipeError:  # The output was closed early, as by `head`. SIGPIPE would give this status.
         return 141
     except FlipfastError as error:
         say(str(error) if error.source else f"flipfast: {error}")
@@ -36,7 +36,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def script() -> None:
-    """The installed command. All output is written by now, so it skips the interpreter's slow tearing down."""
+    """Run the installed command. It exits without the interpreter's slow clean-up, as all output is written."""
     gc.set_threshold(COLLECT_AFTER)
     status = main()
     if sys.stdout:

@@ -12,7 +12,7 @@ from ..kernels import BACKENDS, choose, unbuilt_source_note
 from .messages import say
 
 TEXT_FLAGS = ("--symbols", "--goal", "--pattern", "--holes", "--impossible", "--template")
-_TEXT_MARK = "\0"  # no argument can hold this
+_TEXT_MARK = "\0"  # No real argument can hold this character.
 
 
 class Parser(argparse.ArgumentParser):
@@ -21,7 +21,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def parse(command: ModuleType, name: str, arguments: list[str]) -> argparse.Namespace:
-    """A command's module has its description, its USAGE, its EXAMPLES and its own `add_arguments`."""
+    """Parse the arguments of one command. Its module supplies the description, USAGE, EXAMPLES and flags."""
     args = argparse.Namespace(started=time.perf_counter())
     parser = Parser(
         prog=f"flipfast {name}".strip(),
@@ -32,7 +32,7 @@ def parse(command: ModuleType, name: str, arguments: list[str]) -> argparse.Name
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="store_true", help="show the version, backend and kernel, and exit")
-    if "--version" in arguments:  # which needs no other argument
+    if "--version" in arguments:  # It must work without the arguments that the command requires.
         parser.add_argument("--backend", choices=BACKENDS, default="auto")
         kernel = choose(parser.parse_known_args(arguments)[0].backend)
         print(f"flipfast {__version__} (backend {kernel.backend}, kernel {kernel.name})")
@@ -46,7 +46,7 @@ def parse(command: ModuleType, name: str, arguments: list[str]) -> argparse.Name
 
 
 def any_text(value: str) -> str:
-    """The type of each of the TEXT_FLAGS."""
+    """Convert the value of one of the TEXT_FLAGS, by removing the mark that protected it from argparse."""
     return value.removeprefix(_TEXT_MARK)
 
 
@@ -55,7 +55,10 @@ def _formatter(prog: str) -> argparse.HelpFormatter:
 
 
 def _mark_texts(arguments: list[str]) -> list[str]:
-    """argparse would take the value in `--symbols -+` for a flag, and drop the one in `--impossible --`."""
+    """Mark the values of the TEXT_FLAGS, so that argparse takes them as they are.
+
+    Otherwise it would take the value in `--symbols -+` for a flag, and drop the one in `--impossible --`.
+    """
     marked: list[str] = []
     for argument in arguments:
         flag, equals, value = argument.partition("=")

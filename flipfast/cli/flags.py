@@ -1,4 +1,4 @@
-"""The groups of flags that commands share. Each has a function that adds it, and one that makes something of it."""
+"""The groups of flags that commands share. Each group has a function that adds it and one that reads it."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -40,6 +40,7 @@ def add_rule_flags(parser: ArgumentParser) -> None:
 
 
 def game_from(args: Namespace, symbols: str | None = None) -> Game:
+    """Build the Game that the rule flags describe."""
     size, states = None if args.size is None else as_size(args.size), as_states(args.states)
     is_flip = args.game == "flip" or not (args.game or args.goal)
     goal = args.goal
@@ -58,6 +59,7 @@ def game_from(args: Namespace, symbols: str | None = None) -> Game:
 
 
 def _goal(goal: str, size: Size | None, states: int, symbols: str | None) -> str | Board:
+    """Read --goal in the file's symbols if it is written in them, and otherwise leave it for Game to read."""
     if goal in GOALS or not symbols:
         return goal
     try:
@@ -67,6 +69,7 @@ def _goal(goal: str, size: Size | None, states: int, symbols: str | None) -> str
 
 
 def _buttons(text: str | None) -> str | None:
+    """Return the text of --buttons, which is either given directly or names a file."""
     if text is None or (text.lstrip()[:1] in ("", "(", "[") and not os.path.exists(text)):
         return text
     with open(text, encoding="utf-8-sig", errors="replace") as file:
@@ -118,7 +121,7 @@ def read_options_from(
 
 
 def pairs_from(flag: str, values: list[str] | None) -> dict[str, str]:
-    """Of a repeatable flag whose values are `KEY` or `KEY=VALUE`. The value defaults to the key."""
+    """Parse repeated `KEY[=VALUE]` flags into a dict. The value defaults to the key."""
     pairs: dict[str, str] = {}
     for text in values or ():
         key, equals, value = text.partition("=")
@@ -129,6 +132,7 @@ def pairs_from(flag: str, values: list[str] | None) -> dict[str, str]:
 
 
 def input_from(path: str) -> Input:
+    """Turn a file argument into an Input. `-` is standard input."""
     if path != "-":
         return Input(path)
     try:

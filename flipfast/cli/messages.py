@@ -1,4 +1,4 @@
-"""What the commands say on standard error."""
+"""Messages that the commands print on standard error."""
 
 import sys
 import time
@@ -13,7 +13,7 @@ def say(message: object) -> None:
         if sys.stderr:
             sys.stderr.write(printable(str(message)) + "\n")
             sys.stderr.flush()
-    except OSError:  # there is nowhere left to say it; the exit status still tells
+    except OSError:  # Standard error is gone, but the exit status still reports the failure.
         sys.stderr = None
 
 

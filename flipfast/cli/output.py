@@ -1,4 +1,4 @@
-"""The output flags, and the sink that they give."""
+"""The output flags, and opening the output that they name."""
 
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ PLAIN_EXTENSIONS = (
 
 
 def add_output_flags(parser: ArgumentParser) -> _ArgumentGroup:
-    """Returns the group, for a command's own flags."""
+    """Add -o, --time and --quiet. Return their group, so that a command can add its own flags to it."""
     group = parser.add_argument_group("output")
     group.add_argument("-o", "--output", metavar="FILE", help="write here, safely; .gz, .bz2, .xz and .zst compress")
     group.add_argument("--time", action="store_true", help="report boards, method, backend, threads and seconds")
@@ -45,7 +45,7 @@ def sink_from(args: Namespace, inputs: Sequence[Input] = (), rewrites: bool = Fa
 
 
 def check_extension(args: Namespace, sink: Sink, format: str = "") -> None:
-    """For text in this format, or for plain text: refuse or note a name that promises something else."""
+    """Refuse or warn if the output's extension suggests something other than `format` (or plain text)."""
     extension = sink.extension
     if extension in BINARY_EXTENSIONS:
         raise OptionError(f"this command writes text, not .{extension} files", sink.name)

@@ -16,14 +16,17 @@ from .flags import STDIN
 def progress(
     args: Namespace, engines: EngineCache, pipeline: Pipeline | None, sink: Sink | None = None
 ) -> Iterator[None]:
-    """A thread watches the counters, so the work pays nothing for the bar. `sink` is where results stream to."""
+    """Show a progress bar during the block. `sink` is the output, if results are written to it meanwhile.
+
+    A separate thread watches the counters, so the bar does not slow the work down.
+    """
     if args.quiet or not (sys.stderr and sys.stderr.isatty()):
         yield
         return
     from .watcher import Watcher
 
     is_typed = pipeline and any(each.name == STDIN for each in pipeline.inputs) and os.isatty(0)
-    # Typing or answers would tear a bar up, so then only a long search has one, during which neither comes.
+    # Typed boards or printed answers would garble the bar, so on a shared terminal only a long search gets one.
     watcher = Watcher(engines, None if is_typed or (sink and sink.is_terminal) else pipeline)
     if sink and sink.is_terminal:
         sink.before_write = watcher.hide

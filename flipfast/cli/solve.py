@@ -67,7 +67,7 @@ def run(args: Namespace) -> int:
 
 
 def _table_format(args: Namespace, extension: str) -> str:
-    """What the output is besides plain text, if anything. A template may spell out any format of text."""
+    """Name the format of the output, or return "" for plain text. A template can produce any text format."""
     if args.template is not None:
         return TEXT_EXTENSIONS.get(extension, extension if extension in ("tsv", "json", "md", "html", "xml") else "")
     format: str = args.format or TEXT_EXTENSIONS.get(extension, "")

@@ -1,1 +1,1 @@
-"""The types at the seams: compiled rules, packed boards, and what readers and engines hand on."""
+"""The types that readers, engines and writers exchange, and the threads that they run on."""

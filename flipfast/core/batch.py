@@ -1,4 +1,4 @@
-"""What readers hand to the pipeline, and what engines make of it."""
+"""Batches of boards, which readers produce, and the answers that engines give to them."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,11 +9,14 @@ from .grids import Grids
 from .puzzle import Puzzle
 from .texts import Texts
 
-ALWAYS_OPTIMAL_BELOW = 2  # a solved board is always recognised, so one move cannot be beaten
+ALWAYS_OPTIMAL_BELOW = 2  # moves. A solved board always gets 0, so an answer of 1 is optimal even under --any.
 
 
 class Batch(NamedTuple):
-    """Consecutive boards of one puzzle, with the line on which each starts. The pipeline adds the last two."""
+    """Consecutive boards of one puzzle, with the line on which each starts.
+
+    The pipeline fills in `source` and `before`.
+    """
 
     puzzle: Puzzle
     boards: Grids
@@ -26,6 +29,7 @@ class Batch(NamedTuple):
     before: int = 0  # how many boards came before, over all files
 
     def placed(self, source: str, before: int) -> "Batch":
+        """Return this batch with the name of its file and the number of boards before it."""
         return self._replace(source=source, before=before)
 
     def slice(self, start: int, count: int) -> "Batch":
@@ -39,7 +43,7 @@ class Batch(NamedTuple):
 
 
 class Damaged(NamedTuple):
-    """Under --keep-going: a record whose board cannot be read."""
+    """A record whose board cannot be read. Readers yield these under --keep-going."""
 
     error: BoardError
     line: int
@@ -50,6 +54,8 @@ class Damaged(NamedTuple):
 
 
 class TableFormat:
+    """How a table is stored, so that --set can write it back in the same way."""
+
     def __init__(self, name: str, encoding: str = "utf-8", schema: Any = None, compression: str | None = None) -> None:
         self.name = name  # "csv", "tsv", "json", "jsonl", "parquet", "arrow" or "arrow stream"
         self.encoding = encoding
@@ -58,7 +64,10 @@ class TableFormat:
 
 
 class Verbatim:
-    """Under --set: a part of a table that is no row. The first is its format, and any others are its bytes."""
+    """A part of a table that is not a row, for --set to copy.
+
+    A table's first Verbatim holds its format, and any later ones hold bytes.
+    """
 
     def __init__(self, content: TableFormat | bytes) -> None:
         self.content = content

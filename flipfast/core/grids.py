@@ -8,7 +8,7 @@ from ..packing import Size
 
 
 class Shape:
-    """The size of a grid and the states of its cells. Packed, it takes `width` bytes."""
+    """The size of a grid and the number of states of its cells. A packed grid takes `width` bytes."""
 
     __slots__ = ("size", "states", "cells", "width")
 
@@ -27,7 +27,7 @@ class Shape:
 
 
 class Grids:
-    """Grids of one shape, side by side. Each is a little-endian integer, as packing.py describes."""
+    """Packed grids of one shape, one after another. Each is a little-endian integer, as packing.py describes."""
 
     __slots__ = ("shape", "data")
 
@@ -57,6 +57,6 @@ class Grids:
         return Grids(self.shape, memoryview(self.data)[start * width : (start + count) * width])
 
     def without(self, cells: int) -> "Grids":
-        """These grids of two states, with a set of cells turned off in each."""
+        """Return these two-state grids with the given cells turned off in each."""
         everywhere = int.from_bytes(cells.to_bytes(self.shape.width, "little") * len(self), "little")
         return Grids(self.shape, (int.from_bytes(self.data, "little") & ~everywhere).to_bytes(len(self.data), "little"))

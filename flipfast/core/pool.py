@@ -1,4 +1,4 @@
-"""The threads behind `workers.ordered_map`, and a relay between its tasks. A small job never imports this."""
+"""The threads behind `workers.ordered_map`. A small job never imports this module."""
 
 import sys
 import threading
@@ -10,14 +10,14 @@ T = TypeVar("T")
 
 
 class Relay(Generic[T]):
-    """Hands a value from each task of a map to the next, as runners hand on a baton."""
+    """Passes a value from each task to the next one, such as the offset at which a chunk ended."""
 
     def __init__(self, first: T) -> None:
         self._changed = threading.Condition(threading.Lock())
         self._value, self._turn, self._last = first, 0, sys.maxsize
 
     def receive(self, turn: int) -> T | None:
-        """Wait for the task before this one. None if the relay has stopped."""
+        """Wait for the value from the previous task. Return None if the relay has stopped."""
         with self._changed:
             while self._turn != turn and turn <= self._last:
                 self._changed.wait()
@@ -36,6 +36,8 @@ class Relay(Generic[T]):
 
 
 class Pool(Generic[T]):
+    """Threads that run the tasks in `waiting`, and keep each result until it is asked for."""
+
     def __init__(self, function: Callable[[int], T], relay: Relay[Any] | None) -> None:
         self._function, self._relay = function, relay
         self.waiting: SimpleQueue[int | None] = SimpleQueue()  # None ends a thread
@@ -54,6 +56,7 @@ class Pool(Generic[T]):
             self._threads.append(thread)
 
     def result(self, task: int) -> T:
+        """Wait for a task's result, and run other waiting tasks meanwhile."""
         while task not in self._results:
             if task in self._errors:
                 raise self._errors.pop(task)

@@ -10,15 +10,15 @@ from .grids import Shape
 
 
 class Puzzle:
-    """All that an engine knows: the shape of boards and of presses, the cells of each button, and the goals.
+    """Everything that an engine needs: the shapes of boards and presses, each button's cells, and the goals.
 
-    `holes` has a bit for each cell that is not there. `is_one_off` marks rules that came with a single board.
+    `holes` has a bit for each missing cell. `has_own_rules` is true if the buttons came with a single record.
     """
 
     __slots__ = ("game", "shape", "press_shape", "holes", "goals", "has_own_rules", "_masks")
 
     def __init__(self, game: Game, size: Size, holes: int = 0, masks: list[int] | None = None) -> None:
-        """A record that has spelled out its own buttons passes their `masks`."""
+        """`masks` is given only for a record that lists its own buttons."""
         self.game, self._masks, self.has_own_rules = game, masks, masks is not None
         self.shape = self.press_shape = Shape(size, game.states)
         if game.buttons and len(game.buttons) != self.shape.cells:
@@ -32,17 +32,17 @@ class Puzzle:
 
     @property
     def own_holes(self) -> int:
-        """Those that the game does not have: the ones that a Board carries."""
+        """The holes that belong to the board, and not to the game."""
         return self.holes & ~self.game.holes.bits if self.game.holes else self.holes
 
     @property
     def missing_buttons(self) -> int:
-        """With a button on each cell, those on holes cannot be pressed."""
+        """A bit for each button that cannot be pressed, because it lies on a hole."""
         return self.holes if self.press_shape is self.shape else 0
 
     @property
     def cell_count(self) -> int:
-        """Without the holes."""
+        """The number of cells, not counting the holes."""
         return self.shape.cells - self.holes.bit_count()
 
     @property
@@ -51,7 +51,10 @@ class Puzzle:
 
     @property
     def masks(self) -> list[int]:
-        """For each button, a bit for each cell that it changes. A large plain grid never asks for them."""
+        """A mask for each button, with a bit for each cell that the button changes.
+
+        They are computed on first use, because a large plain grid is solved without them.
+        """
         if self._masks is None:
             if self.game.buttons:
                 masks = [sum(1 << cell for cell in button) for button in self.game.buttons]
@@ -73,6 +76,7 @@ class Puzzle:
 
 @lru_cache(maxsize=64)
 def puzzle_of(game: Game, size: Size, holes: int = 0) -> Puzzle:
+    """Check a size against the game and the limits, and return its puzzle."""
     check_size(game, size, bool(holes))
     return Puzzle(game, size, holes)
 
@@ -85,7 +89,7 @@ def puzzle_with_own_rules(size: Size, masks: Sequence[int]) -> Puzzle:
 
 
 def _pattern_masks(game: Game, size: Size) -> list[int]:
-    """A cell that a move reaches twice changes once."""
+    """Lay the game's pattern on each cell. A cell that a wrapped move reaches twice changes once."""
     rows, cols = size
     if game.pattern == "row-column":
         column = sum(1 << row * cols for row in range(rows))

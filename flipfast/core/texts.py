@@ -1,4 +1,4 @@
-"""A text for each of many boards, as spans of one buffer: names, claimed answers, or the rest of a table's rows."""
+"""One text for each of many boards, kept as spans of one buffer: names, claimed answers or parts of rows."""
 
 from array import array
 from collections.abc import Callable, Sequence
@@ -9,9 +9,10 @@ from ..kernels.contract import Bytes, Numbers, RenderColumn
 
 
 class Texts:
-    """`unquote` turns a text as its file spells it into its value.
+    """Text n is data[starts[n]:ends[n]]. `unquote` converts it from the file's spelling to its value.
 
-    If the texts are `literal`, one with no quote, backslash or outer space is its own value. JSON's `null` is not.
+    `literal` means that a text with no quote, backslash or outer space needs no converting. That is false for JSON
+    values such as `null`.
     """
 
     __slots__ = ("data", "starts", "ends", "unquote", "literal")
@@ -56,7 +57,10 @@ class Slot(NamedTuple):
 
 
 class Rows:
-    """Rows of a text table as they came, cut open for --set: each is kept[0], slots[0], kept[1], ... kept[-1]."""
+    """Rows of a text table, split around the fields that --set writes.
+
+    Each row is kept[0], slots[0], kept[1], and so on up to kept[-1].
+    """
 
     def __init__(self, is_json: bool, slots: tuple[Slot, ...], kept: Sequence[Texts]) -> None:
         self.is_json, self.slots, self.kept = is_json, slots, kept

@@ -1,4 +1,4 @@
-"""A map over threads that gives its results in order."""
+"""Runs tasks on threads, and gives their results in order."""
 
 import os
 from collections.abc import Callable, Generator
@@ -19,11 +19,10 @@ def usable_cores() -> int:
 def ordered_map(
     function: Callable[[int], T], tasks: range, threads: int, relay: "Relay[Any] | None" = None
 ) -> Generator[T, None, None]:
-    """Yield `function(task)` for each task; an exception is raised in its task's turn.
+    """Yield `function(task)` for each task, in order. A task's exception is raised in place of its result.
 
-    The caller is one of the threads: while its next result is not ready it takes a task too, so nobody sleeps while
-    there is work. The threads end with the generator, so nothing outlives a call that a fork could break. A task should
-    be short, as Ctrl-C waits for those that have begun.
+    The caller counts as one of the threads: while it waits for a result, it runs a task too. The threads end with the
+    generator, so it is safe to fork afterwards. Keep tasks short, because Ctrl-C waits for those that have begun.
     """
     threads = len(tasks[:threads])
     if threads < 2:
@@ -47,7 +46,7 @@ def ordered_map(
 
 
 class Workers:
-    """The threads that an engine may use for one long search, and how far that search has come."""
+    """The threads that an engine may use for one long search, and the progress of that search."""
 
     def __init__(self, threads: int) -> None:
         self.threads = threads

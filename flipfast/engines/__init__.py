@@ -1,4 +1,4 @@
-"""Chooses an engine for each puzzle, and keeps it: the set-up is done once."""
+"""Chooses the engine that solves each puzzle, and caches it so that its set-up is done once."""
 
 from .. import kernels
 from ..core.puzzle import Puzzle, puzzle_of
@@ -11,9 +11,9 @@ from .base import MAX_NULLITY, Engine, Settings
 from .bfs import SEARCH_CELLS, BfsEngine, TableEngine, is_small
 
 METHODS = ("auto", "bfs", "table", "linear")
-# Memory stays flat on a file of ever new puzzles: only so many engines are kept, with so many cells times buttons.
+# The cache is emptied at either limit, so memory stays flat on a file in which every record has new rules.
 MAX_ENGINES = 64
-MAX_MATRIX_ENTRIES = 1 << 21
+MAX_MATRIX_ENTRIES = 1 << 21  # cells times buttons, over all the engines
 
 
 class EngineCache:
@@ -46,15 +46,17 @@ class EngineCache:
             self.method_for(self._own)
 
     def puzzle(self, size: Size, holes: int = 0) -> Puzzle:
-        """The game's puzzle for a board."""
+        """Return the game's puzzle for a board with this size and these holes."""
         if self._own and size == self.game.size and not holes:
             return self._own
         return puzzle_of(self.game, size, holes)
 
     def own_puzzle(self, purpose: str) -> Puzzle:
+        """Return the puzzle of a game that has a size. `purpose` goes in the error if it has none."""
         return self.puzzle(sized(self.game, purpose))
 
     def method_for(self, puzzle: Puzzle) -> str:
+        """Choose the method: by default a table for up to 16 cells, and linear algebra above that."""
         if self.method == "auto":
             if not is_small(puzzle):
                 return "linear"
@@ -67,6 +69,7 @@ class EngineCache:
         return self.method
 
     def for_puzzle(self, puzzle: Puzzle, wanted: Detail = Detail.DISTANCES) -> Engine:
+        """Return the engine for a puzzle, making it on first use."""
         key = puzzle, wanted == Detail.TIES
         engine = self._made.get(key)
         if engine is None:
@@ -83,7 +86,7 @@ class EngineCache:
         method, settings = self.method_for(puzzle), self.settings
         if method != "linear" and not counts_ties:
             return TableEngine(puzzle, settings) if method == "table" else BfsEngine(puzzle, settings)
-        if method != "linear":  # a search keeps one solution, so algebra counts the ties; like it, with no limit
+        if method != "linear":  # The BFS finds one solution, so algebra counts the ties, with no limit either.
             settings = Settings(self.kernel, self.workers, max_nullity=MAX_NULLITY, optimal=settings.optimal)
         if puzzle.shape.states > 2:
             from .algebra.modular import Modular

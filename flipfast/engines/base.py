@@ -1,4 +1,4 @@
-"""What every engine offers, and the flags that it is made with."""
+"""The interface of an engine, its settings, and the errors for its limits."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -15,13 +15,15 @@ from ..packing import size_text
 if TYPE_CHECKING:
     from ..kernels.bfs import Table
 
-ANY_NULLITY = 20  # searched even under --any; one figure for both backends, so that they give the same bytes
-MAX_NULLITY = 64  # whatever the flag says: the number of a solution is one word
+ANY_NULLITY = 20  # This much is searched even under --any, on both backends, so that their answers agree.
+MAX_NULLITY = 64  # No flag raises this, because a solution's number must fit 64 bits.
 MAX_BOARDS_PER_CALL = 1 << 18
-MAX_TIES = 1 << 20  # optimal solutions that are listed
+MAX_TIES = 1 << 20  # the most optimal solutions that are listed
 
 
 class Settings:
+    """The engine flags, after the backend and the threads have been chosen."""
+
     def __init__(self, kernel: Kernel, workers: Workers, max_nullity: int | None, optimal: bool) -> None:
         self.kernel = kernel
         self.workers = workers
@@ -29,16 +31,16 @@ class Settings:
         self.optimal = optimal
 
     def limit(self, default: int) -> int:
-        """The nullity up to which an engine with this default compares all solutions."""
+        """Return the largest nullity to search: --max-nullity if it was given, or else the engine's default."""
         return default if self.max_nullity is None else min(self.max_nullity, MAX_NULLITY)
 
 
 class Engine:
-    """Solves the boards of one puzzle, from any thread."""
+    """Solves the boards of one puzzle. Any thread may call it."""
 
     method: str
-    boards_per_call = MAX_BOARDS_PER_CALL  # at most, so that Ctrl-C is heard and errors come in their turn
-    table: "Table | None" = None  # the kernel's, if a look-up there is all that a board takes
+    boards_per_call = MAX_BOARDS_PER_CALL  # Calls are kept short, so that Ctrl-C and errors are not held up.
+    table: "Table | None" = None  # the kernel's table, if one look-up in it solves a board
     proven = True  # whether the answers are known to be optimal
 
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
@@ -49,7 +51,7 @@ class Engine:
         raise NotImplementedError
 
     def optima(self, board: int) -> Iterator[int]:
-        """The presses of every optimal solution, in tie-break order. Only an engine that counts ties has this."""
+        """Yield the presses of every optimal solution, in tie-break order. Only the algebra engines can."""
         raise NotImplementedError
 
     def require_proof(self) -> None:
@@ -58,7 +60,7 @@ class Engine:
 
 
 def too_many(puzzle: Puzzle, nullity: int, limit: int) -> LimitError:
-    """For a board with 2^nullity solutions, or with more than two states, up to so many."""
+    """Make the error for a board that has more solutions to compare than the limit allows."""
     amount = f"2^{nullity}" if puzzle.shape.states == 2 else f"up to 2^{nullity}"
     if nullity <= MAX_NULLITY:
         way_out = f"--max-nullity {nullity} searches them all"

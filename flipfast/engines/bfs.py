@@ -1,4 +1,4 @@
-"""Breadth-first search, for puzzles whose boards and presses fit a uint16."""
+"""The engines for up to 16 cells and 16 buttons. Both call the breadth-first search in kernels/bfs.pxi."""
 
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ SEARCH_CELLS = 16
 
 
 def is_small(puzzle: Puzzle) -> bool:
+    """Whether a board and its presses each fit a uint16, as the search needs."""
     shape = puzzle.shape
     return shape.states == 2 and shape.cells <= SEARCH_CELLS and puzzle.press_shape.cells <= SEARCH_CELLS
 
@@ -29,7 +30,7 @@ class _Search(Engine):
 
 
 class BfsEngine(_Search):
-    """One search for each board."""
+    """Runs one search for each board."""
 
     method = "bfs"
 
@@ -43,7 +44,7 @@ class BfsEngine(_Search):
 
 
 class TableEngine(_Search):
-    """One search for all boards, and then a look-up for each."""
+    """Runs one search for all boards, and then looks each board up."""
 
     method = "table"
 

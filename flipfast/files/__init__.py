@@ -1,1 +1,1 @@
-"""Bytes in and bytes out, with no word of boards."""
+"""File input and output: compression, encodings, atomic writes and escaping."""

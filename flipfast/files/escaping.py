@@ -1,8 +1,8 @@
-"""Keeps what users wrote as text, wherever it is written: to a terminal, into CSV or into JSON."""
+"""Escapes users' text, so that a terminal, a spreadsheet or a JSON parser treats it as plain text."""
 
 
 def printable(text: str, allowed: str = "") -> str:
-    """Text with its control characters spelled out, so that a terminal shows them and does not obey them."""
+    """Spell out control characters, so that a terminal shows them and does not obey them."""
     if text.isprintable():
         return text
     return "".join([repr(c)[1:-1] if _is_control(c) and c not in allowed else c for c in text])
@@ -15,6 +15,7 @@ def _is_control(c: str) -> bool:
 
 
 def csv_field(text: str, allowed: str = "\t\r\n") -> str:
+    """Quote a text for CSV if it needs that, and guard it against being run as a formula."""
     if not text:
         return ""
     guard = "'" if text[0] in "=+-@\t\r" else ""  # a spreadsheet would run these
@@ -24,7 +25,7 @@ def csv_field(text: str, allowed: str = "\t\r\n") -> str:
 
 
 def json_string(text: str) -> str:
-    """An empty text is null."""
+    """Write a text as a JSON string, or as null if it is empty."""
     from json.encoder import encode_basestring, encode_basestring_ascii
 
     if not text:

@@ -1,4 +1,4 @@
-"""What the readers and the writers of tables agree on."""
+"""Facts about table formats that both the readers and the writers need."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ ARROW_EXTENSIONS = {"parquet": "parquet", "arrow": "arrow", "feather": "arrow"} 
 
 
 def field_key(name: str) -> str:
-    """Field names match trimmed and in any case."""
+    """Normalize a field's name. Names match whatever their case and outer spaces."""
     return name.strip().strip("\ufeff,;\"'").strip().casefold()
 
 

@@ -1,4 +1,4 @@
-"""Where output goes. A file is replaced only once its new contents are complete."""
+"""Writes the output. A file is replaced only once its new contents are complete."""
 
 import io
 import os
@@ -10,21 +10,21 @@ from typing import Any, BinaryIO, Self
 from ..errors import OptionError
 from .source import ARCHIVES, Input, PathOrFile, named_errors
 
-PACKED_AT_ONCE = 1 << 16  # xz takes a second for a megabyte, and Ctrl-C is heard only between calls
+PACKED_AT_ONCE = 1 << 16  # xz takes a second for a megabyte, and Ctrl-C is handled only between calls.
 STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
 
 
 class Sink:
     """A context manager that writes to a path or a binary file.
 
-    It refuses to write over one of the `inputs`, unless it `rewrites` them and can do so by a rename at the end.
+    It refuses to overwrite one of the `inputs`, unless `rewrites` is set and it can replace the file by a rename.
     """
 
     def __init__(self, dest: PathOrFile, inputs: Iterable[Input] = (), rewrites: bool = False) -> None:
         self._dest, self._inputs, self._rewrites = dest, inputs, rewrites
         self._path = self._temporary = self._target = ""
         self._compressor: Any = None
-        self.before_write: Callable[[], None] | None = None  # for whatever else draws on the same terminal
+        self.before_write: Callable[[], None] | None = None  # lets the progress bar clear itself from the terminal
         self.table_format = ""  # Under --set, the writer records the format of the table here.
         self.archive = ""  # the extension that asks for compression, such as "gz"
         self.extension = ""  # the extension before that one
@@ -69,7 +69,7 @@ class Sink:
                 self._write_all(self._compressor.compress(data[start : start + PACKED_AT_ONCE]))
 
     def patch_start(self, data: bytes) -> None:
-        """Write over the first bytes, as the last thing."""
+        """Overwrite the first bytes of the file. Nothing may be written after this."""
         with named_errors(self.name):
             self._file.seek(0)
             self._file.write(data)
@@ -127,6 +127,7 @@ class Sink:
                     raise OptionError("the output would overwrite an input", self.name)
 
     def _open_path(self, old: os.stat_result | None) -> BinaryIO:
+        """Open a temporary file beside the target, or the target itself if it is a device or a pipe."""
         path = os.path.abspath(self._path)
         if (descriptor := _descriptor_at(path)) is not None:  # opening it again would start a second position in it
             return open(os.dup(descriptor), "wb", buffering=0)
@@ -148,6 +149,7 @@ class Sink:
 
 
 def _descriptor_at(path: str) -> int | None:
+    """Return the open descriptor that a path such as /dev/stdout stands for, if any."""
     folder, name = os.path.split(path)
     if folder in ("/dev/fd", "/proc/self/fd") and name.isdecimal() and len(name) < 10:
         return int(name)

@@ -1,4 +1,4 @@
-"""Opens an input and gives its bytes: unpacked, and in UTF-8 if they are text."""
+"""Opens an input and reads its bytes, decompressed and, if they are text, converted to UTF-8."""
 
 import codecs
 import io
@@ -14,7 +14,7 @@ from ..errors import BoardError, OptionError
 PathOrFile = str | os.PathLike[str] | BinaryIO
 
 PIECE = 1 << 20  # the most that is read from a pipe or an archive at once
-FILE_PIECE = 1 << 16  # and from a plain file, of which the pipeline reads the regular parts itself
+FILE_PIECE = 1 << 16  # the same for a plain file; it is small because the pipeline reads long runs by itself
 ARCHIVES = {
     b"\x1f\x8b": "gz",
     **{b"BZh%d" % level: "bz2" for level in range(1, 10)},
@@ -40,14 +40,17 @@ FOREIGN = {
 
 
 class Input:
-    """A path or a binary file, and what to call it if not by its own name."""
+    """A path or a binary file. `name` replaces its own name in messages."""
 
     def __init__(self, file: PathOrFile, name: str | None = None) -> None:
         self.file, self.name = file, name
 
 
 class Source:
-    """An open input, as a context manager. `done` of `total` bytes, as stored, have been read; a pipe has no total."""
+    """An open input, as a context manager.
+
+    `done` counts the bytes read from the file so far, and `total` is its size. A pipe has no total.
+    """
 
     def __init__(self, origin: Input) -> None:
         file, self._opened = origin.file, ExitStack()
@@ -69,11 +72,11 @@ class Source:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pieces = iter(())  # or a cycle would hold their buffers until the next collection
+        self._pieces = iter(())  # This breaks a reference cycle, so the buffers are freed at once.
         self._opened.close()
 
     def identify(self) -> None:
-        """Tell from the first bytes what this is. On a pipe, that waits for them."""
+        """Detect the compression, format and encoding from the first bytes. On a pipe, this waits for them."""
         if self._has_descriptor:
             self._measure()
         head, pieces = _peek(self._stored(64))
@@ -90,11 +93,11 @@ class Source:
         self._pieces = pieces
 
     def read(self) -> bytes:
-        """The next bytes, without waiting for more than there are; none at the end."""
+        """Return the next bytes that are available, or b"" at the end."""
         return next(self._pieces, b"")
 
     def is_idle(self, seconds: float) -> bool:
-        """Whether this is a pipe or a terminal on which nothing arrives for so long."""
+        """Wait up to `seconds`, and return True if this is a pipe or a terminal on which nothing arrived."""
         if self.total or not self._has_descriptor or os.name != "posix":
             return False
         import select
@@ -102,7 +105,7 @@ class Source:
         return not select.select([self._file], [], [], seconds)[0]
 
     def seekable(self) -> BinaryIO:
-        """The whole input for a library that seeks. Anything but a plain file is copied to a temporary one."""
+        """Return the whole input as a seekable file. Anything but a plain file is copied to a temporary one."""
         if self.is_plain_file and self._start == 0:
             self._file.seek(0)
             return self._file
@@ -121,7 +124,7 @@ class Source:
         return self.is_plain_file and (self.total or 0) - self.done > FILE_PIECE
 
     def locate(self, offset: int) -> tuple[int, int]:
-        """The descriptor, and the offset in it."""
+        """Return the file's descriptor, and the position in it of an offset in this input."""
         return self._file.fileno(), self._start + offset
 
     def read_at(self, offset: int, size: int) -> bytes:
@@ -133,6 +136,7 @@ class Source:
         self.done, self._pieces = offset, self._stored(FILE_PIECE)
 
     def _measure(self) -> None:
+        """Find the size of a regular file, or enlarge the buffer of a pipe."""
         status = os.fstat(self._file.fileno())
         if stat.S_ISREG(status.st_mode):
             self._start = self._file.tell()
@@ -145,6 +149,7 @@ class Source:
                 fcntl.fcntl(self._file.fileno(), fcntl.F_SETPIPE_SZ, PIECE)
 
     def _stored(self, first: int) -> Iterator[bytes]:
+        """Yield the bytes as they are stored, starting with a piece of at most `first` bytes."""
         size = min(first, PIECE)
         while data := self._read_some(size):
             self.done += len(data)
@@ -170,7 +175,7 @@ class Source:
 
 @contextmanager
 def named_errors(name: str) -> Iterator[None]:
-    """An error of the system names the file as its user knows it."""
+    """Give any OSError in the block the file name that the user knows."""
     try:
         yield
     except OSError as error:
@@ -184,7 +189,7 @@ def _starts_with(head: bytes, marks: dict[bytes, str]) -> str | None:
 
 
 def _peek(pieces: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    """Enough of the start to tell what kind of file this is, and all the pieces again."""
+    """Read enough to tell what kind of file this is. Return those bytes, and an iterator over the whole input."""
     head = b""
     for piece in pieces:
         head += piece
@@ -194,7 +199,7 @@ def _peek(pieces: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
 
 
 def _to_utf8(pieces: Iterator[bytes], encoding: str) -> Iterator[bytes]:
-    """Damage becomes bytes that are not UTF-8, which a reader then reports in their place."""
+    """Convert UTF-16 to UTF-8. Lone surrogates pass through, so that a reader can report their place."""
     decoder = codecs.getincrementaldecoder(encoding)("surrogatepass")
     for piece in pieces:
         if text := decoder.decode(piece):

@@ -1,4 +1,4 @@
-"""A window on a source, read by lines or by runs of records."""
+"""A buffer over a source, which is read line by line or scanned in bulk."""
 
 from typing import NamedTuple
 
@@ -6,11 +6,11 @@ from ..errors import LimitError
 from .source import Source
 
 MAX_LINE = 64 << 20
-LONG_LINE = 256  # from here on, it pays to remember where the next LF is
+LONG_LINE = 256  # bytes. For a longer line, the search for its LF is remembered.
 
 
 class NeedsInput(Exception):
-    """The window has run out while the stream may not wait."""
+    """Raised if the buffer runs out while `may_wait` is false."""
 
 
 class Position(NamedTuple):
@@ -19,10 +19,9 @@ class Position(NamedTuple):
 
 
 class Stream:
-    """
-    The input:   . . . . . . |  data                            | . . . . .
-                             ^ start       ^ offset = start + at
-                                           `lines` lines end before here
+    """The buffer, `data`, is a window that moves forward over the input.
+
+    It begins at offset `start`. The next byte to read is data[at], and `lines` lines have ended before it.
     """
 
     def __init__(self, source: Source, keeps_text: bool = False) -> None:
@@ -30,10 +29,10 @@ class Stream:
         self.data, self.start, self.at, self.lines = b"", 0, 0, 0
         self.line_start = 0  # the offset of the last line that was read
         self.ended = False
-        self.may_wait = True  # a reader that holds answers back clears this, to pass them on before any wait
+        self.may_wait = True  # A reader clears this while it holds boards, so it can yield them before it waits.
         self.hold: int | None = None  # an offset that a reader may go back to, even after the window has moved
         self._uncut = 0 if keeps_text else None  # where the text starts that `cut` has not yet given
-        self._clear_of_lf = range(0)  # spares a file of CR line ends a search of the whole window for each line
+        self._clear_of_lf = range(0)  # Without this, each line of a CR file would search the whole window for LF.
 
     @property
     def offset(self) -> int:
@@ -44,11 +43,11 @@ class Stream:
         return Position(self.start + self.at, self.lines)
 
     def go_to(self, position: Position) -> None:
-        """Move within the window."""
+        """Move to a position inside the window."""
         self.at, self.lines = position.offset - self.start, position.lines
 
     def skip_to(self, position: Position) -> None:
-        """Move forward past records that a scanner has taken, which in a plain file may be past the window."""
+        """Move past records that a kernel has read. In a plain file, they may end beyond the window."""
         if position.offset > self.start + len(self.data):
             self.data, self.start = self.source.read_at(position.offset - 1, 1) or b"\0", position.offset - 1
             self._clear_of_lf = range(0)
@@ -58,17 +57,17 @@ class Stream:
             self._uncut = position.offset
 
     def since(self, offset: int) -> bytes | None:
-        """The bytes from `offset` to here, if the window still has them."""
+        """Return the bytes from `offset` to the current position, or None if the window has moved past them."""
         return self.data[offset - self.start : self.at] if offset >= self.start else None
 
     def cut(self, offset: int) -> bytes:
-        """For a stream that keeps its text: all from the last cut to `offset`."""
+        """Return the text from the last cut to `offset`. This needs `keeps_text`."""
         assert self._uncut is not None
         text, self._uncut = self.data[self._uncut - self.start : offset - self.start], offset
         return text
 
     def line(self, limit: int = MAX_LINE) -> str | None:
-        """The next line without its end, or None after the last. Bytes that are not UTF-8 become surrogates."""
+        """Read a line without its line end, or None at the end. Bytes that are not UTF-8 become surrogates."""
         lf = self.data.find(b"\n", self.at, self.at + LONG_LINE)
         if lf > self.at and self.data.find(b"\r", self.at, lf) < 0:  # the usual line, which needs no more care
             return self._take(lf, lf + 1).decode("utf-8", "surrogateescape")
@@ -77,7 +76,7 @@ class Stream:
         return self._take(*ends).decode("utf-8", "surrogateescape")
 
     def raw_line(self) -> bytes | None:
-        """The next line with its end. After a CR that means waiting for one more byte."""
+        """Read a line with its line end. After a CR, this waits for one more byte, which may be an LF."""
         ends = self._find_line(MAX_LINE)
         if ends and ends[1] == len(self.data) and self.data.endswith(b"\r"):
             self.fill()
@@ -85,7 +84,7 @@ class Stream:
         return None if ends is None else self._take(ends[1], ends[1])
 
     def skip_half_crlf(self) -> None:
-        """Step over the second half of a CRLF whose first half ended the window or a record."""
+        """Skip the LF of a CRLF whose CR has already been read."""
         if self.at and self.data.startswith(b"\r\n", self.at - 1):
             self.at += 1
 
@@ -93,7 +92,10 @@ class Stream:
         return len(self.data) - self.at
 
     def fill(self, count: int = 1, stop_at_line_end: bool = False) -> None:
-        """Move the window on by `count` bytes or more, keeping what is needed and the byte before it, maybe a CR."""
+        """Read at least `count` more bytes into the window, and drop those that are no longer needed.
+
+        One extra byte is kept at the front, because it may be the CR of a CRLF.
+        """
         pieces = []
         while count > 0 and not self.ended:
             if not self.may_wait:
@@ -118,7 +120,7 @@ class Stream:
         return text
 
     def _find_line(self, limit: int) -> tuple[int, int] | None:
-        """Where the next line's text ends in the window, and where the line after it starts."""
+        """Return where the next line's text ends in the window, and where the line after it starts."""
         while True:
             self.skip_half_crlf()
             data, at = self.data, self.at

@@ -1,6 +1,6 @@
-"""What the kernels and their callers agree on, whichever backend runs.
+"""The types and helpers that both backends share with their callers.
 
-Grids travel as bytes, at a fixed width each and with cell i in bit i, little-endian. Distances travel as int32.
+Grids are passed as bytes: each has a fixed width, is little-endian, and has cell i in bit i. Distances are int32.
 """
 
 import sys
@@ -19,7 +19,7 @@ WORD_CODES = {2: "H", 8: "Q"}  # the `array` type of a grid of so many bytes
 
 
 class Detail(IntEnum):
-    """How much of an answer to work out. Each includes those before it."""
+    """How much of an answer to work out. Each level includes those before it."""
 
     DISTANCES = 0
     PRESSES = 1
@@ -27,7 +27,7 @@ class Detail(IntEnum):
 
 
 class KernelAnswers:
-    """A kernel's answers. What was not wanted is empty."""
+    """A kernel's answers for many boards. The parts that were not asked for are empty."""
 
     def __init__(self, distances: Numbers, presses: Bytes = b"", ways: Numbers = (), hints: Bytes = b"") -> None:
         self.distances, self.presses, self.ways, self.hints = distances, presses, ways, hints
@@ -38,10 +38,11 @@ FIXED, MARK, TEXT, CSV_FIELD, JSON_STRING, JSON_SCALAR = range(6)
 
 
 class Step:
-    """A part of a record: FIXED bytes, some of which are cells; a MARK, whose offset is reported; or a gap.
+    """One part of a record's layout.
 
-    A gap takes the ASCII bytes in `text`, and any other UTF-8 character. It must not start with a byte of `not_first`,
-    and must hold a byte of `needed` if there are any.
+    FIXED is a run of known bytes, some of which are cells. MARK takes no bytes, and reports its offset. The other kinds
+    are gaps, which vary in length. A gap matches the ASCII bytes in `text`, and any UTF-8 character beyond ASCII. It
+    must not start with a byte of `not_first`. If `needed` is not empty, the gap must hold one of its bytes.
     """
 
     def __init__(
@@ -55,7 +56,7 @@ class Step:
 
 
 class Scanned:
-    """The records that matched: their packed boards, the offset after the last, and each mark's offsets."""
+    """The records that matched a layout: their packed boards, the offset after the last, and each mark's offsets."""
 
     def __init__(self, records: int, end: int, boards: Bytes, marks: Sequence[Numbers]) -> None:
         self.records, self.end, self.boards, self.marks = records, end, boards, marks
@@ -66,10 +67,10 @@ BY_DISTANCE, GRID_BYTE, INDEX, WAYS, SPAN = range(5)
 
 
 class Piece:
-    """A part of a line of output.
+    """One part of a line of output.
 
-    BY_DISTANCE picks texts[distance + 1]. GRID_BYTE picks texts[that byte of the column's grid], or the entry 256
-    later if an earlier byte has a bit set. SPAN copies the column's text.
+    BY_DISTANCE writes texts[distance + 1]. GRID_BYTE looks up one byte of the column's grid in `texts`, and adds 256 to
+    the index if an earlier byte of that grid is not 0. SPAN copies the column's text.
     """
 
     def __init__(self, kind: int, texts: Sequence[bytes] = (), column: int = 0, byte: int = 0) -> None:
@@ -77,19 +78,21 @@ class Piece:
 
 
 class RenderColumn:
-    """Something to write for each board: grids of `width` bytes, or the texts from `starts` to `ends`."""
+    """One value to write for each board: a grid of `width` bytes, or the text from `starts` to `ends`."""
 
     def __init__(self, data: Bytes, width: int = 0, starts: Numbers = (), ends: Numbers = ()) -> None:
         self.data, self.width, self.starts, self.ends = data, width, starts, ends
 
 
 def pack(grids: Iterable[int], width: int) -> bytes:
+    """Join grids into one buffer, at `width` bytes each."""
     if width in WORD_CODES and sys.byteorder == "little":
         return array(WORD_CODES[width], grids).tobytes()
     return b"".join([grid.to_bytes(width, "little") for grid in grids])
 
 
 def unpack(data: Bytes, width: int) -> list[int]:
+    """Split a buffer into grids of `width` bytes."""
     view = memoryview(data)
     if width == 2 and sys.byteorder == "little":
         return view.cast("H").tolist()
@@ -107,7 +110,7 @@ def widen_bytes(small: bytes) -> Numbers:
 
 
 def span(basis: Sequence[int]) -> list[int]:
-    """Every XOR of basis vectors: bit i of an entry's index says whether it holds basis[i]."""
+    """List every XOR of basis vectors. Bit i of an entry's index says whether it includes basis[i]."""
     vectors = [0]
     for vector in basis:
         vectors += [other ^ vector for other in vectors]
@@ -115,18 +118,19 @@ def span(basis: Sequence[int]) -> list[int]:
 
 
 def first_of(one: int, other: int) -> int:
-    """The tie-break between equally light grids: the one without the first cell in which the two differ."""
+    """Break a tie between grids with equally many presses. The winner leaves alone the first cell that differs."""
     differ = one ^ other
     return other if differ & -differ & one else one
 
 
 def lightest_only(solutions: list[int]) -> list[int]:
+    """Keep the solutions that have the fewest presses."""
     fewest = min(map(int.bit_count, solutions), default=0)
     return [solution for solution in solutions if solution.bit_count() == fewest]
 
 
 def answers_from(optima: Iterable[list[int]], wanted: Detail, width: int) -> KernelAnswers:
-    """Answers from each board's optimal presses."""
+    """Build the answers from a list of optimal solutions for each board. An empty list means impossible."""
     distances, ways = array("i"), array("q")
     presses, hints = [], []
     for tied in optima:

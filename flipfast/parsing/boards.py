@@ -1,4 +1,4 @@
-"""The one parser of a board's text: a row or a whole board on one line, several lines, or lists of cells."""
+"""Parses a board: one row or a whole board on a line, several lines, or lists of cells."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -20,6 +20,8 @@ DECIMAL = r"(?<![\w.+-])([0-9])(?:\.0*(?:[eE][+-]?0+)?|[eE][+-]?0+)(?![\w.+-])"
 
 
 class Form(Enum):
+    """How the cells of a board were written."""
+
     FLAT = "1001, or 1 0 0 1: a row, or all the cells of a board"
     GROUPS = "10 01"
     JOINED = "10/01"
@@ -27,7 +29,7 @@ class Form(Enum):
 
 
 class Parsed:
-    """Rows of digits and holes, the form that they had, and the alphabets that they fit."""
+    """The result of parsing: rows of digits and holes, their form, and the alphabets that they could be in."""
 
     def __init__(self, rows: list[str], form: Form, alphabets: Alphabets) -> None:
         self.rows, self.form, self.alphabets = rows, form, alphabets
@@ -45,7 +47,7 @@ class Parsed:
 
 
 def parse_board(value: Any, alphabets: Alphabets, flat_lists: bool = False) -> Parsed:
-    """A whole board from text or from rows. With `flat_lists`, a list of single cells is a flat board."""
+    """Parse a whole board from text or from rows. With `flat_lists`, a list of single cells is a flat board."""
     if isinstance(value, bytes | bytearray):
         value = value.decode(errors="surrogateescape")
     if isinstance(value, str):
@@ -64,7 +66,7 @@ def parse_board(value: Any, alphabets: Alphabets, flat_lists: bool = False) -> P
 
 
 def parse_line(text: str, alphabets: Alphabets) -> Parsed:
-    """One line of cells. Short rows come again and again, so their results are kept, and must not be changed."""
+    """Parse one line of cells. Results for short lines are cached and shared, so do not change them."""
     return _parse_short_line(text, alphabets) if len(text) <= SHORT_ROW else _parse_line(text, alphabets)
 
 
@@ -97,6 +99,7 @@ def _parse_line(text: str, alphabets: Alphabets) -> Parsed:
 
 
 def try_line(text: str, alphabets: Alphabets) -> Parsed | None:
+    """Parse one line of cells, or return None if it is not one."""
     if not fitting(text, alphabets) and not _has_decimals(text):  # spares working out a message
         return None
     try:
@@ -106,7 +109,10 @@ def try_line(text: str, alphabets: Alphabets) -> Parsed | None:
 
 
 def check_blank_edges(text: str, rows: Sequence[str]) -> None:
-    """For a board whose size is not known. In a spreadsheet drawing, an empty field at an edge may be an off cell."""
+    """Refuse a board of unknown size that may be a drawing whose off cells were left blank.
+
+    Spreadsheets often leave off cells empty. Those at an edge would be lost, and the size would be wrong.
+    """
     if any("0" in row for row in rows) or "[" in text:
         return
     if _is_drawn_with_spaces(text[:1_000_000]):
@@ -123,7 +129,7 @@ def check_blank_edges(text: str, rows: Sequence[str]) -> None:
 
 
 def _is_drawn_with_spaces(text: str) -> bool:
-    """Whether these are only the signs of a drawing, and its rows start in different columns or it is a lone sign."""
+    """Whether a text has only the signs of a drawing, and is unevenly indented or is one padded sign."""
     if text.lower().strip("x*o+ \r\n"):
         return False
     indents = {len(line) - len(line.lstrip()) for line in text.splitlines() if line.strip()}
@@ -131,7 +137,7 @@ def _is_drawn_with_spaces(text: str) -> bool:
 
 
 def is_row_or_board(cells: int) -> bool:
-    """Whether so many cells on a line could as well be a flat square board as a row."""
+    """Whether a line of this many cells could be either a row or a flat square board."""
     return cells >= 9 and isqrt(cells) ** 2 == cells
 
 
@@ -145,7 +151,7 @@ def _has_decimals(text: str) -> bool:
 
 
 def _without_decimals(text: str, alphabets: Alphabets) -> tuple[str, Alphabets]:
-    """A line that fits no alphabet as it stands may yet be digits written as decimals."""
+    """Read a line that fits no alphabet as digits that are written as decimals, or raise its error."""
     digits = tuple([each for each in alphabets if DIGITS.startswith(each)])
     if digits and _has_decimals(text):
         text, alphabets = blank_decimals(text), digits
@@ -180,7 +186,7 @@ def _parse_rows(rows: Iterable[Any], alphabets: Alphabets) -> Parsed:
 
 
 def _parse_row(row: Any, alphabets: Alphabets) -> Parsed:
-    """A string, or a sequence of symbols or of numbers."""
+    """Parse one row, which is a string or a sequence of symbols or numbers."""
     if not isinstance(row, str):
         row = row.tolist() if hasattr(row, "tolist") else row
         if not isinstance(row, list | tuple):
@@ -208,7 +214,7 @@ def _number_digits(cells: Sequence[Any], states: int) -> str:
 
 
 def _groups(body: str) -> list[str]:
-    """Split at separators. Cells that are separated one by one make a single group."""
+    """Split a line at its separators. Cells that are all separated one by one count as a single group."""
     if ",," in body.replace(" ", ""):
         raise BoardError("found an empty field between two cells")
     body = body.replace(",", " ").replace('"', " ")
@@ -228,6 +234,7 @@ def _one_row(part: str) -> str:
 
 
 def _listed(body: str) -> tuple[list[str], Form]:
+    """Parse a line in brackets: a list of cells, of strings or of lists."""
     if body[: 4 * MAX_NESTING].replace(" ", "").startswith("[" * (MAX_NESTING + 1)):
         raise LimitError(f"lists are nested more than {MAX_NESTING} deep")
     inner = body[1:-1]
@@ -244,7 +251,7 @@ def _listed(body: str) -> tuple[list[str], Form]:
 
 
 def _inner_lists(inner: str) -> tuple[list[str], str]:
-    """What stands inside the inner brackets, and all that stands between them."""
+    """Return the text inside each pair of inner brackets, and all the text between the pairs."""
     *closed, between = inner.split("]")
     rows = []
     for part in closed:
@@ -255,7 +262,7 @@ def _inner_lists(inner: str) -> tuple[list[str], str]:
 
 
 def _quoted_rows(inner: str) -> tuple[list[str], str]:
-    """What stands inside quotes, and all that stands between them. A quote that is left open counts as the latter."""
+    """Return the text inside each pair of quotes, and all the rest. An unclosed quote is part of the rest."""
     parts = inner.split('"', 2 * MAX_SIDE + 1)
     between = "".join(parts[::2])
     return parts[1::2], between if len(parts) % 2 else between + '"'

@@ -17,14 +17,14 @@ _PLAIN_MARKS = ' ,  ,,""//[]'  # what each of those means
 
 
 class Alphabet:
-    """Every character that a line may hold, and the table that turns them into digits, holes and ` ,"/[]`."""
+    """The characters that a line of cells may hold, and a table that turns them into digits, holes and ` ,"/[]`."""
 
     def __init__(self, characters: str, to_plain: dict[int, int]) -> None:
         self.characters, self.to_plain = characters, to_plain
 
 
 def alphabets_for(symbols: str | None, states: int = 2) -> Alphabets:
-    """The alphabets that a file may use, given `--symbols`."""
+    """Return the alphabets that a file may use, given --symbols."""
     if symbols is None:
         return PAIRS if states == 2 else (DIGITS[:states],)
     is_complete = isinstance(symbols, str) and len(set(symbols)) == len(symbols) == states
@@ -38,7 +38,7 @@ def alphabets_for(symbols: str | None, states: int = 2) -> Alphabets:
 
 
 def any_case(symbols: str) -> bool:
-    """Case is ignored unless it is what tells two symbols apart."""
+    """Whether case is ignored. It is, unless two of the symbols differ only in case."""
     return len({symbol.lower() for symbol in symbols}) == len(symbols)
 
 
@@ -54,7 +54,7 @@ def alphabet(symbols: str) -> Alphabet:
 
 
 def fitting(text: str, alphabets: Alphabets) -> Alphabets:
-    """The alphabets that have every character of the text."""
+    """Keep the alphabets that have every character of the text."""
     fits = _having(frozenset(text[:SHORT]), alphabets)
     if len(text) <= SHORT:
         return fits
@@ -69,7 +69,7 @@ def _having(characters: frozenset[str], alphabets: Alphabets) -> Alphabets:
 
 
 def bad_symbol(text: str, alphabets: Alphabets) -> BoardError:
-    """Blame the first character outside the alphabet that most of the line is in."""
+    """Make the error for the first character outside the alphabet that fits the line best."""
     scores = {each: sum(map(text[:200].lower().count, each.lower())) for each in alphabets}
     symbols = max(alphabets, key=scores.__getitem__)
     at = len(text) - len(text.lstrip(alphabet(symbols).characters))

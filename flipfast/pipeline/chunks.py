@@ -1,4 +1,4 @@
-"""Does a job on the chunks of a run, on threads. The chunks start at `offsets`, and come back in that order."""
+"""Processes a run on threads, a chunk at a time. The chunks start at `offsets`, and are yielded in that order."""
 
 from collections.abc import Generator
 from typing import Generic, TypeVar
@@ -13,7 +13,10 @@ T = TypeVar("T")
 
 
 class ChunkResult(Generic[T]):
-    """A chunk that is done. The last one ends at a record that differs, and a chunk that gave nothing is None."""
+    """The job's result for one chunk. `is_last` means that it stopped at a record that does not match.
+
+    A chunk in which no record matches gives None instead.
+    """
 
     def __init__(self, result: T, boards: int, end: Position, is_last: bool) -> None:
         self.result, self.boards, self.end, self.is_last = result, boards, end, is_last
@@ -22,7 +25,7 @@ class ChunkResult(Generic[T]):
 def fused_chunks(
     run: Run, fused_step: FusedStep[T], offsets: range, threads: int
 ) -> Generator[ChunkResult[T] | None, None, None]:
-    """One call for each chunk. The records have one length, so no chunk waits to learn where it starts."""
+    """Process each chunk with one call. All records have the same length, so each chunk knows its start."""
     layout, origin = run.layout, run.end
 
     def take(start: int) -> ChunkResult[T] | None:
@@ -38,7 +41,7 @@ def fused_chunks(
 def scanned_chunks(
     run: Run, job: Job[T], offsets: range, threads: int, boards_before: int
 ) -> Generator[ChunkResult[T] | None, None, None]:
-    """Each thread scans a chunk, learns from the chunk before where it must have started, and does the job."""
+    """Scan each chunk, confirm its start against the end of the previous chunk, and then do the job on it."""
     layout, origin, name = run.layout, run.end, run.source.name
     relay = Relay(origin)
 

@@ -1,4 +1,4 @@
-"""A job is what the pipeline makes of each batch. `Solve` is the base of those that need the answers."""
+"""A job is what the pipeline does with each batch of boards. `Solve` is the base of the jobs that need answers."""
 
 from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
@@ -19,14 +19,14 @@ FusedStep = Callable[[int, int], tuple[int, T]]
 
 
 class BatchLimits:
-    """How many boards one call takes, and how many calls are worth making at once."""
+    """The most boards for one call of a job, and how many calls are worth making at once."""
 
     def __init__(self, boards: int, threads: int) -> None:
         self.boards, self.threads = boards, threads
 
 
 class Job(Generic[T]):
-    """What to make of each batch. It is called on any thread."""
+    """Turns each batch into a result. Any thread may call it."""
 
     def limits(self, puzzle: Puzzle) -> BatchLimits:
         raise NotImplementedError
@@ -35,12 +35,12 @@ class Job(Generic[T]):
         raise NotImplementedError
 
     def fused(self, layout: Layout, source: Source) -> FusedStep[T] | None:
-        """If one kernel can scan these records and do the job too, with no batch in between."""
+        """Return a step that scans a chunk and does the job in one compiled loop, or None if there is none."""
         return None
 
 
 class PassThrough(Job[Batch]):
-    """Gives the batches themselves."""
+    """Returns each batch as it is."""
 
     def limits(self, puzzle: Puzzle) -> BatchLimits:
         return BatchLimits(MAX_BOARDS_PER_CALL, 1)
@@ -50,7 +50,7 @@ class PassThrough(Job[Batch]):
 
 
 class Solve(Job[T]):
-    """Solves each batch, and gives what `finish` makes of the answers."""
+    """Solves each batch with the engine for its puzzle, and passes the answers to `finish`."""
 
     def __init__(self, engines: EngineCache, wanted: Detail) -> None:
         self.engines, self.wanted = engines, wanted
@@ -68,14 +68,14 @@ class Solve(Job[T]):
 
 
 class SolveAndKeep(Solve[tuple[Batch, Answers]]):
-    """Gives each batch with its answers."""
+    """Returns each batch with its answers."""
 
     def finish(self, batch: Batch, answers: Answers) -> tuple[Batch, Answers]:
         return batch, answers
 
 
 def process_in_parts(batch: Batch, job: Job[T]) -> Iterator[tuple[int, T]]:
-    """Do a job on a batch, in parts that it takes in one call. Gives each part's number of boards, and its result."""
+    """Split a batch to fit the job's limits. Yield each part's number of boards and its result."""
 
     def process(part: Batch) -> tuple[int, T]:
         try:

@@ -1,4 +1,4 @@
-"""Turns an input into batches of boards, whatever its form. Text and text tables both end in records.RecordLoop."""
+"""Reads boards from an input in any format, and yields them in batches."""
 
 from collections.abc import Iterator
 
@@ -12,6 +12,7 @@ from .text.preamble import Kind, read_preamble
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
+    """Detect the input's format, and yield what the reader of that format finds."""
     source.identify()
     if source.binary:
         from .arrays import read_binary

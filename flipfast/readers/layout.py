@@ -1,6 +1,7 @@
-"""A record's layout: which bytes are cells, which may vary, and what every other byte must be.
+"""The layout of a record: which bytes are cells, which may vary, and what all the others must be.
 
-A reader makes one from a record that it has accepted, and only if any record of that layout would be read alike.
+A record is the text of one board. A parser makes a layout from a record that it has accepted, and only if it would read
+every record of that layout in the same way. The compiled scanner then reads those records in bulk.
 """
 
 from collections.abc import Callable, Sequence
@@ -24,22 +25,24 @@ Point = tuple[int, int]  # an offset in the record, and BEFORE or AFTER
 
 
 class Gap:
+    """A part of a record that may vary, such as a name. `step` says what it may hold."""
+
     def __init__(self, start: int, end: int, step: Step) -> None:
         self.start, self.end, self.step = start, end, step
 
 
 class Capture:
-    """A part of each record that is wanted as text."""
+    """A part of each record whose text is wanted."""
 
     def __init__(self, start: Point, end: Point, unquote: Callable[[str], str] = str, is_literal: bool = True) -> None:
         self.start = start
         self.end = end
         self.unquote = unquote
-        self.is_literal = is_literal  # as Texts has it
+        self.is_literal = is_literal  # see Texts
 
 
 class LayoutSpec(NamedTuple):
-    """One record, and where its parts stand."""
+    """An example record, and where its cells, gaps and captures are."""
 
     record: bytes
     puzzle: Puzzle
@@ -47,10 +50,10 @@ class LayoutSpec(NamedTuple):
     cells: Sequence[int]
     gaps: Sequence[Gap] = ()
     lines: int = 1
-    board_line: int = 0  # how many of those stand above the board
+    board_line: int = 0  # how many of those lines stand above the board
     name: Capture | None = None
     claim: Capture | None = None
-    kept: Sequence[Capture] = ()  # for --set, with the next two
+    kept: Sequence[Capture] = ()  # This and the next two fields are for --set.
     slots: tuple[Slot, ...] = ()
     is_json: bool = False
 
@@ -60,7 +63,7 @@ def capture(start: int, end: int, unquote: Callable[[str], str], is_literal: boo
 
 
 def cells_in(record: bytes, start: int, end: int, symbols: str) -> list[int]:
-    """The offsets of the symbols in a part of a record."""
+    """List the offsets of the cells in a part of a record."""
     text = record[start:end].decode("latin-1")
     if symbols == "01" and ("." in text or "e" in text.lower()):
         text = blank_decimals(text)
@@ -69,7 +72,7 @@ def cells_in(record: bytes, start: int, end: int, symbols: str) -> list[int]:
 
 
 def why_not_scannable(puzzle: Puzzle, symbols: str) -> str | None:
-    """Why no layout can serve such boards, if none can."""
+    """Explain why the scanner cannot read such boards, or return None if it can."""
     if puzzle.shape.states > 2:
         return "its cells have more than two states"
     if puzzle.shape.cells > KERNEL_CELLS:
@@ -80,7 +83,7 @@ def why_not_scannable(puzzle: Puzzle, symbols: str) -> str | None:
 
 
 class Layout:
-    """`state` is the reader's, before and after such a record."""
+    """A compiled pattern for records of one shape. It is valid only while the parser is in `state`."""
 
     def __init__(self, spec: LayoutSpec, state: object, kernel: Kernel) -> None:
         self.puzzle, self.lines, self.state, self._spec = spec.puzzle, spec.lines, state, spec
@@ -95,7 +98,7 @@ class Layout:
         self.scanner = kernel.Scanner(steps, spec.puzzle.shape.width, symbols.encode(), any_case(symbols))
 
     def batch(self, scanned: Scanned, data: Bytes, lines_before: int) -> Batch:
-        """The records that the scanner found in `data`."""
+        """Make a batch of the records that the scanner found in `data`."""
         spec, first = self._spec, lines_before + 1 + self._spec.board_line
         boards = Grids(self.puzzle.shape, scanned.boards)
         lines = range(first, first + scanned.records * self.lines, self.lines)
@@ -113,7 +116,7 @@ class Layout:
 
 
 def compile_layout(spec: LayoutSpec, state: object, kernel: Kernel) -> Layout | None:
-    """The layout of a record, if the scanner can take it."""
+    """Compile a layout, or return None if the scanner cannot read such records."""
     if why_not_scannable(spec.puzzle, spec.symbols) or len(spec.cells) != spec.puzzle.shape.cells:
         return None
     if spec.record.startswith(b"\n") and spec.record.endswith(b"\r"):  # two of them would meet in one CRLF
@@ -122,6 +125,7 @@ def compile_layout(spec: LayoutSpec, state: object, kernel: Kernel) -> Layout | 
 
 
 def _steps(spec: LayoutSpec, marks: Sequence[Point]) -> list[Step]:
+    """Cut the example record into the scanner's steps, at its gaps and marks."""
     breaks = [((gap.start, GAP), gap.end, gap.step) for gap in spec.gaps]
     breaks += [(point, point[0], Step(MARK)) for point in marks]
     steps, at = [], 0

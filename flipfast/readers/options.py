@@ -1,4 +1,4 @@
-"""How to read: the game and the input flags."""
+"""The game and the input flags, checked once and shared by all readers."""
 
 from collections.abc import Callable, Mapping
 
@@ -18,7 +18,7 @@ def ignore_note(message: str) -> None:
 
 
 class ReadOptions:
-    """`note` is told what was skipped or left unused."""
+    """Options for reading boards. `note` receives warnings about skipped or unused input."""
 
     def __init__(
         self,

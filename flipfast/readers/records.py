@@ -1,4 +1,4 @@
-"""Reads a record with the full rules of its format, and then lets the scanner repeat its layout."""
+"""The loop that reads text and text tables: it parses one record, and then lets the scanner read those like it."""
 
 from collections.abc import Generator, Iterator
 from enum import Enum
@@ -16,20 +16,20 @@ from .run import Run
 Item = Batch | Damaged | Verbatim | Run
 
 BATCH_BOARDS = 4096  # boards in a batch, when they are read one at a time
-MIN_MATCHES = 8  # boards that a layout has to win
-FREE_TRIES = 2  # failures that cost no wait, as a file's first records only settle its symbols and size
-DOUBLINGS = 9  # of the wait after that
+MIN_MATCHES = 8  # A layout that matches fewer boards counts as a failure.
+FREE_TRIES = 2  # failures with no wait after them, since a file's first records only settle its symbols and size
+DOUBLINGS = 9  # how often the wait may double after that
 
 
 class Row:
-    """One row of a table, cut open for --set."""
+    """One row of a table, split around the fields that --set writes."""
 
     def __init__(self, is_json: bool, slots: tuple[Slot, ...], kept: list[bytes]) -> None:
         self.is_json, self.slots, self.kept = is_json, slots, kept
 
 
 class ParsedRecord(NamedTuple):
-    """One board, as read by the full rules."""
+    """One board, as a parser has read it."""
 
     puzzle: Puzzle
     board: int
@@ -40,12 +40,14 @@ class ParsedRecord(NamedTuple):
 
 
 class Outcome(Enum):
+    """Why a parser returned no record."""
+
     END = "the input is over"
     NEEDS_INPUT = "the window ends inside the next record, and the stream may not wait"
 
 
 class RecordParser:
-    """The full rules of a format."""
+    """Parses one format a record at a time. It is slow, but it knows every rule and words every error."""
 
     stream: Stream
 
@@ -53,11 +55,11 @@ class RecordParser:
         raise NotImplementedError
 
     def layouts(self) -> Iterator[Layout]:
-        """Layouts of the record just read, the strictest first."""
+        """Yield the layouts of the record just read, the strictest first."""
         return iter(())
 
     def state(self) -> object:
-        """All that the reading of the next record depends on, apart from the bytes."""
+        """Return everything, apart from the bytes, that decides how the next record is read."""
         return None
 
     def mark(self) -> Any:
@@ -67,6 +69,7 @@ class RecordParser:
         self.stream.go_to(mark)
 
     def read(self) -> ParsedRecord | Damaged | Verbatim | Outcome:
+        """Parse the next record. If the buffer ends inside it and the stream may not wait, go back to its start."""
         mark = self.mark()
         try:
             return self.next_record() or Outcome.END
@@ -76,54 +79,54 @@ class RecordParser:
 
 
 class RecordLoop:
-    """`boards` counts the records so far, those of its runs too."""
+    """Alternates between a parser and the scanner. `boards` counts the records read by either."""
 
-    def __init__(self, records: RecordParser) -> None:
-        self._records, self._stream = records, records.stream
-        self._gathered = BatchBuilder()
+    def __init__(self, parser: RecordParser) -> None:
+        self._parser, self._stream = parser, parser.stream
+        self._pending = BatchBuilder()
         self._layout: Layout | None = None
         self.boards = 0
 
     def items(self) -> Iterator[Item]:
-        gathered, backoff = self._gathered, Backoff()
+        pending, backoff = self._pending, Backoff()
         while True:
-            self._stream.may_wait = not gathered
+            self._stream.may_wait = not pending
             try:
-                record = self._records.read()
+                record = self._parser.read()
             except FlipfastError:
-                yield from gathered.take()
+                yield from pending.take()
                 raise
             self._stream.may_wait = True
             if isinstance(record, Outcome):
-                yield from gathered.take()
+                yield from pending.take()
                 if record is Outcome.END:
                     return
                 continue
-            gathered.add(record)
+            pending.add(record)
             self.boards += not isinstance(record, Verbatim)
             if isinstance(record, ParsedRecord) and backoff.is_due():
-                backoff.note((yield from self._repeat()))
-            if gathered.ready:
-                yield from gathered.take_ready()
+                backoff.note((yield from self._try_layouts()))
+            if pending.ready:
+                yield from pending.take_ready()
 
-    def _repeat(self) -> Generator[Item, None, int]:
-        """Try the last layout that served, and then those of the record just read. Returns how many boards it won."""
+    def _try_layouts(self) -> Generator[Item, None, int]:
+        """Try the last layout that matched, and then those of the record just read. Return how many matched."""
         last = self._layout
-        if last and last.state == self._records.state() and (won := (yield from self._follow(last))):
-            return won
-        for layout in self._records.layouts():
-            if won := (yield from self._follow(layout)):
+        if last and last.state == self._parser.state() and (matched := (yield from self._scan_layout(last))):
+            return matched
+        for layout in self._parser.layouts():
+            if matched := (yield from self._scan_layout(layout)):
                 self._layout = layout
-                return won
+                return matched
         return 0
 
-    def _follow(self, layout: Layout) -> Generator[Item, None, int]:
-        """Take records for as long as they keep to the layout."""
+    def _scan_layout(self, layout: Layout) -> Generator[Item, None, int]:
+        """Scan records for as long as they match the layout. Return how many did."""
         stream, lines_before = self._stream, self._stream.lines
         while (scanned := layout.scanner.scan(stream.data, stream.at, len(stream.data))).records:
             batch = layout.batch(scanned, stream.data, stream.lines)
             stream.skip_to(Position(stream.start + scanned.end, stream.lines + scanned.records * layout.lines))
-            yield from self._gathered.take()
+            yield from self._pending.take()
             yield batch
             if stream.ended or stream.unread() >= (layout.length if layout.is_fixed else MAX_RECORD):
                 break
@@ -136,13 +139,13 @@ class RecordLoop:
                 break  # that may be a whole record of another layout, which must not wait for more input
             if stream.unread() < MAX_RECORD:
                 stream.fill()
-        won = (stream.lines - lines_before) // layout.lines
-        self.boards += won
-        return won
+        matched = (stream.lines - lines_before) // layout.lines
+        self.boards += matched
+        return matched
 
 
 class Backoff:
-    """Spaces out attempts that keep failing, so that an irregular file pays little for them."""
+    """Waits longer after each attempt that fails, so that an irregular file spends little time on attempts."""
 
     def __init__(self) -> None:
         self._failures = self._wait = 0
@@ -152,29 +155,29 @@ class Backoff:
         return self._wait < 0
 
     def note(self, boards: int) -> None:
-        """Record how many boards an attempt won."""
+        """Record how many boards an attempt matched."""
         self._failures = 0 if boards >= MIN_MATCHES else self._failures + 1
         self._wait = (1 << min(self._failures, FREE_TRIES + DOUBLINGS)) >> (FREE_TRIES + 1)
 
 
 class BatchBuilder:
-    """Collects boards that are read one at a time into batches. Those that are `ready` can take no more."""
+    """Collects boards that are parsed one at a time into batches. Finished batches are in `ready`."""
 
     def __init__(self) -> None:
         self.ready: list[Batch | Damaged | Verbatim] = []
-        self._entries: list[ParsedRecord] = []
+        self._records: list[ParsedRecord] = []
 
     def __bool__(self) -> bool:
-        return bool(self._entries or self.ready)
+        return bool(self._records or self.ready)
 
     def add(self, record: ParsedRecord | Damaged | Verbatim) -> None:
         if not isinstance(record, ParsedRecord):
             self._close()
             self.ready.append(record)
             return
-        if self._entries and not self._belongs(record):
+        if self._records and not self._belongs(record):
             self._close()
-        self._entries.append(record)
+        self._records.append(record)
 
     def take(self) -> list[Batch | Damaged | Verbatim]:
         self._close()
@@ -185,15 +188,15 @@ class BatchBuilder:
         return ready
 
     def _belongs(self, entry: ParsedRecord) -> bool:
-        last = self._entries[-1]
+        last = self._records[-1]
         same_slots = entry.row is None or last.row is None or entry.row.slots == last.row.slots
-        return entry.puzzle is last.puzzle and same_slots and len(self._entries) < BATCH_BOARDS
+        return entry.puzzle is last.puzzle and same_slots and len(self._records) < BATCH_BOARDS
 
     def _close(self) -> None:
-        if not self._entries:
+        if not self._records:
             return
-        (puzzle, *_), boards, lines, names, claims, rows = zip(*self._entries, strict=True)
-        self._entries = []
+        (puzzle, *_), boards, lines, names, claims, rows = zip(*self._records, strict=True)
+        self._records = []
         self.ready.append(
             Batch(
                 puzzle,

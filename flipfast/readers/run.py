@@ -1,4 +1,4 @@
-"""A run: records of one layout that go on into the unread part of a plain file."""
+"""A run is the part of a large plain file in which the records go on matching one layout."""
 
 from ..files.source import Source
 from ..files.stream import Position
@@ -10,25 +10,28 @@ GAPPED_CHUNK = 1 << 20  # These are copied, and stay in memory for as long as th
 
 
 class ScannedChunk:
-    """The records that were found in a chunk: from offset `start` to `end` of the file."""
+    """The records found in a chunk. They reach from offset `start` to `end` of the file."""
 
     def __init__(self, start: int, end: int, scanned: Scanned, data: Bytes) -> None:
         self.start, self.end, self.scanned, self.data = start, end, scanned, data
 
 
 class Run:
-    """It starts where the stream stands. Whoever follows it moves the stream past the records that they take."""
+    """A reader yields this to let the pipeline read on by itself.
+
+    `end` begins at the start of the run. The pipeline moves it past the records that it has processed.
+    """
 
     def __init__(self, layout: Layout, source: Source, start: Position) -> None:
         self.layout, self.source, self.end = layout, source, start
 
     def chunk_size(self, boards: int) -> int:
-        """The size of a chunk with at most so many boards. With no gaps, it is a whole number of records."""
+        """Return the size of a chunk of at most `boards` records. With no gaps, it holds whole records."""
         most = FIXED_CHUNK if self.layout.is_fixed else GAPPED_CHUNK
         return max(min(boards, most // self.layout.length), 1) * self.layout.length
 
     def scan(self, start: int, stop: int) -> ScannedChunk:
-        """The records that begin in a chunk, up to the first that differs. Any thread may call this."""
+        """Scan the records that begin in a chunk, up to the first that does not match. Any thread may call this."""
         source, scanner = self.source, self.layout.scanner
         if not self.layout.is_fixed:
             return self._scan_from_guessed_start(start, stop)
@@ -38,7 +41,7 @@ class Run:
         return ScannedChunk(start, start + scanned.end, scanned, b"")
 
     def _scan_from_guessed_start(self, start: int, stop: int) -> ScannedChunk:
-        """With gaps, a chunk may begin inside a record. The guess is the first line on which a record matches."""
+        """Scan from the first line at which a record matches, since a chunk may begin inside one."""
         offset = start - 1
         data = self.source.read_at(offset, stop - offset + MAX_RECORD)
         at = 0

@@ -1,4 +1,4 @@
-"""The size rules: what a line of cells is, given the game and what the file has shown so far."""
+"""Decides the size of the board that a line holds, from the game and from what the file has shown so far."""
 
 from math import isqrt
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from ..parsing.symbols import Alphabets
 
 
 class FileState(NamedTuple):
-    """What one file has settled about its boards."""
+    """What a file has shown so far about the symbols and the size of its boards."""
 
     game: Game
     alphabets: Alphabets  # that fit all its cells so far
@@ -23,14 +23,14 @@ class FileState(NamedTuple):
         return self.stated or self.first
 
     def after(self, alphabets: Alphabets, size: Size | None = None) -> "FileState":
-        """What is known after a row in these alphabets, or after a whole board of this size."""
+        """Return the state after a row in these alphabets, or after a whole board of this size."""
         first = self.first or size
         if alphabets == self.alphabets and first == self.first:
             return self
         return FileState(self.game, alphabets, self.stated, first)
 
     def size_of(self, parsed: Parsed, is_field: bool = False) -> Size:
-        """The size of the board that a line holds or begins. A table's field always holds a whole one."""
+        """Return the size of the board that a line holds or begins. A table's field always holds a whole board."""
         if self.stated:
             return self._as_stated(parsed, self.stated, is_field)
         size = self._of_field(parsed) if is_field else self._of_line(parsed)
@@ -60,7 +60,7 @@ class FileState(NamedTuple):
         raise BoardError(f"expected {cause}{size_hint(self.game)}")
 
     def _of_field(self, parsed: Parsed) -> Size:
-        """With no stated size, flat cells are a square, and joined rows have any shape."""
+        """Find the size of a field when none is stated. Flat cells are square; joined rows have any shape."""
         rows, cols = parsed.size
         if parsed.form is Form.FLAT:
             if self.first and parsed.fills(self.first):
@@ -75,7 +75,7 @@ class FileState(NamedTuple):
         return self._of_line(parsed)
 
     def _of_line(self, parsed: Parsed) -> Size:
-        """With no stated size, a list of rows has its own and any other board is square."""
+        """Find the size of a line when none is stated. A list of rows has any shape; other boards are square."""
         (rows, cols), form = parsed.size, parsed.form
         if is_row_or_board(cols) and (form is Form.FLAT or (form is Form.LISTED and rows != cols)):
             side = isqrt(cols)

@@ -17,11 +17,14 @@ BINARY_EXTENSIONS = ("npy", *ARROW_EXTENSIONS)
 
 
 class Style:
+    """The flags that say how answers are written."""
+
     def __init__(self, format: str | None = None, template: str | None = None, impossible: str = "Impossible") -> None:
         self.format, self.template, self.impossible = format, template, impossible
 
 
 def make_writer(sink: Sink, style: Style, set_fields: Mapping[str, str], kernel: Kernel) -> Writer[Any]:
+    """Choose the writer from --set, the output's extension, --format and --template."""
     if style.format is not None and style.template is not None:
         raise OptionError("give --format or --template, not both")
     if set_fields:

@@ -1,4 +1,4 @@
-"""What every writer offers."""
+"""The interface of a writer."""
 
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -13,16 +13,20 @@ Part = TypeVar("Part")
 
 
 class Writer(Generic[Part]):
-    """`render` turns a batch into a part of the output, on any thread. The other methods are called in order."""
+    """Writes answers in one format.
+
+    `render` turns a batch into a part of the output, and any thread may call it. The other methods are called from one
+    thread, in the order of the input.
+    """
 
     wanted = Detail.DISTANCES
 
     def bytes_per_board(self, puzzle: Puzzle) -> int:
-        """Roughly the most that a part takes for each board."""
+        """Estimate the most output that one board gives."""
         return 16 * puzzle.press_shape.cells
 
     def distance_renderer(self, puzzle: Puzzle) -> "Renderer | None":
-        """The kernel's renderer of a part, if optimal distances are all that it needs."""
+        """Return the kernel's renderer, if the output depends on nothing but optimal distances."""
         return None
 
     def render(self, batch: Batch, answers: Answers) -> Part:
@@ -35,8 +39,8 @@ class Writer(Generic[Part]):
         raise NotImplementedError
 
     def write_verbatim(self, part: Verbatim) -> None:
-        """Only a reader under --set gives these."""
+        """Copy a part of a table. This is called only under --set."""
         raise NotImplementedError
 
     def finish(self) -> None:
-        """After the last part."""
+        """Complete the output, after the last part."""

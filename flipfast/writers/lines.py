@@ -1,4 +1,4 @@
-"""Fills a template in for a batch of boards: one by one, or in bulk through the kernel."""
+"""Writes answers as lines of text, by filling in a template for each board."""
 
 from collections import Counter
 from typing import TYPE_CHECKING
@@ -16,18 +16,21 @@ from .templates import LineTemplate, Template
 if TYPE_CHECKING:
     from ..kernels.render.render import Renderer
 
-BULK = 256  # boards of one kind that make its tables worth building
-FEW = 4  # boards, below which a call of the kernel costs more than it saves
+BULK = 256  # It takes this many boards to repay building a renderer's tables.
+FEW = 4  # For fewer boards, a call of the kernel costs more than it saves.
 MAX_RENDERERS = 16
 
 
 class Lines:
+    """Fills in a template for a batch: in Python for a few boards, and through the kernel's renderer for many."""
+
     def __init__(self, template: Template, kernel: Kernel) -> None:
         self.template, self._kernel = template, kernel
         self._renderers: dict[Context, Renderer] = {}
         self._seen: Counter[Context] = Counter()
 
     def longest(self, puzzle: Puzzle) -> int:
+        """Estimate the length of the longest line, in bytes."""
         lines = self.template.solvable, self.template.impossible
         return max(
             sum(len(part) if isinstance(part, bytes) else part.longest(puzzle) for part in line) for line in lines
@@ -60,6 +63,7 @@ class Lines:
         return b"".join(texts)
 
     def _names(self, names: Texts | None) -> tuple[Names, RenderColumn]:
+        """Return the batch's names, escaped for the format if any of them needs it."""
         field = self.template.name
         if field is None or names is None:
             return Names.NONE, RenderColumn(b"")
@@ -69,7 +73,7 @@ class Lines:
         return Names.ESCAPED, escaped.column()
 
     def renderer(self, context: Context, count: int = BULK) -> "Renderer | None":
-        """For so many more boards. None until enough have come to make its tables worth building."""
+        """Count `count` more boards. Return the compiled renderer, or None until `BULK` boards have been seen."""
         if renderer := self._renderers.get(context):
             return renderer
         if len(self._seen) >= MAX_RENDERERS:
@@ -84,7 +88,7 @@ class Lines:
 
 
 def _pieces(line: LineTemplate, context: Context) -> list[Piece]:
-    """A line as look-ups. Literal text joins the table before it, so that it costs no step of its own."""
+    """Convert a line to the renderer's look-ups. Literal text joins the table before it, which saves a step."""
     pieces: list[Piece] = []
     for part in line:
         for piece in [part] if isinstance(part, bytes) else part.pieces(context):
@@ -102,9 +106,13 @@ def _literal(text: bytes, context: Context) -> Piece:
 
 
 class TextWriter(Writer[Bytes]):
+    """The writer for all text formats but --set."""
+
     def __init__(self, sink: Sink, template: Template, kernel: Kernel) -> None:
         self._sink, self._lines, self.wanted = sink, Lines(template, kernel), template.wanted
-        self._header = template.header  # it waits for the first line, so that input that fails at once gives nothing
+        self._header = (
+            template.header
+        )  # It is written with the first line, so input that fails at once gives no output.
 
     def bytes_per_board(self, puzzle: Puzzle) -> int:
         return self._lines.longest(puzzle)

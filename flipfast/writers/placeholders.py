@@ -1,4 +1,4 @@
-"""The parts of a line that depend on the board. Each can be written for one board, or as look-ups for the kernel."""
+"""The fields of a template: the parts of a line that depend on the board, such as {distance}."""
 
 from collections.abc import Callable
 from enum import Enum
@@ -15,7 +15,7 @@ BOARD, PRESSES, HINTS, NAMES, KEPT = range(5)
 
 
 class Names(Enum):
-    """The state of a batch's names."""
+    """Whether a batch has names, and whether they had to be escaped."""
 
     NONE = "the boards have none"
     PLAIN = "they can stand as they are"
@@ -23,7 +23,7 @@ class Names(Enum):
 
 
 class Context(NamedTuple):
-    """What a line's look-ups depend on."""
+    """Everything that the renderer's tables depend on."""
 
     puzzle: Puzzle
     proven: bool
@@ -35,12 +35,15 @@ def encode(text: str) -> bytes:
 
 
 def by_distance(text_of: Callable[[int], bytes], puzzle: Puzzle) -> Piece:
+    """Make a look-up that has a text for each distance, from -1 upward."""
     return Piece(BY_DISTANCE, [text_of(distance) for distance in range(-1, puzzle.press_shape.cells + 1)])
 
 
 class Field:
+    """One field. `text` writes it for one board, and `pieces` turns it into look-ups for the kernel's renderer."""
+
     wanted = Detail.DISTANCES
-    is_answer = True  # so an impossible or a damaged board has none
+    is_answer = True  # An impossible or a damaged board has no value for such a field.
 
     def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
         raise NotImplementedError
@@ -52,7 +55,7 @@ class Field:
         raise NotImplementedError
 
     def longest(self, puzzle: Puzzle) -> int:
-        """Roughly, in bytes."""
+        """Estimate the field's greatest length, in bytes."""
         return 10
 
 
@@ -70,7 +73,7 @@ class Index(Field):
 
 
 class Name(Field):
-    """`escape` makes any name safe. For a plain one, it only puts `quote` on each side."""
+    """A board's name. `escape` makes any name safe. To a plain name, it only adds `quote` on each side."""
 
     is_answer = False
 
@@ -91,7 +94,7 @@ class Name(Field):
 
 
 class Kept(Field):
-    """A part of a table's row, as it came."""
+    """A part of a table's row that --set copies unchanged."""
 
     is_answer = False
 
@@ -138,7 +141,7 @@ class Ways(Field):
 
 
 class Grid(Field):
-    """Every cell of the board, of its presses or of its hints."""
+    """All the cells of the board, of its presses or of its hints."""
 
     def __init__(self, column: int, symbols: str = DIGITS, between_cells: str = "", between_rows: str = "/") -> None:
         self.column, self._between_cells, self.between_rows = column, between_cells, between_rows
@@ -150,7 +153,7 @@ class Grid(Field):
         return encode(self._text(grids_of(self.column, batch, answers)[n], batch.puzzle))
 
     def pieces(self, context: Context) -> list[Piece | bytes]:
-        """For each byte of the grid, the text of its eight cells with what stands after each."""
+        """Make a look-up for each byte of the grid, which gives its eight cells and their separators."""
         shape = self._shape(context.puzzle)
         off, on = (self._text(grid, context.puzzle) for grid in (0, (1 << shape.cells) - 1))
         starts = [self._place(cell, shape) for cell in range(shape.cells)] + [len(off)]
@@ -184,7 +187,7 @@ class Grid(Field):
 
 
 class BoardText(Grid):
-    """A table's board. One that came with its own rules is written with them, inside `quote`, so that it reads back."""
+    """The board in a table of answers. A board with its own rules is written with them, so that it reads back."""
 
     def __init__(self, quote: str = "") -> None:
         super().__init__(BOARD)
@@ -199,7 +202,7 @@ class BoardText(Grid):
 
 
 class MovesField(Field):
-    """The presses, each through `pattern` with its row and column counted from `base`."""
+    """The presses as a list of moves. `pattern` formats a row and a column, which count from `base`."""
 
     wanted = Detail.PRESSES
 
@@ -211,7 +214,7 @@ class MovesField(Field):
         return self._between.join([self._move(cell, shape) for cell in cells_on(answers.presses[n], shape.states)])
 
     def pieces(self, context: Context) -> list[Piece | bytes]:
-        """For each byte of the presses, its moves: first as the start of the list, and then as a later part."""
+        """Make a look-up for each byte of the presses. Its first half starts the list, and its second continues it."""
         shape = context.puzzle.press_shape
         pieces: list[Piece | bytes] = []
         for first in range(0, shape.cells, 8):

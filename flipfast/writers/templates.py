@@ -1,4 +1,4 @@
-"""The text formats, each as a line of literal text and fields."""
+"""The text formats. Each is a template: a line of literal text and fields."""
 
 import re
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ COLUMN_FIELDS: dict[str, Field] = {**FIELDS, "status": Status(), "board": BoardT
 
 
 class Template:
-    """The line for each outcome, and the text before all lines."""
+    """The line to write for a solvable, an impossible and a damaged board, and the header above all lines."""
 
     def __init__(
         self, solvable: LineTemplate, impossible: LineTemplate, invalid: LineTemplate, header: bytes = b""
@@ -94,7 +94,7 @@ def _jsonl() -> Template:
 
 
 def _parse(template: str, impossible: bytes) -> Template:
-    """Only the listed names are fields: a template is never given to `str.format`."""
+    """Parse --template. Only the names in FIELDS are allowed, and the text is never passed to `str.format`."""
     from string import Formatter
 
     try:

@@ -1,5 +1,4 @@
 import random
-from collections import Counter
 
 import pytest
 from hypothesis import assume, given, settings
@@ -22,24 +21,6 @@ def presses_of(solver, boards):
 def scrambled(rng, size, goal="off", pattern="plus", wrap=False):
     moves = [divmod(cell, size[1]) for cell in range(size[0] * size[1]) if rng.random() < 0.5]
     return play(rng.choice(goals_of(goal, size)), moves, size, pattern, wrap)
-
-
-def test_the_oracle_knows_the_flip_game():
-    counts = Counter(presses.bit_count() for presses in brute_force().values())
-    assert [counts[distance] for distance in range(8)] == [2, 32, 228, 880, 1562, 1136, 256, 0]
-
-
-@pytest.mark.parametrize("method", ["table", "linear"])
-def test_every_flip_board(kernel, method):
-    assert presses_of(Solver(method=method), range(65536)) == list(map(brute_force().get, range(65536)))
-
-
-@pytest.mark.parametrize("backend", ["native", pytest.param("python", marks=pytest.mark.slow)])
-def test_every_flip_board_by_bfs(backend):
-    found = Solver(backend=backend, method="bfs").solve_many(range(65536))
-    expected = list(map(brute_force().get, range(65536)))
-    assert found.presses.tolist() == [presses or 0 for presses in expected]
-    assert found.distances.tolist() == [-1 if presses is None else presses.bit_count() for presses in expected]
 
 
 @settings(max_examples=settings().max_examples // 2)

@@ -19,105 +19,185 @@ ONE, A, B = "1100/1000/0000/0000", "1001/1101/1001/1000", "1010/0000/1101/1001"
 ROWS = [*A.split("/"), *B.split("/")]
 
 
+# By subject and name: the text, the options, and the answers or the pattern of the message.
+READ, REFUSED = {}, {}
+
+# Drawings in which off cells may have been left blank.
+READ["drawings"] = {
+    "empty edges around off cells": (",,,\n,1,1,0\n,1,0,0\n,0,0,0\n", LO, "1\n"),
+    "empty edges with a size": (",,,\n,1,1,\n,1,1,\n,,,\n", {"game": Game(goal="off", size=2)}, "4\n"),
+    "indented by tabs": ("\t1 1\n\t1 1\n", LO, "4\n"),
+    "evenly indented": ("  xx\n  xx\n", LO, "4\n"),
+    "empty rows between rows": ("1,1\r\r\n1,1\r\r\n,\n1,0\n,\n1,1\n", LO, "4\n1\n"),
+}
+REFUSED["drawings"] = {
+    "empty edges": (",,,\n,1,1,\n,1,1,\n,,,\n", LO, ":2: .*empty fields at its edges.*--size"),
+    "a diagonal in fields": ("x;;\n;x;\n;;x\n", LO, ":1: .*empty fields at its edges"),
+    "trailing tabs": ("1\t1\t\n1\t1\t\n", LO, ":1: .*empty fields at its edges"),
+    "empty edges in a field": ('board\n",1,1/,1,1"\n', LO, ":2: .*empty fields at its edges"),
+    "empty rows": ("1,1,1,1\n,,,\n" * 4, {}, ":2: this row of empty fields"),
+    "one empty row": ("1;1\n;\n1;1\n", LO, ":2: this row of empty fields"),
+    "a diagonal in spaces": ("  x\n x \nx  \n", LO, ":1: .*a space means off"),
+    "uneven indents": (" xx\nxx \n", LO, ":1: .*a space means off"),
+    "spaces in JSON": ('{"board": ["x  ", " x ", "  x"]}', LO, ":1: .*a space means off"),
+}
+
+# Titles and names, which must not swallow a board.
+READ["titles"] = {
+    "dates": (f"12/25/24\n2024/12/25\n{PAIR}", {}, ANSWERS),
+    "an open quote": (f'A 5" disk\n{PAIR}', {}, ANSWERS),
+    "a name that starts like bzip2": (f"BZhang\n{FOUR}", {"names": True}, "4\n"),
+    "brackets and colons": (f"[Level pack] (easy)\n[#1] (for beginners)\n4x4:easy,hard\n{PAIR}", {}, ANSWERS),
+    "names that look like cells": ("1_1\n111\n111\n111\n1.0\n111\n111\n111\n", {**LO, "names": True}, "5\n5\n"),
+}
+REFUSED["titles"] = {
+    "a labelled game ID": ("Game ID: 2x2:edb7,e\n2x2:8421,e\n", {}, ":1:"),
+    "a labelled machine": ("Machine 1: [.#] (0) (1)\n[.#] (0) (1)\n", {}, ":1:"),
+    "XML": (f'<?xml version="1.0"?>\n<levels>\n<level rows="{ONE}"/>\n', {}, "XML or source code"),
+    "C source": ("int levels[4][4] = {\n{1,1,0,0},\n", {}, "XML or source code"),
+}
+
+# Comments, and rows in which `#` is a cell.
+READ["comments"] = {
+    "rulers": (f"# - - - - - -\n# # # #\n# =====\n#\n# 1\n{PAIR}# . . .\n", {}, ANSWERS),
+    "rulers beside hash cells": (
+        "# ......\n# ### Level 1 ###\n# # . .\n# . . .\n. . . .\n. . . .\n",
+        {"symbols": ".#"},
+        "1\n",
+    ),
+    "a comment that names the field": (f"# name, board\n{PAIR}", {}, ANSWERS),
+}
+REFUSED["comments"] = {
+    "hash cells in fields": ("# , . , .\n# , . , .\n# , # , #\n", LO, ":1: .*--symbols"),
+    "only hash rows": ("# . . #\n" * 4, {}, ":1: .*--symbols"),
+    "hash rows first": ("# # . .\n# . . .\n. . . .\n. . . .\n", {}, ":1: .*--symbols"),
+    "hash rows later": (". . . .\n" * 4 + "# . . .\n" * 4, {}, ":5: .*--symbols"),
+    "hash rows beside O": ("O O\nO O\n# O\n# #\n", LO, ":3: .*--symbols"),
+    "a typo in a hash board": ("# # . ./# . . ./. . . ./. . . o\n", {"symbols": ".#"}, ":1:31: "),
+    "a typo in a hash row": ("# . q\n. . .\n. . .\n. . .\n", {**LO, "symbols": ".#"}, ":1:5: "),
+}
+
+# Count lines and size lines.
+READ["counts"] = {
+    "lone sizes after a count": ("2\n3\n111\n111\n111\n2\n11\n11\n", LO, "5\n4\n"),
+    "lone sizes with no count": ("10\n" + "1111111111\n" * 10 + "2\n11\n11\n", {**LO, "count_line": "no"}, "44\n4\n"),
+    "after a control character": (f"\x1d2\n{PAIR}", {}, ANSWERS),
+    "one-cell boards": ("2\n1\n0\n", LO, "1\n0\n"),
+}
+REFUSED["counts"] = {
+    "a size taken for a count": ("3\n101\n001\n100\n", LO, "--count-line no"),
+    "lone sizes under a forced count": (
+        "2\n10\n01\n3\n101\n001\n",
+        {**LO, "count_line": "yes"},
+        "--count-line no|ends after",
+    ),
+}
+
+# What spreadsheets, NumPy and pandas make of boards.
+READ["numbers"] = {
+    "pandas decimals": ("".join(",".join(f"{cell}.0" for cell in row) + "\n" for row in ROWS) * 9, {}, ANSWERS * 9),
+    "savetxt decimals": (
+        "".join(" ".join(f"{int(cell):.18e}" for cell in row) + "\n" for row in ROWS) * 9,
+        {},
+        ANSWERS * 9,
+    ),
+}
+REFUSED["numbers"] = {
+    "numbered columns": ("0,1,2\n1,0,0\n0,1,0\n0,0,1\n", LO, "labels"),
+    "high digits in a board": ("012/345/432\n111/000/000\n", {"game": Game(goal="off", states=3)}, ":1:5: .*--states"),
+    "high digits in rows": ("0 1 2 3\n" * 4, {"game": Game(goal="off", states=3)}, ":1:7: .*--states"),
+    "high digits with two states": ("2301/3210/3322/1232\n1111/0000/0000/0000\n", {}, ":1:1: .*--states"),
+    "booleans": ("True,False\nFalse,True\n", LO, "as 1 and 0"),
+    "a board in exponent form": ("1.1001E+15\n0000000000000000\n", {}, ":1:.*spreadsheet"),
+    "exponent form with a comma": (f"7;1,1001E+15\n{ONE}\n", {}, ":1:"),
+    **{error: (f"{error}\n{ONE}\n", {}, ":1:") for error in ("#VALUE!", "#DIV/0!", "#NAME?", "#N/A", "Err:502")},
+    "a half": ("1.0 0.5 1.0 0.0\n" * 4, {}, ":1:6: "),
+    "an index column": ("0,1,1,0,0,1,0,0,0,0,0,0,0,0,0,0,0\n", {}, "index"),
+    "row and column labels": (",A,B,C\n1,1,1,0\n2,1,0,0\n3,0,0,0\n", LO, "labels"),
+    "a printed array": ("[[1 0 0 1]\n [1 1 0 1]\n [1 0 0 1]\n [1 0 0 0]]\n", {}, "printed array"),
+}
+
+# Damage under --keep-going, which must not shift the later answers.
+READ["recovery"] = {
+    "a bad last row like a size line": (
+        "0000\n" * 4 + "\n0000\n1101\n1001\n1 11\n\n" + "0000\n" * 4,
+        {"keep_going": True},
+        "0\nInvalid\n0\n",
+    ),
+    "a bad first row like a size line": (
+        "0000\n" * 4 + "\n1 11\n1101\n1001\n0000\n\n" + "0000\n" * 4,
+        {"keep_going": True},
+        "0\nInvalid\n0\n",
+    ),
+    "a doubled name": (
+        f"one\n{FOUR}two\ntwo\n{FOUR}three\n{NONE}",
+        {"keep_going": True, "names": True},
+        "4\nInvalid\nImpossible\n",
+    ),
+}
+
+# CSV tables.
+READ["csv"] = {
+    "rows named like comments": (
+        f"name,board\n# 1,{ONE}\n# 2,\n# a remark,\n# 3,{ONE}\n",
+        {"keep_going": True},
+        "1\nInvalid\n1\n",
+    ),
+    "joined with more fields": (f"name,board\na,{A}\nname,par,board\nb,1,{B}\n", {}, ANSWERS),
+    "joined with other fields": (f"board,solution\n{A},{B}\npresses,board\n{A},{B}\n", {}, ANSWERS),
+    "a row named board": (f"name,board\nboard,oops\nb,{B}\n", {"keep_going": True}, "Invalid\nImpossible\n"),
+    "a remark with a comma": (f"name,board,par\n# 1,{ONE}\n# a remark, no row\n", {}, "1\n"),
+    "a header that starts with a hash": (f"# of moves,board\n1,{ONE}\n", {}, "1\n"),
+    "a comment above the header": (f"# id,board\nid,board\n1,{ONE}\n", {}, "1\n"),
+    "a line break in the header": (f'board,"par\n(moves)"\n{ONE},1\n', {}, "1\n"),
+    "a blank line in the header": (f'"par\n\n(moves)",board\n1,{ONE}\n', {}, "1\n"),
+    "joined with swapped fields": (f"board,goal\n{A},{B}\ngoal,board\n{A},{B}\n", {}, ANSWERS),
+}
+REFUSED["csv"] = {
+    "ditto marks in names": (f'name\tboard\nA\t{ONE}\n"\t{A}\n"\t{ONE}\n', {}, ":3: .*ditto"),
+    "ditto marks in notes": (f'board,note\n{ONE},"\n{A},"\n', {}, ":2: .*ditto"),
+    "an empty field": (f'board\n{ONE}\n""\n{A}\n', {}, ":3: the board's field is empty"),
+}
+
+# JSON documents.
+READ["json"] = {
+    "indented rows of numbers": (json.dumps([list(map(int, row)) for row in ROWS[:4]], indent=1), {}, "4\n"),
+    "indented rows of text": (json.dumps(ROWS[:4], indent=1), {}, "4\n"),
+    "an object over several lines": (f'{{"meta":\n{{"v":1}},\n"levels":[{{"board":"{ONE}"}}]}}', {}, "1\n"),
+    "flat lists of two sizes": ('[{"board":[1,1,1,0]},{"board":[1,1,0,1,0,0,0,0,0]}]', LO, "1\n1\n"),
+    "an array of boards": (json.dumps([A, B]), {}, ANSWERS),
+    "an array of flat boards": (json.dumps([A.replace("/", ""), B.replace("/", "")]), {}, ANSWERS),
+    "an array of lists of rows": (json.dumps({"boards": [ROWS[:4], ROWS[4:]]}), {}, ANSWERS),
+    "indented nested lists": (
+        json.dumps([[list(map(int, row)) for row in board.split("/")] for board in (A, B)], indent=1),
+        {},
+        ANSWERS,
+    ),
+}
+REFUSED["json"] = {
+    "pandas by columns": (json.dumps({"name": list("abcd"), "board": ROWS[:4]}), LO, 'list of names.*orient="records"'),
+    "pandas' default": (f'{{"board":{{"0":"{ONE}"}}}}', {}, 'orient="records"'),
+    "pandas by index": (f'{{"0":{{"board":"{ONE}"}}}}', {}, 'orient="records"'),
+    "flat boards or rows": (
+        "[\n[1, 0, 0, 1],\n[1, 1, 0, 1],\n[1, 0, 0, 1],\n[1, 0, 0, 0]\n]",
+        LO,
+        "flat boards or the rows of one",
+    ),
+}
+
+
+def cases(subjects):
+    return [pytest.param(*case, id=f"{key}: {name}") for key, named in subjects.items() for name, case in named.items()]
+
+
 @pytest.mark.parametrize("chunk", [1, 1 << 20])
-@pytest.mark.parametrize(
-    ("text", "options", "expected"),
-    [
-        (",,,\n,1,1,0\n,1,0,0\n,0,0,0\n", LO, "1\n"),
-        (",,,\n,1,1,\n,1,1,\n,,,\n", {"game": Game(goal="off", size=2)}, "4\n"),
-        ("\t1 1\n\t1 1\n", LO, "4\n"),
-        (f"12/25/24\n2024/12/25\n{PAIR}", {}, ANSWERS),
-        ("  xx\n  xx\n", LO, "4\n"),
-        ("1,1\r\r\n1,1\r\r\n,\n1,0\n,\n1,1\n", LO, "4\n1\n"),
-        (f"name,board\n# 1,{ONE}\n# 2,\n# a remark,\n# 3,{ONE}\n", {"keep_going": True}, "1\nInvalid\n1\n"),
-        (f"name,board\na,{A}\nname,par,board\nb,1,{B}\n", {}, ANSWERS),
-        (f"board,solution\n{A},{B}\npresses,board\n{A},{B}\n", {}, ANSWERS),
-        (f"name,board\nboard,oops\nb,{B}\n", {"keep_going": True}, "Invalid\nImpossible\n"),
-        (json.dumps([list(map(int, row)) for row in ROWS[:4]], indent=1), {}, "4\n"),
-        (json.dumps(ROWS[:4], indent=1), {}, "4\n"),
-        (f"# - - - - - -\n# # # #\n# =====\n#\n# 1\n{PAIR}# . . .\n", {}, ANSWERS),
-        ("# ......\n# ### Level 1 ###\n# # . .\n# . . .\n. . . .\n. . . .\n", {"symbols": ".#"}, "1\n"),
-        (f"name,board,par\n# 1,{ONE}\n# a remark, no row\n", {}, "1\n"),
-        (f"# of moves,board\n1,{ONE}\n", {}, "1\n"),
-        (f"# id,board\nid,board\n1,{ONE}\n", {}, "1\n"),
-        (f"# name, board\n{PAIR}", {}, ANSWERS),
-        (f'board,"par\n(moves)"\n{ONE},1\n', {}, "1\n"),
-        (f'"par\n\n(moves)",board\n1,{ONE}\n', {}, "1\n"),
-        (f'A 5" disk\n{PAIR}', {}, ANSWERS),
-        (f"board,goal\n{A},{B}\ngoal,board\n{A},{B}\n", {}, ANSWERS),
-        (f'{{"meta":\n{{"v":1}},\n"levels":[{{"board":"{ONE}"}}]}}', {}, "1\n"),
-        ("2\n3\n111\n111\n111\n2\n11\n11\n", LO, "5\n4\n"),
-        ("10\n" + "1111111111\n" * 10 + "2\n11\n11\n", {**LO, "count_line": "no"}, "44\n4\n"),
-        (f"\x1d2\n{PAIR}", {}, ANSWERS),
-        (f"BZhang\n{FOUR}", {"names": True}, "4\n"),
-        (f"[Level pack] (easy)\n[#1] (for beginners)\n4x4:easy,hard\n{PAIR}", {}, ANSWERS),
-        ("2\n1\n0\n", LO, "1\n0\n"),
-        ('[{"board":[1,1,1,0]},{"board":[1,1,0,1,0,0,0,0,0]}]', LO, "1\n1\n"),
-        (json.dumps([A, B]), {}, ANSWERS),
-        (json.dumps([A.replace("/", ""), B.replace("/", "")]), {}, ANSWERS),
-        (json.dumps({"boards": [ROWS[:4], ROWS[4:]]}), {}, ANSWERS),
-        (json.dumps([[list(map(int, row)) for row in board.split("/")] for board in (A, B)], indent=1), {}, ANSWERS),
-        ("".join(",".join(f"{cell}.0" for cell in row) + "\n" for row in ROWS) * 9, {}, ANSWERS * 9),
-        ("".join(" ".join(f"{int(cell):.18e}" for cell in row) + "\n" for row in ROWS) * 9, {}, ANSWERS * 9),
-        ("1_1\n111\n111\n111\n1.0\n111\n111\n111\n", {**LO, "names": True}, "5\n5\n"),
-        ("0000\n" * 4 + "\n0000\n1101\n1001\n1 11\n\n" + "0000\n" * 4, {"keep_going": True}, "0\nInvalid\n0\n"),
-        ("0000\n" * 4 + "\n1 11\n1101\n1001\n0000\n\n" + "0000\n" * 4, {"keep_going": True}, "0\nInvalid\n0\n"),
-        (f"one\n{FOUR}two\ntwo\n{FOUR}three\n{NONE}", {"keep_going": True, "names": True}, "4\nInvalid\nImpossible\n"),
-    ],
-    ids=lambda value: repr(value)[:40],
-)
+@pytest.mark.parametrize(("text", "options", "expected"), cases(READ))
 def test_right_answers(text, options, expected, chunk):
     with chunks_of(chunk):
         assert answers(text, **options) == expected
 
 
-@pytest.mark.parametrize(
-    ("text", "options", "message"),
-    [
-        (",,,\n,1,1,\n,1,1,\n,,,\n", LO, ":2: .*empty fields at its edges.*--size"),
-        ("x;;\n;x;\n;;x\n", LO, ":1: .*empty fields at its edges"),
-        ("1\t1\t\n1\t1\t\n", LO, ":1: .*empty fields at its edges"),
-        ('board\n",1,1/,1,1"\n', LO, ":2: .*empty fields at its edges"),
-        ("1,1,1,1\n,,,\n" * 4, {}, ":2: this row of empty fields"),
-        ("1;1\n;\n1;1\n", LO, ":2: this row of empty fields"),
-        ("  x\n x \nx  \n", LO, ":1: .*a space means off"),
-        (" xx\nxx \n", LO, ":1: .*a space means off"),
-        ('{"board": ["x  ", " x ", "  x"]}', LO, ":1: .*a space means off"),
-        (json.dumps({"name": list("abcd"), "board": ROWS[:4]}), LO, 'list of names.*orient="records"'),
-        ("0,1,2\n1,0,0\n0,1,0\n0,0,1\n", LO, "labels"),
-        ("012/345/432\n111/000/000\n", {"game": Game(goal="off", states=3)}, ":1:5: .*--states"),
-        ("0 1 2 3\n" * 4, {"game": Game(goal="off", states=3)}, ":1:7: .*--states"),
-        ("2301/3210/3322/1232\n1111/0000/0000/0000\n", {}, ":1:1: .*--states"),
-        ("Game ID: 2x2:edb7,e\n2x2:8421,e\n", {}, ":1:"),
-        ("Machine 1: [.#] (0) (1)\n[.#] (0) (1)\n", {}, ":1:"),
-        ("True,False\nFalse,True\n", LO, "as 1 and 0"),
-        ("# , . , .\n# , . , .\n# , # , #\n", LO, ":1: .*--symbols"),
-        ("# . . #\n" * 4, {}, ":1: .*--symbols"),
-        ("# # . .\n# . . .\n. . . .\n. . . .\n", {}, ":1: .*--symbols"),
-        (". . . .\n" * 4 + "# . . .\n" * 4, {}, ":5: .*--symbols"),
-        ("O O\nO O\n# O\n# #\n", LO, ":3: .*--symbols"),
-        ("# # . ./# . . ./. . . ./. . . o\n", {"symbols": ".#"}, ":1:31: "),
-        ("# . q\n. . .\n. . .\n. . .\n", {**LO, "symbols": ".#"}, ":1:5: "),
-        (f'name\tboard\nA\t{ONE}\n"\t{A}\n"\t{ONE}\n', {}, ":3: .*ditto"),
-        (f'board,note\n{ONE},"\n{A},"\n', {}, ":2: .*ditto"),
-        (f'board\n{ONE}\n""\n{A}\n', {}, ":3: the board's field is empty"),
-        ("1.1001E+15\n0000000000000000\n", {}, ":1:.*spreadsheet"),
-        (f"7;1,1001E+15\n{ONE}\n", {}, ":1:"),
-        *((f"{error}\n{ONE}\n", {}, ":1:") for error in ("#VALUE!", "#DIV/0!", "#NAME?", "#N/A", "Err:502")),
-        ("1.0 0.5 1.0 0.0\n" * 4, {}, ":1:6: "),
-        (f'{{"board":{{"0":"{ONE}"}}}}', {}, 'orient="records"'),
-        (f'{{"0":{{"board":"{ONE}"}}}}', {}, 'orient="records"'),
-        ("0,1,1,0,0,1,0,0,0,0,0,0,0,0,0,0,0\n", {}, "index"),
-        (",A,B,C\n1,1,1,0\n2,1,0,0\n3,0,0,0\n", LO, "labels"),
-        ("[[1 0 0 1]\n [1 1 0 1]\n [1 0 0 1]\n [1 0 0 0]]\n", {}, "printed array"),
-        (f'<?xml version="1.0"?>\n<levels>\n<level rows="{ONE}"/>\n', {}, "XML or source code"),
-        ("int levels[4][4] = {\n{1,1,0,0},\n", {}, "XML or source code"),
-        ("3\n101\n001\n100\n", LO, "--count-line no"),
-        ("2\n10\n01\n3\n101\n001\n", {**LO, "count_line": "yes"}, "--count-line no|ends after"),
-        ("[\n[1, 0, 0, 1],\n[1, 1, 0, 1],\n[1, 0, 0, 1],\n[1, 0, 0, 0]\n]", LO, "flat boards or the rows of one"),
-    ],
-    ids=lambda value: repr(value)[:40],
-)
+@pytest.mark.parametrize(("text", "options", "message"), cases(REFUSED))
 def test_refusals_name_the_cause(text, options, message):
     with pytest.raises(BoardError, match=message):
         answers(text, **options)

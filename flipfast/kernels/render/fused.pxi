@@ -1,4 +1,4 @@
-# A Scanner, a Table and a Renderer in one loop. It has no twin: pure Python takes the three steps in turn.
+# Runs a Scanner, a Table and a Renderer in one loop. It has no twin: pure Python takes the three steps in turn.
 
 cdef extern from "render/fused.h" nogil:
     ctypedef struct fusion:

@@ -1,4 +1,4 @@
-"""A Scanner, a Table and a Renderer in one loop, as fused.pxi has them. In pure Python that would gain nothing."""
+"""The interface of the loop that scans, looks up and renders at once. Only the compiled backend has that loop."""
 
 from typing import Protocol
 
@@ -12,12 +12,15 @@ Answered = tuple[int, int, Bytes]  # how many records matched, how many of their
 
 class Fused(Protocol):
     def answer(self, data: Bytes) -> Answered:
-        """The records at the start of `data`, up to the first that differs."""
+        """Answer the records at the start of `data`, up to the first that does not match."""
 
     def answer_file(self, descriptor: int, offset: int, size: int) -> Answered | None:
-        """The same for a part of a file, where it lies; None if it has to be read."""
+        """Do the same for a part of a file, by mapping it. Return None if it has to be read instead."""
 
 
 def fuse(scanner: Scanner, table: Table, renderer: Renderer) -> Fused | None:
-    """None unless the processor has vectors, the layout has no gaps, and a line is short and shows only a distance."""
+    """Join the three into one loop, or return None if that cannot be done. Pure Python would gain nothing.
+
+    The compiled loop needs AVX2 or NEON, a layout with no gaps, and short lines that depend only on the distance.
+    """
     return None

@@ -1,4 +1,4 @@
-"""Writes lines of output from tables of texts. render.pxi is the twin."""
+"""Writes lines of output from tables of texts. render.pxi is the compiled twin."""
 
 import re
 import sys
@@ -21,7 +21,7 @@ class Renderer:
     def render(
         self, count: int, index: int, distances: Numbers, ways: Numbers, columns: Sequence[RenderColumn]
     ) -> Bytes:
-        """The lines of `count` boards, numbered from `index`. With no distances, every board counts as solvable."""
+        """Write the lines of `count` boards, numbered from `index`. With no distances, all count as solvable."""
 
         def texts_of(piece: Piece, texts: list[str]) -> Iterable[str]:
             if piece.kind == BY_DISTANCE:
@@ -59,10 +59,10 @@ def _by_distance(texts: list[str], distances: Numbers) -> list[str]:
 
 
 def _with_text(line: Sequence[Piece]) -> list[tuple[Piece, list[str]]]:
-    """Text joins faster than bytes, and Latin-1 carries any byte."""
+    """Decode the tables, because strings join faster than bytes. Latin-1 keeps every byte as it is."""
     return [(piece, [text.decode("latin-1") for text in piece.texts]) for piece in line]
 
 
 def all_plain(texts: RenderColumn) -> bool:
-    """Whether every text can stand as it is in any format: printable ASCII that needs no quotes, guard or trimming."""
+    """Whether every text is printable ASCII that no format needs to quote, guard or trim."""
     return all(_PLAIN.fullmatch(texts.data[start:end]) for start, end in zip(texts.starts, texts.ends, strict=True))

@@ -1,4 +1,4 @@
-# Packs the boards of records that keep to a layout. scan.py is the twin.
+# Reads the boards of records that match a layout. scan.py is the twin.
 
 cdef extern from "scan/mapped.h" nogil:
     ctypedef void (*scan_function)(void* context, const uint8_t* data, size_t size) noexcept nogil

@@ -1,4 +1,4 @@
-"""Packs the boards of records that keep to a layout. scan.pxi is the twin."""
+"""Reads the boards of records that match a layout. scan.pxi is the compiled twin."""
 
 import re
 from array import array
@@ -15,7 +15,7 @@ UTF8 = (
 
 
 class Scanner:
-    """A record matches if it has one of the two `symbols` at each cell, and keeps to its `steps` elsewhere."""
+    """A record matches if each cell is one of the two `symbols`, and the rest of it matches the `steps`."""
 
     def __init__(self, steps: Sequence[Step], width: int, symbols: bytes, any_case: bool) -> None:
         self._steps, self._width = steps, width
@@ -35,7 +35,7 @@ class Scanner:
         self._pattern = re.compile(b"".join(_expression(step, cell) for step in steps)) if len(steps) > 1 else None
 
     def scan(self, data: Bytes, start: int, stop: int) -> Scanned:
-        """Take the records from offset `start` on that begin before `stop`, up to the first that differs."""
+        """Read the records that begin between offsets `start` and `stop`, up to the first that does not match."""
         if self._pattern:
             return self._scan_with_gaps(self._pattern, data, start, stop)
         length = len(self._fixed)
@@ -53,7 +53,7 @@ class Scanner:
         return Scanned(done, start + done * length, boards, ())
 
     def scan_file(self, descriptor: int, offset: int, size: int) -> Scanned | None:
-        """Scan a part of a file with no gaps in place, or return None if the caller has to read it."""
+        """Scan a part of a file by mapping it. Return None if the caller has to read the bytes instead."""
         return None
 
     def _scan_with_gaps(self, pattern: re.Pattern[bytes], data: Bytes, start: int, stop: int) -> Scanned:
@@ -69,7 +69,10 @@ class Scanner:
         return Scanned(len(fixed) // len(fixed_groups), start, self._pack(b"".join(fixed)), list(marks.values()))
 
     def _pack(self, records: bytes) -> bytearray:
-        """The boards of records with no gaps, up to the first that differs. records[i::length] is byte i of each."""
+        """Pack records with no gaps, up to the first that does not match.
+
+        It works by columns: records[i::length] is byte i of every record.
+        """
         length = len(self._fixed)
         count = len(records) // length
         for i in set(range(length)).difference(self._places):
@@ -92,7 +95,7 @@ def _one_of(choices: bytes) -> bytes:
 
 
 def _expression(step: Step, cell: bytes) -> bytes:
-    """A step as a regular expression. Like the compiled scanner, it never gives back what it has taken."""
+    """Convert a step to a regular expression. Like the compiled scanner, it never backtracks."""
     if step.kind == FIXED:
         places = set(step.cells)
         return b"(%s)" % b"".join(

@@ -1,4 +1,7 @@
-"""Boards in plain text: preamble.py reads up to the first, and grammar.py one after another, through cursor.py."""
+"""Reads boards from plain text.
+
+preamble.py reads what stands above the first board, grammar.py parses each board, and cursor.py supplies the lines.
+"""
 
 from collections.abc import Iterator
 
@@ -13,6 +16,7 @@ from .preamble import NO_COUNT, Preamble
 
 
 def read_text(cursor: Cursor, preamble: Preamble, options: ReadOptions) -> Iterator[Item]:
+    """Yield the boards that follow the preamble, and check them against its count line."""
     count, short_board_hint = preamble.count_line, ""
     if count and preamble.count_is_doubtful and not is_count_line(count, cursor, options):
         cursor.put_back([count])

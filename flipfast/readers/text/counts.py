@@ -1,4 +1,4 @@
-"""The count line: whether a line that could also be cells is one, and whether its promise is kept."""
+"""The count line, which gives the number of boards: recognizing a doubtful one, and checking it."""
 
 import io
 
@@ -26,7 +26,7 @@ def check_count(count: Line | None, found: int) -> None:
 
 
 def is_count_line(count: Line, cursor: Cursor, options: ReadOptions) -> bool:
-    """Whether exactly that many boards follow a line that could also be cells, within the look-ahead."""
+    """Decide whether a line that could also be cells is a count: it is if exactly that many boards follow."""
     stream, promised = cursor.stream, promised_by(count)
     if promised * len(str(promised)) > LOOK_AHEAD:  # each board has at least as many cells as the line
         return False
@@ -40,7 +40,7 @@ def is_count_line(count: Line, cursor: Cursor, options: ReadOptions) -> bool:
     with Source(Input(io.BytesIO(b"\n" + peeked + stream.data[stream.at :]))) as source:
         source.identify()
         rest = Stream(source)
-        rest.line()  # which kept the first bytes from being taken for the mark of another format
+        rest.line()  # Skip the added line end. It kept the first bytes from being taken for another format.
         loop = RecordLoop(Grammar(Cursor(rest, trial), trial, lone_sizes=True))
         try:
             for item in loop.items():

@@ -1,4 +1,4 @@
-"""The lines that say something, and all the state of the text grammar. Blank lines and comments are passed over."""
+"""Supplies the grammar with lines, skipping blank lines and comments. All the grammar's state is kept here."""
 
 import re
 from typing import NamedTuple
@@ -22,6 +22,8 @@ _GAME_ID = r"\s*[0-9]+x[0-9]+[a-z]?:(?:[0-9a-fA-F]*+\w?[0-9a-fA-F]*,\w*|[0-9a-fA
 
 
 class Line(NamedTuple):
+    """One line of the input, with its place."""
+
     text: str
     number: int
     offset: int  # in the input
@@ -39,29 +41,31 @@ class Line(NamedTuple):
             raise error.at(None, self.number) from None
 
     def words(self) -> list[str]:
-        """The first two words, and the rest as a third."""
+        """Return the first two words, and the rest of the line as a third."""
         return self.text.translate(_TO_SPACES).split(None, 2)
 
     def has_fields(self) -> bool:
         return any(delimiter in self.text for delimiter in DELIMITERS)
 
     def is_prose(self) -> bool:
-        """Four different letters or digits: more than a row with a typo has."""
+        """Whether the line has four different letters or digits, which is more than a row with one typo has."""
         return sum(map(str.isalnum, set(self.text.lower()))) >= 4
 
     def numbers(self, count: int) -> list[str]:
-        """The line's words, if it is `count` integers without a leading zero."""
+        """Return the line's words if they are exactly `count` integers without leading zeros, or else nothing."""
         words = self.words()
         is_plain = all(word.isascii() and word.isdigit() and (word == "0" or word[0] != "0") for word in words)
         return words if len(words) == count and is_plain else []
 
     def size(self, sides: int = 2) -> Size | None:
-        """The size, if the line has the form `R C`, or with one side `N`."""
+        """Read the line as a size: `R C`, or `N` if `sides` is 1. Return None if it has another form."""
         words = self.numbers(sides) if len(self.text) < 1000 else []
         return (int(words[0]), int(words[-1])) if words and "0" not in words else None
 
 
 class State(NamedTuple):
+    """Everything that decides how the next line is read."""
+
     known: FileState
     on_one_line: bool
     after_blank: bool
@@ -70,6 +74,8 @@ class State(NamedTuple):
 
 
 class Mark:
+    """A place to which the cursor can go back."""
+
     def __init__(self, position: Position, state: State) -> None:
         self.position, self.state = position, state
 
@@ -79,8 +85,8 @@ class Cursor:
         self.stream, self._given = stream, options.alphabets
         self.known = FileState(options.game, options.alphabets, options.game.size)
         self.on_one_line = False  # whether the last board stood on one line
-        self.after_blank = False  # whether a blank line has come since the last one that said something
-        self.ahead: list[Line] = []  # read and put back, the next one last
+        self.after_blank = False  # whether a blank line has come since the last line that was returned
+        self.ahead: list[Line] = []  # lines that were read and put back; the next one is last
         self.empty_rows: set[int] = set()  # lines of only empty fields, up to the end of the first board
         self._doubtful_comment: Line | None = None  # a comment that may be a row drawn with `#`
 
@@ -96,7 +102,7 @@ class Cursor:
         self.ahead = list(ahead)
 
     def take(self, past_blanks: bool = True, with_comments: bool = False, limit: int = MAX_LINE) -> Line | None:
-        """The next line, or None at the end; without `past_blanks`, also None once a blank line is read."""
+        """Return the next line, or None at the end. Without `past_blanks`, also return None at a blank line."""
         if self.ahead:
             return self.ahead.pop() if past_blanks or not self.ahead[-1].after_blank else None
         stream = self.stream
@@ -143,7 +149,7 @@ class Cursor:
         return parsed is not None and (parsed.size[1] == size[1] or parsed.fills(size))
 
     def rows_ahead(self, most: int, past_blanks: bool) -> int:
-        """How many valid rows come next, up to `most`."""
+        """Count the valid rows that come next, up to `most`, without taking them."""
         taken: list[Line] = []
         while len(taken) < most and self.is_row(self.peek(past_blanks)) and (line := self.take()):
             taken.append(line)
@@ -151,6 +157,7 @@ class Cursor:
         return len(taken)
 
     def is_closing_end(self, line: Line) -> bool:
+        """Whether a line is the word `end`, with nothing after it."""
         return line.text.strip(PADDING).lower() == "end" and self.peek() is None
 
     def _is_comment(self, line: Line, body: str) -> bool:
@@ -163,7 +170,7 @@ class Cursor:
         return True
 
     def _may_be_drawn(self, body: str) -> bool:
-        """Whether a comment could be a row of a board in which `#` is on, for all that the file has shown."""
+        """Whether a comment could be a row of a board in which `#` means on, given the file so far."""
         alphabets, size = self.known.alphabets, self.known.size
         if len(alphabets) == 1 and not (alphabets == (".o",) and "o" in body.lower()):
             return False
@@ -171,7 +178,7 @@ class Cursor:
         return (not size or cells in (size[1], size[0] * size[1])) and bool(re.fullmatch(_DRAWN_ROW, body))
 
     def _check_doubtful_comment(self, line: Line | None) -> None:
-        """Such a comment was a row if nothing follows it, or the next line is drawn in the same way."""
+        """Refuse a comment that may be a row, if nothing follows it or the next line looks the same."""
         doubt, self._doubtful_comment = self._doubtful_comment, None
         if doubt and (line is None or re.fullmatch(_DRAWN_ROW, line.text.lstrip(BLANK))):
             raise BoardError(
@@ -182,7 +189,7 @@ class Cursor:
 
 
 def has_own_rules(text: str) -> bool:
-    """Whether a line is meant as a machine or a game ID, be it damaged. own_rules.py reads those."""
+    """Whether a line looks like a machine or a game ID, even a damaged one. own_rules.py parses those."""
     if "(" in text or "{" in text:
         return bool(re.match(_MACHINE, text))
     return ":" in text and bool(re.match(_GAME_ID, text))
@@ -197,7 +204,7 @@ def _spaced_cells(body: str) -> list[str]:
 
 
 def _is_row_with_typos(body: str, symbols: str) -> bool:
-    """Whether a line is spaced cells, but for a few characters. A ruler, whose signs stand together, is not."""
+    """Whether a line is spaced cells apart from a few characters. A ruler such as `# -----` is not."""
     words = _spaced_cells(body)
     characters = "".join(words).lower()
     typos = sum(character not in symbols.lower() for character in characters)

@@ -1,4 +1,4 @@
-"""The text grammar: the next board, from lines. The scanner only repeats what this has accepted."""
+"""The grammar of text files: parses the next board from lines. The scanner only repeats what this has accepted."""
 
 from collections.abc import Iterator
 
@@ -17,11 +17,11 @@ from .cursor import Cursor, Line, Mark, State, has_own_rules
 from .layouts import layout_specs
 
 SHIFTED = "if a row was lost or doubled above, earlier answers may be shifted"
-ABSURD_SIDE = 10**6  # a line with a larger number is no row that has gone wrong
+ABSURD_SIDE = 10**6  # A line `R C` with a larger number is not a damaged row, so it is refused as a size.
 
 
 class Draft:
-    """A record as it is being read. It is `repeatable` if the same bytes with other cells would be read alike."""
+    """A record that is being read. It is `repeatable` if the same bytes with other cells would be read the same way."""
 
     __slots__ = ("error", "first", "name", "name_line", "repeatable", "rows")
 
@@ -35,7 +35,11 @@ class Draft:
 
 
 class Grammar(RecordParser):
-    """With `lone_sizes`, a line `N` above rows of N cells is a size line. `hint` goes with a board cut short."""
+    """Parses boards in plain text.
+
+    With `lone_sizes`, a line `N` above rows of N cells is a size line. `hint` is added to the error for a board with
+    too few rows.
+    """
 
     def __init__(self, cursor: Cursor, options: ReadOptions, lone_sizes: bool, hint: str = "") -> None:
         self.stream, self._cursor, self._options = cursor.stream, cursor, options
@@ -69,7 +73,7 @@ class Grammar(RecordParser):
                 yield layout
 
     def next_record(self) -> ParsedRecord | Damaged | None:
-        """Damage raises, or under --keep-going gives a Damaged record."""
+        """Parse the next board. Damage raises an error, or under --keep-going returns a Damaged record."""
         names, line = self._options.names, self._cursor.take()
         if line is None or (names and self._cursor.is_closing_end(line)):
             return None
@@ -88,13 +92,14 @@ class Grammar(RecordParser):
         return Damaged(draft.error, draft.first.number, draft.name) if draft.error else self._entry
 
     def _damage(self, draft: Draft, error: BoardError, line: Line) -> None:
+        """Raise an error, or under --keep-going keep the record's first error."""
         error.at(None, line.number)
         if not self._options.keep_going:
             raise error
         draft.error = draft.error or error
 
     def _past_size_line(self, line: Line, draft: Draft, before_name: bool) -> Line | None:
-        """If `line` gives a size, and is not cells or a name, take that size and return the line after it."""
+        """If `line` is a size line, adopt its size and return the next line. Otherwise return `line`."""
         cursor, game = self._cursor, self._options.game
         size = self._stated_size(line, draft, before_name) or (None if before_name else self._lone_size(line))
         if size is None:
@@ -107,6 +112,7 @@ class Grammar(RecordParser):
         return below
 
     def _stated_size(self, line: Line, draft: Draft, before_name: bool) -> Size | None:
+        """Read a line `R C` as a size, unless it is a row or a name."""
         cursor, size = self._cursor, line.size()
         if size and self._options.game.states > 2 and not before_name and cursor.is_row(line):
             return size if self._is_size_and_no_row(size) else None
@@ -123,7 +129,7 @@ class Grammar(RecordParser):
         return size if is_size else None
 
     def _is_size_and_no_row(self, size: Size) -> bool:
-        """With more than two states, `1 2` is also a row of spaced cells. The line below has to tell them apart."""
+        """Decide from the next line whether `1 2` is a size. With more states, it could be two cells."""
         cursor, stated = self._cursor, self._options.game.size
         below = cursor.peek()
         if below is None or not cursor.fits(below, size) or stated not in (None, size):
@@ -135,6 +141,7 @@ class Grammar(RecordParser):
         return False
 
     def _lone_size(self, line: Line) -> Size | None:
+        """Read a line `N` as the side of a square, if a row or a board of that size follows."""
         cursor, size = self._cursor, line.size(sides=1) if self._lone_sizes else None
         if size is None:
             return None
@@ -147,6 +154,7 @@ class Grammar(RecordParser):
         return size if below and below.size in (size, (1, size[1])) else None
 
     def _past_name(self, line: Line, draft: Draft) -> Line | None:
+        """Take `line` as the board's name, and return the line after it."""
         cursor = self._cursor
         if self._is_no_name(line):
             self._damage(draft, LostRowError(f"expected a name above this row (--names); {SHIFTED}"), line)
@@ -164,7 +172,7 @@ class Grammar(RecordParser):
         return below
 
     def _is_no_name(self, line: Line) -> bool:
-        """Whether a line is a row. Names such as `1_1` and `1.0` stay names."""
+        """Whether a line is a row, and so cannot be a name. Lines such as `1_1` and `1.0` are names."""
         cursor, known = self._cursor, self._cursor.known
         if not cursor.is_row(line) or not fitting(line.text, known.alphabets):
             return False
@@ -211,7 +219,7 @@ class Grammar(RecordParser):
         return ParsedRecord(puzzle_of(known.game, size, holes), board, line.number, draft.name)
 
     def _check_blanks_as_cells(self, rows: list[str], lines: list[Line], has_size: bool) -> None:
-        """The first board has no cell that is off. It may be a drawing in which those are left blank."""
+        """Refuse a first board with no off cell, if it may be a drawing that leaves those blank."""
         if not has_size:
             check_blank_edges("\n".join([line.text for line in lines]), rows)
         inside = [number for number in self._cursor.empty_rows if lines[0].number < number < lines[-1].number]
@@ -223,7 +231,7 @@ class Grammar(RecordParser):
             )
 
     def _pass_damaged_board(self, line: Line, draft: Draft, error: BoardError) -> None:
-        """The board's first line is bad."""
+        """Report a board whose first line is bad, and skip the rest of its rows."""
         cursor, names, known = self._cursor, self._options.names, self._cursor.known
         if isinstance(error, UnclearSizeError) and not known.first:  # no board can be read until that is settled
             raise error
@@ -236,7 +244,7 @@ class Grammar(RecordParser):
             self._read_rows([""], size, draft)
 
     def _read_rows(self, rows: list[str], size: Size, draft: Draft) -> None:
-        """Add the rest of a board's rows to its first."""
+        """Read the remaining rows of a board, and append them to `rows`."""
         cursor, lines = self._cursor, draft.rows
         while len(lines) < size[0]:
             line = cursor.take()
@@ -251,7 +259,7 @@ class Grammar(RecordParser):
         self._check_blank_lines(size, draft)
 
     def _next_row(self, line: Line, size: Size, draft: Draft) -> str | None:
-        """The digits of a board's next row; no digits if it is damaged; or None if another board starts here."""
+        """Return the digits of a board's next row, "" if it is damaged, or None if another board starts here."""
         cursor = self._cursor
         try:
             parsed = parse_line(line.text, cursor.known.alphabets)
@@ -269,7 +277,7 @@ class Grammar(RecordParser):
         return None if recovery.begins_a_board(line, size, cursor, self._options.names) else ""
 
     def _check_blank_lines(self, size: Size, draft: Draft) -> None:
-        """Blank lines mean nothing, except that they show a lost or doubled row."""
+        """Use the blank lines around a board to detect a lost or doubled row."""
         cursor, lines, height = self._cursor, draft.rows, size[0]
         resumed = [at for at in range(1, height) if lines[at].after_blank]
         if resumed and len(resumed) < height - 1 and not cursor.known.size:

@@ -1,4 +1,4 @@
-"""Where the cells, the name and the comments stand in a record of text."""
+"""Finds where the cells, the name and the comments are in a record of text, so that it can become a layout."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -20,7 +20,7 @@ _COMMENT = Step(TEXT, PRINTABLE + b"\t", needed=_WORDS)
 def layout_specs(
     stream: Stream, start: Position, puzzle: Puzzle, symbols: str, rows: Sequence[Line], name: Line | None
 ) -> Iterator[LayoutSpec]:
-    """Of the record from `start` to where the stream stands: with its comments as they are, then with any comments."""
+    """Describe the record from `start` to the stream's position: first exactly, and then with any comments."""
     record = stream.since(start.offset) if stream.offset - start.offset <= MAX_RECORD else None
     if not record or not record.endswith((b"\n", b"\r")) or why_not_scannable(puzzle, symbols):
         return
@@ -46,6 +46,6 @@ def layout_specs(
 
 
 def _name_step(symbols: str) -> Step:
-    """A name beyond doubt: no comment, and with a character that no row has."""
+    """Match text that can only be a name: it is not a comment, and it has a character that no row has."""
     not_cells = PRINTABLE.translate(None, alphabet(symbols).characters.encode())
     return Step(TEXT, PRINTABLE + b"\t", not_first=("#" + BLANK).encode(), needed=not_cells + _LEADS)

@@ -1,4 +1,4 @@
-"""What stands above the first board: titles, the count line, or the start of a table."""
+"""Reads what stands above the first board: titles, the count line, or the start of a table."""
 
 from enum import Enum
 
@@ -13,10 +13,10 @@ from ..options import ReadOptions
 from .cursor import Cursor, Line, has_own_rules
 
 MAX_COUNT_DIGITS = 18
-MAX_LIKELY_DIGITS = 12  # no file has a million million boards, so a longer row is a row at once
+MAX_LIKELY_DIGITS = 12  # No file has a million million boards, so a longer line of cells is never a count.
 MAX_TITLE = 1 << 20  # characters, in a header too
 MAX_HEADER_LINES = 16
-PATIENCE = 0.5  # seconds with no input
+PATIENCE = 0.5  # seconds without input, after which a note explains the wait
 NO_COUNT = "if it is no count, say so with --count-line no"
 
 
@@ -28,7 +28,7 @@ class Kind(Enum):
 
 
 class Preamble:
-    """After it, the cursor stands at the first board, or the stream at the start of a table."""
+    """What was found above the boards. Afterwards the cursor is at the first board, or the stream at the table."""
 
     def __init__(
         self,
@@ -90,7 +90,7 @@ def read_preamble(cursor: Cursor, options: ReadOptions) -> Preamble:
 
 
 def _take(cursor: Cursor, options: ReadOptions) -> Line | _Table | None:
-    """A JSON document on one long line is known by its start, so that it is never held as a line too."""
+    """Return the next line. A JSON document on one huge line is recognized by its start, so it is not held twice."""
     try:
         return cursor.take(with_comments=True, limit=MAX_TITLE)
     except LimitError:
@@ -104,6 +104,7 @@ def _take(cursor: Cursor, options: ReadOptions) -> Line | _Table | None:
 
 
 def _table_at(line: Line, cursor: Cursor, options: ReadOptions) -> _Table | None:
+    """Return the table that starts on this line, if one does."""
     text = line.text.strip()
     is_code = text.startswith("{") and text[1:].lstrip()[:1] in (*DIGITS, "{")  # a C array, which fails as text
     if text.startswith(("{", "[")) and not is_code:
@@ -118,6 +119,7 @@ def _table_at(line: Line, cursor: Cursor, options: ReadOptions) -> _Table | None
 
 
 def _header_delimiter(line: Line, cursor: Cursor, options: ReadOptions) -> str:
+    """Return the delimiter with which a line is a CSV header, or "" if it is not one."""
     field, text = field_key(options.board_field), line.text.strip()
     if text.count('"') % 2 and not line.is_comment:
         text = _with_quoted_lines(line, cursor)
@@ -133,7 +135,7 @@ def _header_delimiter(line: Line, cursor: Cursor, options: ReadOptions) -> str:
 
 
 def _with_quoted_lines(line: Line, cursor: Cursor) -> str:
-    """A line that leaves a quote open, with the lines up to the one that closes it."""
+    """Join a line that leaves a quote open with the lines up to the one that closes it."""
     taken: list[Line] = []
     text = line.text
     while text.count('"') % 2 and len(taken) < MAX_HEADER_LINES and not cursor.is_row(cursor.peek()):
@@ -146,7 +148,7 @@ def _with_quoted_lines(line: Line, cursor: Cursor) -> str:
 
 
 def _is_count(line: Line, cursor: Cursor, options: ReadOptions) -> bool | None:
-    """None if it could be either a count or cells."""
+    """Whether a line is the count of boards. Return None if it could be either a count or cells."""
     words = line.numbers(1)
     if not words or options.count_line == "no":
         return False
@@ -182,7 +184,7 @@ def _could_be_cells(line: Line, digits: int, cursor: Cursor, options: ReadOption
 
 
 def warn_if_waiting(count: Line, stream: Stream, options: ReadOptions, until: str) -> bool:
-    """If no input comes, tell whoever types why no answer does. Returns whether they were told."""
+    """If no input arrives, tell whoever is typing why there is no answer yet. Return whether it warned."""
     if not stream.source.is_idle(PATIENCE):
         return False
     where = f"{stream.source.name}:{count.number}"
@@ -203,7 +205,7 @@ def _is_title(line: Line, cursor: Cursor, options: ReadOptions) -> bool:
 
 
 def _names_a_board(cursor: Cursor, options: ReadOptions) -> bool:
-    """Under --names: whether a board starts on the next line, be it with a size line or a damaged row."""
+    """Whether a board starts on the next line, even with a size line or a damaged row. This is for --names."""
     from .titles import is_mostly_cells, is_spoiled
 
     below = cursor.take()

@@ -1,4 +1,4 @@
-"""Under --keep-going: how far a damaged board reaches, so that the answers after it stay in their places."""
+"""Finds where a damaged board ends, so that under --keep-going the later answers stay in their places."""
 
 from ...packing import Size
 from ...parsing.symbols import PADDING, alphabet, fitting
@@ -6,7 +6,7 @@ from .cursor import Cursor, Line
 
 
 def size_begun_by(line: Line, cursor: Cursor) -> Size | None:
-    """The size of the board whose first row is this damaged line; None if the line stands for a whole board."""
+    """Return the size of the board that starts with this damaged row, or None if the line is a whole board."""
     known, below = cursor.known, cursor.parsed(cursor.peek())
     size = known.size or (known.try_size(below) if below else None)
     if size is None or size[0] == 1 or cursor.on_one_line or (below and below.fills(size) and not known.first):
@@ -18,14 +18,14 @@ def size_begun_by(line: Line, cursor: Cursor) -> Size | None:
 
 
 def is_size_line(line: Line, size: Size, cursor: Cursor) -> bool:
-    """Whether `R C` is a size. If it is written in the file's symbols, as a damaged row is, the next line must fit."""
+    """Whether `R C` is a size. If it is in the file's symbols it may be a damaged row, so the next line must fit."""
     if not fitting(line.text, cursor.known.alphabets):
         return True
     return cursor.fits(cursor.peek(), size) or (not cursor.known.size and not cursor.parsed(line))
 
 
 def begins_a_board(line: Line, size: Size, cursor: Cursor, names: bool) -> bool:
-    """Whether a line that stands where a row should is the start of the next board, rather than a damaged row."""
+    """Whether a line that stands where a row should is the start of the next board, and not a damaged row."""
     stated = line.size()
     if stated and cursor.known.game.size in (None, stated) and is_size_line(line, stated, cursor):
         return True
@@ -33,7 +33,7 @@ def begins_a_board(line: Line, size: Size, cursor: Cursor, names: bool) -> bool:
 
 
 def is_a_name(line: Line, size: Size, cursor: Cursor) -> bool:
-    """Whether a whole board follows a line, or it is the closing `end`."""
+    """Whether a line is followed by a whole board, or is the closing `end`."""
     below = cursor.parsed(cursor.peek())
     if below and below.fills(size):
         return True
@@ -41,7 +41,10 @@ def is_a_name(line: Line, size: Size, cursor: Cursor) -> bool:
 
 
 def take_spare_rows(first: Line, height: int, cursor: Cursor, names: bool) -> int:
-    """Where blank lines or names divide the boards, too few rows for another board belong to the one just read."""
+    """Take the extra rows of a board that has too many, and return how many there were.
+
+    This works where blank lines or names divide the boards: rows that are too few for another board belong to this one.
+    """
     is_first = not cursor.known.first
     if not (first.after_blank or names or is_first):
         return 0

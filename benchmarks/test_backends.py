@@ -7,7 +7,7 @@ import io
 
 import numpy as np
 import pytest
-from workloads import ROWS, write_boards
+from workloads import ROWS, write_boards, write_untidy
 
 from flipfast import Solver
 
@@ -47,3 +47,8 @@ def test_table(benchmark, backend):
 @pytest.mark.benchmark(group="File: read, solve and write 1,000,000 boards")
 def test_file(benchmark, backend, tmp_path):
     time_file(benchmark, backend, write_boards(tmp_path / "boards.txt", ROWS, 1_000_000))
+
+
+@pytest.mark.benchmark(group="Untidy file: the same for 200,000 boards with uneven spacing")
+def test_untidy_file(benchmark, backend, tmp_path):
+    time_file(benchmark, backend, write_untidy(tmp_path / "boards.txt", 200_000))

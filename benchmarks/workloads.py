@@ -1,6 +1,8 @@
 """Input files, and the processes that are timed on them."""
 
+import itertools
 import os
+import random
 import subprocess
 import sys
 from collections.abc import Callable
@@ -38,6 +40,25 @@ def write_boards(path: Path, record: str, count: int, symbols: str = "wb", head:
             file.write(block[: count - start].tobytes())
         file.flush()
         os.fsync(file.fileno())  # or the write-back would run beside the benchmark
+    return path
+
+
+def write_untidy(path: Path, count: int, above: Callable[[int], str] = lambda number: "") -> Path:
+    """Write `count` random 4x4 boards, with zero to two blank lines above each, mixed line ends and stray spaces.
+
+    `above` gives any other text to put above a board.
+    """
+    rng, rows = random.Random(0), ["".join(cells) for cells in itertools.product("wb", repeat=4)]
+    ends = ["\n"] * 5 + ["\r\n", "\r\n", " \n"]
+    boards = [
+        "\n" * rng.randrange(3) + above(number) + "".join(rng.choice(rows) + rng.choice(ends) for _ in range(4))
+        for number in range(min(count, 100_000))  # No cache or predictor holds this many, so they can repeat.
+    ]
+    with open(path, "wb") as file:
+        for start in range(0, count, len(boards)):
+            file.write("".join(boards[: count - start]).encode())
+        file.flush()
+        os.fsync(file.fileno())
     return path
 
 

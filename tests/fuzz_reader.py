@@ -1,6 +1,6 @@
-"""Fuzzes the readers and the scanner with atheris. `.ci/fuzz` builds and runs it; pytest does not.
+"""Fuzzes the readers and their kernels with atheris. `.ci/fuzz` builds and runs it; pytest does not.
 
-Any exception but FlipfastError is a finding, and so is any difference between the scanner and the full rules.
+Any exception but FlipfastError is a finding, and so is any difference between the kernels and the full rules.
 """
 
 import contextlib
@@ -8,23 +8,27 @@ import importlib
 import inspect
 import io
 import sys
+import tempfile
 from pathlib import Path
 
 import atheris
-from helpers import outcome
+from helpers import chunks_of, outcome
 from oracles import PAIR
-from strategies import random_text
+from strategies import random_text, untidy_text
 
 import flipfast
 from flipfast.files import source
+from flipfast.readers import records
 from flipfast.readers.records import Backoff, RecordLoop
 
 TRACED = """readers.tables.csv readers.syntax.csv_rows readers.tables.fields readers.tables.json_lines
-    readers.tables.json_document readers.syntax.json_values readers.sizes readers.text.counts readers.text.grammar
+    readers.tables.json_document readers.syntax.json_values readers.sizes readers.text.counts
+    readers.text.doubtful_count readers.text.grammar
     readers.text.own_rules readers.text.preamble readers.text.recovery readers.text.layouts readers.text.titles"""
 GAMES = [flipfast.FLIP, flipfast.LIGHTS_OUT, flipfast.Game(goal="off", size=(2, 3)), flipfast.Game(goal="on", size=1)]
-IS_DUE, FOLLOW = Backoff.is_due, RecordLoop._scan_layout
-followed = []
+GAMES += [flipfast.Game(goal="off", states=3), flipfast.Game(goal="either", size=2)]
+IS_DUE, READ_IN_BULK = Backoff.is_due, RecordLoop._read_in_bulk
+bulk_items = []
 
 
 def trace_branches():
@@ -37,10 +41,10 @@ def trace_branches():
                 value.__code__ = atheris.patch_code(value.__code__, False)
 
 
-def noting_follow(loop, layout):
-    won = yield from FOLLOW(loop, layout)
-    followed.append(won)
-    return won
+def noting_bulk_items(loop):
+    for item in READ_IN_BULK(loop):
+        bulk_items.append(item)
+        yield item
 
 
 def one_input(data):
@@ -50,28 +54,47 @@ def one_input(data):
         return
     flags, piece = data[0], data[1]
     options = {
-        "game": GAMES[flags & 3],
+        "game": GAMES[flags & 3 if piece & 2 else 4 + flags % 2],
         "names": bool(flags & 4),
         "keep_going": bool(flags & 8),
-        "symbols": [None, None, ".#", "10"][flags >> 4 & 3],
+        "symbols": [None, None, ".#", "10"][flags >> 4 & 3] if piece & 2 else None,
     }
     # Plain assignments: `mock.patch` would take longer than the reading.
     source.PIECE, Backoff.is_due = 32 + piece, IS_DUE
-    followed.clear()
+    bulk_items.clear()
     found = outcome(io.BytesIO(text), **options)
-    if any(followed):
+    if bulk_items:
         source.PIECE, Backoff.is_due = 1 << 20, lambda _: False
         assert found == outcome(io.BytesIO(text), **options)
     if flags >> 6 == 3 and found[0] and all(board is None or max(board.size) < 9 for board, *_ in found[0]):
         output = {"set_fields": {"par": "moves"}} if piece & 1 else {"format": "jsonl"}
         with contextlib.suppress(flipfast.FlipfastError):
             flipfast.solve_file(io.BytesIO(text), io.BytesIO(), **output, **options)
+    if flags >> 6 == 2 and options["game"].size:
+        check_the_fused_loop(text, options)
+
+
+def check_the_fused_loop(text, options):
+    """It serves only a long run in a real file, so the text is repeated, and the chunks are made small."""
+
+    def answers(file):
+        output = io.BytesIO()
+        with contextlib.suppress(flipfast.FlipfastError):
+            flipfast.solve_file(file, output, **options)
+        return output.getvalue()
+
+    Backoff.is_due = IS_DUE
+    with tempfile.TemporaryFile() as file, chunks_of(256):
+        file.write(text * 40)
+        file.seek(0)
+        assert answers(file) == answers(io.BytesIO(text * 40))
 
 
 def write_seeds(folder):
     line = "bwwb/bbwb/bwwb/bwww"
     texts = [
         *(random_text(seed, [(4, 4), (3, 3), (2, 3)][seed % 3], 4, seed % 4 == 0)[0] for seed in range(48)),
+        *(untidy_text(seed, (4, 4), 8)[0] for seed in range(8)),
         f"Some title\n4\n{PAIR * 2}",
         "name;board;par\n" + '"a";10/01;1\né;11/01;\n' * 2,
         '{"name":"a","board":"1"}\n' * 3,
@@ -84,11 +107,12 @@ def write_seeds(folder):
     for n, data in enumerate([*map(str.encode, texts), PAIR.encode("utf-16")]):
         flags = n % 3 | (n % 4 == 0) * 4 if n < 48 else 1 | 3 << 6
         Path(folder, f"seed{n}").write_bytes(bytes([flags, 255]) + data)
+    Path(folder, "fused").write_bytes(bytes([2 << 6, 255]) + PAIR.encode())
 
 
 if __name__ == "__main__":
     trace_branches()
-    RecordLoop._scan_layout = noting_follow
+    RecordLoop._read_in_bulk, records.SCANNER_ONLY = noting_bulk_items, 0
     write_seeds(sys.argv[1])
     atheris.Setup(sys.argv, one_input)
     atheris.Fuzz()

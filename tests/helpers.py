@@ -54,10 +54,11 @@ def chunks_of(size, fewest=1):
         mock.patch.multiple("flipfast.files.source", PIECE=size, FILE_PIECE=size),
         mock.patch.multiple("flipfast.readers.run", FIXED_CHUNK=size, GAPPED_CHUNK=size),
         mock.patch("flipfast.pipeline.driver.MIN_CHUNK_BOARDS", fewest),
+        mock.patch("flipfast.readers.text.untidy.PIECE", size),
     ):
         yield
 
 
 def grammar_only():
-    """Turn the scanner off."""
+    """Turn the scanner and the tokenizer off."""
     return mock.patch("flipfast.readers.records.Backoff.is_due", lambda _: False)

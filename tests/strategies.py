@@ -66,6 +66,26 @@ def random_text(seed, size, count, names=False):
     return "".join(parts), boards
 
 
+def untidy_text(seed, size, count, states=2, names=False, only_rows=False):
+    """A file whose spacing changes from line to line, its boards as rows of numbers, and its symbols."""
+    rng = random.Random(seed)
+    symbols = rng.choice(["wb", "wb", "01", "01", ".x", ".o", "-+"]) if states == 2 else "0123456789"[:states]
+    if only_rows and states == 2:
+        symbols = "wb"
+    forms = [FORMS["rows"]] * 12 + ([] if only_rows else list(FORMS.values()))
+    boards, lines = [], []
+    for number in range(count):
+        boards.append(tuple(tuple(rng.randrange(states) for _ in range(size[1])) for _ in range(size[0])))
+        lines += rng.choices(["", "", " ", f"# level {number}", ",,"], k=rng.choice([0, 0, 1, 2]))
+        lines += [rng.choice([f"level {number}", f" niveau é{number} ", "#7z"])] * names
+        rows = ["".join(symbols[cell] for cell in row) for row in boards[-1]]
+        lines += rng.choice(forms)([row.upper() if rng.random() < 0.1 else row for row in rows])
+        if not only_rows and rng.random() < 0.03:
+            lines.insert(-1, rng.choice(["", "# inside"]))
+    ends = rng.choice([["\n"], ["\n", "\n", "\r\n", " \n", "\t\r\n"], ["\n", "\r", ";\r\n"]])
+    return "".join(line + rng.choice(ends) for line in lines), boards, symbols
+
+
 def scramble(data, seed):
     """A few random edits."""
     rng, data = random.Random(seed), bytearray(data)

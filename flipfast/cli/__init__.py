@@ -7,7 +7,7 @@ from importlib import import_module
 
 from ..errors import FlipfastError
 from .arguments import parse
-from .messages import say
+from .messages import report_error, say
 
 COMMANDS = ("solve", "show", "generate", "check", "stats", "bench", "info")
 UNLESS_A_FILE = ("bench", "info")  # If a file has one of these names, it is solved in place of the command.
@@ -24,10 +24,11 @@ def main(arguments: list[str] | None = None) -> int:
     except BrokenPipeError:  # The output was closed early, as by `head`. SIGPIPE would give this status.
         return 141
     except FlipfastError as error:
-        say(str(error) if error.source else f"flipfast: {error}")
+        report_error(error)
     except OSError as error:
-        hint = f" (the command comes first: flipfast {error.filename} ...)" if error.filename in COMMANDS else ""
-        say(f"{error.filename or 'flipfast'}: {error.strerror or error}{hint}")
+        if isinstance(error, FileNotFoundError):
+            error.strerror = f"{error.strerror}{_command_hint(error.filename)}"
+        report_error(error)
     except MemoryError:
         say("flipfast: out of memory")
     except ModuleNotFoundError as error:
@@ -58,3 +59,13 @@ def _run(arguments: list[str]) -> int:
     command = import_module(f".{name or 'solve'}", __name__)
     status: int = command.run(parse(command, name, arguments[1:] if name else arguments))
     return status
+
+
+def _command_hint(missing_file: object) -> str:
+    """Return a hint if the name of a missing file is, or is close to, that of a command."""
+    from difflib import get_close_matches
+
+    if missing_file in COMMANDS:
+        return f" (the command comes first: flipfast {missing_file} ...)"
+    close = get_close_matches(str(missing_file), COMMANDS, n=1, cutoff=0.75)
+    return f" (did you mean the command {close[0]}?)" if close and str(missing_file).isalpha() else ""

@@ -11,7 +11,7 @@ from ..errors import OptionError
 from ..kernels import BACKENDS, choose, unbuilt_source_note
 from .messages import say
 
-TEXT_FLAGS = ("--symbols", "--goal", "--pattern", "--holes", "--impossible", "--template")
+TEXT_FLAGS = ("--symbols", "--goal", "--pattern", "--holes", "--impossible", "--template", "--suffix")
 _TEXT_MARK = "\0"  # No real argument can hold this character.
 
 

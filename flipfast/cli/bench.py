@@ -13,7 +13,6 @@ from contextlib import ExitStack, suppress
 from ..core.workers import usable_cores
 from ..engines import EngineCache
 from ..errors import OptionError, plural
-from ..files.source import Input
 from ..kernels import unbuilt_source_note
 from ..tools.bench import Row, Sample, disagreement, random_boards, take_sample, time_all
 from . import flags
@@ -52,13 +51,14 @@ def run(args: Namespace) -> int:
         reason = unbuilt_source_note() or "the compiled extension is not in use"
         note(args, f"there are only the rows of pure Python, because {reason}")
 
+    inputs = flags.inputs_from(args.files)
     with ExitStack() as stack:
-        sink = stack.enter_context(sink_from(args, [Input(path) for path in args.files]))
+        sink = stack.enter_context(sink_from(args, inputs))
         format = args.format or ("csv" if sink.extension == "csv" else "table")
         check_extension(args, sink, "csv" if format == "csv" else "")
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         options = flags.read_options_from(args, engines)
-        inputs = [flags.input_from(path) for path in args.files] or [random_boards(folder, engines, options)]
+        inputs = inputs or [random_boards(folder, engines, options)]
         sample = take_sample(inputs, options, folder, SAMPLING_SHARE * args.seconds)
         rows = list(time_all(sample, options, engines, backends, (1 - SAMPLING_SHARE) * args.seconds))
         lines = _csv(rows) if format == "csv" else _table(rows, engines, sample)
@@ -99,7 +99,7 @@ def _table(rows: Sequence[Row], engines: EngineCache, sample: Sample) -> Iterato
         ]
         yield "  ".join(padded).rstrip()
     if sample.missed:
-        yield f"The input misses the compiled scanner: {sample.missed}."
+        yield f"The input is read record by record, in Python: {sample.missed}."
 
 
 def _processor() -> str:

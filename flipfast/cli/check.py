@@ -3,15 +3,17 @@
 Each failure is one line. The exit status is 1 if an answer is wrong, and 2 if a board is bad.
 """
 
+import os
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
 
 from ..engines import EngineCache
-from ..errors import BoardError, FlipfastError, OptionError
+from ..errors import BoardError, FlipfastError, OptionError, plural
 from ..files.escaping import printable
+from ..files.sink import Sink
 from ..files.source import Input, Source
 from ..files.stream import Stream
-from ..pipeline.driver import Pipeline
+from ..pipeline.driver import Meter, Pipeline
 from ..tools.check.claims import read_claims
 from ..tools.check.compare import Claims, ListedClaims, failure_lines
 from ..tools.check.verdicts import CLAIMS
@@ -22,7 +24,7 @@ from .messages import note, report_time, say
 from .output import add_output_flags, check_extension, sink_from
 from .progress import progress
 
-USAGE = "BOARDS [ANSWERS]"
+USAGE = "BOARDS [ANSWERS] | FILE... --suffix .EXT"
 EXAMPLES = """\
   flipfast boards.txt | flipfast check boards.txt -
   flipfast boards.txt --format moves | flipfast check boards.txt - --format moves --any
@@ -34,8 +36,8 @@ TABLE_EXTENSIONS = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("boards", metavar="BOARDS", help="the board file")
-    add("answers", nargs="?", metavar="ANSWERS", help="one answer a line; - is standard input")
+    add("files", nargs="+", metavar="FILE", help="the boards, then the answers, one a line; - is standard input")
+    add("--suffix", type=any_text, metavar=".EXT", help="each FILE holds boards, and has its answers in such a file")
     add("--answer-column", metavar="NAME", help="the answers' field: in ANSWERS if given, else in BOARDS")
     add("--format", choices=CLAIMS, help="what an answer is (default: distance); cells are 0-based flat indices")
     add("--template", type=any_text, metavar="TEXT", help="the answers are written as solve writes them with this")
@@ -53,38 +55,92 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     _check_flags(args)
-    template = _template(args)
-    engines = _engines(args, template)
-    boards, answers = flags.input_from(args.boards), flags.input_from(args.answers) if args.answers else None
-    options = flags.read_options_from(args, engines, answer_column=None if answers else args.answer_column)
-    pipeline, name, wrong = Pipeline([boards], options, on_error=say), boards.name or args.boards, 0
+    inputs = [flags.input_from(args.files[0])] if args.suffix is None else flags.inputs_from(args.files)
+    if args.suffix is not None:
+        from .suffix import answer_paths
 
-    with ExitStack() as stack:
-        sink = stack.enter_context(sink_from(args, [boards, answers] if answers else [boards]))
+        paths = answer_paths(inputs, args.suffix)
+    else:
+        paths = args.files[1:]
+    answers = list(map(flags.input_from, paths))
+
+    with sink_from(args, inputs + answers) as sink:
         check_extension(args, sink)
-        stack.enter_context(progress(args, engines, pipeline, sink))
-        for lines in failure_lines(pipeline, engines, _claims(args, answers, template, engines, stack)):
-            sink.write("".join([printable(f"{name}: {line}") + "\n" for line in lines]).encode())
-            wrong += len(lines)
-        if not pipeline.boards:
-            raise BoardError("there is no board to check", name)
+        checker = Checker(args, sink, Meter(inputs), has_answer_files=bool(answers))
+        with progress(args, checker.engines, checker.meter, sink):
+            if args.suffix is None:
+                checker.check(inputs[0], answers[0] if answers else None)
+            else:
+                checker.check_each(inputs, paths)
 
-    if wrong and not (template or args.answer_column) and str(args.answers).lower().endswith(TABLE_EXTENSIONS):
-        note(
-            args, f"{args.answers} was read as one answer a line: if it is a table, name the field with --answer-column"
-        )
-    summary = f"{pipeline.boards - pipeline.damaged} checked, {wrong} wrong"
-    say(f"{summary}, {pipeline.damaged} invalid" if pipeline.damaged else summary)
-    report_time(args, engines, pipeline.boards)
-    if pipeline.damaged:
+    if checker.wrong and not (checker.template or args.answer_column) and paths[0].lower().endswith(TABLE_EXTENSIONS):
+        note(args, f"{paths[0]} was read as one answer a line: if it is a table, name the field with --answer-column")
+    say(checker.totals())
+    report_time(args, checker.engines, checker.meter.boards)
+    if checker.invalid or checker.bad_files:
         return 2
-    return 1 if wrong else 0
+    return 1 if checker.wrong or checker.missing_files else 0
+
+
+class Checker:
+    """Checks board files against their answers, writes each failure to `sink`, and keeps the totals."""
+
+    def __init__(self, args: Namespace, sink: Sink, meter: Meter, has_answer_files: bool) -> None:
+        self._args, self._sink, self.meter = args, sink, meter
+        self.template = _template(args)
+        self.engines = _engines(args, self.template)
+        own_column = None if has_answer_files else args.answer_column
+        self._options = flags.read_options_from(args, self.engines, answer_column=own_column)
+        self.wrong = self.invalid = self.missing_files = self.bad_files = 0
+
+    def check(self, boards: Input, answers: Input | None) -> None:
+        pipeline = Pipeline([boards], self._options, self._report_invalid, self.meter)
+        with ExitStack() as stack:
+            claims = _claims(self._args, answers, self.template, self.engines, stack)
+            for lines in failure_lines(pipeline, self.engines, claims):
+                self._write(boards, lines)
+                self.wrong += len(lines)
+        if not pipeline.boards:
+            raise BoardError("there is no board to check", boards.label)
+
+    def check_each(self, inputs: list[Input], paths: list[str]) -> None:
+        """Check each input against the answer file at its path, for --suffix."""
+        from .suffix import for_each
+
+        def check_one(boards: Input, path: str) -> None:
+            if os.path.exists(boards.label) and not os.path.exists(path):
+                self._write(boards, [f"missing: there is no answer file {path}"])
+                self.missing_files += 1
+            else:
+                self.check(boards, Input(path))
+
+        self.bad_files = for_each(inputs, paths, check_one)
+
+    def totals(self) -> str:
+        parts = [f"{self.meter.boards - self.invalid} checked", f"{self.wrong} wrong"]
+        if self.invalid:
+            parts.append(f"{self.invalid} invalid")
+        if self.missing_files:
+            parts.append(f"{plural(self.missing_files, 'answer file')} missing")
+        if self.bad_files:
+            parts.append(plural(self.bad_files, "bad file"))
+        return ", ".join(parts)
+
+    def _write(self, boards: Input, lines: list[str]) -> None:
+        name = boards.label
+        self._sink.write("".join([printable(f"{name}: {line}") + "\n" for line in lines]).encode())
+
+    def _report_invalid(self, error: BoardError) -> None:
+        say(error)
+        self.invalid += 1
 
 
 def _check_flags(args: Namespace) -> None:
-    if args.answers is None and not args.answer_column:
-        raise OptionError("give a file of ANSWERS, or their field with --answer-column")
-    if args.answers == args.boards == "-":
+    if args.suffix is None and len(args.files) > 2:
+        raise OptionError("give one file of BOARDS and one of ANSWERS; to check many files, give --suffix")
+    if args.suffix is None and len(args.files) == 1 and not args.answer_column:
+        raise OptionError("give a file of ANSWERS, their field with --answer-column, or --suffix")
+    if args.files == ["-", "-"]:
         raise OptionError("only one of BOARDS and ANSWERS can be standard input")
     if args.template is not None and (args.format or args.answer_column):
         raise OptionError("--template says all about the answers, so it takes no --format or --answer-column")

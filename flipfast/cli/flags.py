@@ -131,6 +131,24 @@ def pairs_from(flag: str, values: list[str] | None) -> dict[str, str]:
     return pairs
 
 
+def inputs_from(arguments: list[str]) -> list[Input]:
+    """Turn FILE arguments into Inputs. A pattern is expanded here, since Windows does not do it."""
+    return [input_from(path) for argument in arguments for path in _matching_files(argument)]
+
+
+def _matching_files(argument: str) -> list[str]:
+    if argument != "-" and os.path.isdir(argument):
+        pattern = os.path.join(argument, "*.in")
+        raise OptionError(f"this is a folder: name its files with a pattern, such as {pattern}", argument)
+    if {*"*?["}.isdisjoint(argument) or os.path.lexists(argument):
+        return [argument]
+    from glob import glob
+
+    if paths := sorted(path for path in glob(argument, recursive=True) if not os.path.isdir(path)):
+        return paths
+    raise OptionError("no file has this name, or matches it as a pattern", argument)
+
+
 def input_from(path: str) -> Input:
     """Turn a file argument into an Input. `-` is standard input."""
     if path != "-":

@@ -5,6 +5,7 @@ import time
 from argparse import Namespace
 
 from ..engines import EngineCache
+from ..errors import FlipfastError
 from ..files.escaping import printable
 
 
@@ -15,6 +16,13 @@ def say(message: object) -> None:
             sys.stderr.flush()
     except OSError:  # Standard error is gone, but the exit status still reports the failure.
         sys.stderr = None
+
+
+def report_error(error: FlipfastError | OSError) -> None:
+    if isinstance(error, OSError):
+        say(f"{error.filename or 'flipfast'}: {error.strerror or error}")
+    else:
+        say(error if error.source else f"flipfast: {error}")
 
 
 def note(args: Namespace, message: str) -> None:

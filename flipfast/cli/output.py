@@ -10,21 +10,8 @@ from ..writers import BINARY_EXTENSIONS, TEXT_EXTENSIONS
 from .messages import note
 
 PLAIN_EXTENSIONS = (
-    "",
-    "txt",
-    "text",
-    "out",
-    "output",
-    "in",
-    "ans",
-    "a",
-    "ok",
-    "sol",
-    "exp",
-    "expected",
-    "log",
-    "dat",
-    "tmp",
+    *("", "txt", "text", "log", "dat", "tmp"),
+    *("in", "out", "output", "ans", "a", "ok", "sol", "exp", "expected"),  # Judges use these.
 )
 
 
@@ -40,7 +27,7 @@ def add_output_flags(parser: ArgumentParser) -> _ArgumentGroup:
 def sink_from(args: Namespace, inputs: Sequence[Input] = (), rewrites: bool = False) -> Sink:
     if args.output is None or args.output == "-":
         return Sink(open(1, "wb", buffering=0, closefd=False), inputs)
-    _exit_on_signals()
+    exit_on_signals()
     return Sink(args.output, inputs, rewrites)
 
 
@@ -54,7 +41,7 @@ def check_extension(args: Namespace, sink: Sink, format: str = "") -> None:
     note(args, f"{sink.name} will hold {format or 'plain text'}, whatever .{extension} stands for")
 
 
-def _exit_on_signals() -> None:
+def exit_on_signals() -> None:
     """Turn a request to stop into an exception, so that the temporary file of -o is removed on the way out."""
     import signal
 

@@ -83,5 +83,5 @@ def _from_file(pipeline: Pipeline, index: int) -> Chosen:
             chosen = Chosen(item.puzzle, item.boards[at], item.names[at] if item.names else "")
     if chosen is None:
         cause = f"there is no board {index}: the file holds {plural(pipeline.boards, 'board')}"
-        raise BoardError(cause, pipeline.source.name if pipeline.source else None)
+        raise BoardError(cause, pipeline.inputs[0].label)
     return chosen

@@ -32,11 +32,11 @@ def run(args: Namespace) -> int:
     if args.all and args.files:
         raise OptionError("give files or --all, not both")
     engines = flags.engines_from(args)
-    inputs = [] if args.all else [flags.input_from(path) for path in args.files or ["-"]]
+    inputs = [] if args.all else flags.inputs_from(args.files or ["-"])
     pipeline = Pipeline(inputs, flags.read_options_from(args, engines), on_error=say)
     with sink_from(args, inputs) as sink:
         check_extension(args, sink, "tsv" if sink.extension == "tsv" else "")
-        with progress(args, engines, pipeline):
+        with progress(args, engines, pipeline.meter):
             counts = game_census(engines) if args.all else file_census(pipeline, engines)
         solvable = {distance: counts[distance] for distance in sorted(counts) if distance >= 0}
         rows = [(str(distance), count) for distance, count in solvable.items()]

@@ -3,10 +3,11 @@
 import os
 import threading
 import time
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..engines import EngineCache
-from ..pipeline.driver import Pipeline
+from ..pipeline.driver import Meter
 
 if TYPE_CHECKING:
     from .bar import Bar
@@ -16,9 +17,9 @@ TICK = 0.1
 
 
 class Watcher(threading.Thread):
-    def __init__(self, engines: EngineCache, pipeline: Pipeline | None) -> None:
+    def __init__(self, engines: EngineCache, meter: Meter | None) -> None:
         super().__init__(daemon=True)
-        self._workers, self._pipeline = engines.workers, pipeline
+        self._workers, self._meter = engines.workers, meter
         self.over, self._drawing = threading.Event(), threading.Lock()
         self._bar: Bar | None = None
 
@@ -43,11 +44,20 @@ class Watcher(threading.Thread):
                 self._bar.hide()
 
     def _draw(self, bar: "Bar", seconds: float) -> None:
-        pipeline = self._pipeline
+        meter = self._meter
         if search := self._workers.progress:
             bar.show(*search)
-        elif pipeline and (source := pipeline.source):
-            rate = f"{pipeline.boards / seconds:,.0f} boards/s"
-            bar.show(os.path.basename(source.name), pipeline.position, source.total, rate)
+        elif meter and (source := meter.source):
+            label, total = os.path.basename(source.name), source.total
+            if len(meter.inputs) > 1:
+                label, total = f"{len(meter.inputs):,} files", self._size_of_all_inputs
+            bar.show(label, meter.earlier_bytes + meter.position, total, f"{meter.boards / seconds:,.0f} boards/s")
         else:
             bar.hide()
+
+    @cached_property
+    def _size_of_all_inputs(self) -> int | None:
+        """It is None if one of them is a pipe or is missing."""
+        paths = [each.file for each in self._meter.inputs] if self._meter else []
+        sizes = [os.path.getsize(path) for path in paths if isinstance(path, str) and os.path.isfile(path)]
+        return sum(sizes) if len(sizes) == len(paths) else None

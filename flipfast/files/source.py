@@ -45,6 +45,12 @@ class Input:
     def __init__(self, file: PathOrFile, name: str | None = None) -> None:
         self.file, self.name = file, name
 
+    @property
+    def label(self) -> str:
+        """What a message calls this input."""
+        path = self.file if isinstance(self.file, str | bytes | os.PathLike) else getattr(self.file, "name", None)
+        return self.name or (os.fsdecode(path) if isinstance(path, str | bytes | os.PathLike) else "<input>")
+
 
 class Source:
     """An open input, as a context manager.
@@ -58,8 +64,7 @@ class Source:
             file = self._opened.enter_context(open(os.fspath(file), "rb"))  # noqa: SIM115
         elif isinstance(file, io.TextIOBase) or not hasattr(file, "read"):
             raise OptionError(f"a source is a path or a binary file, not {type(file).__name__}")
-        label = getattr(file, "name", None)
-        self.name = origin.name or (os.fsdecode(label) if isinstance(label, str | bytes) else "<input>")
+        self.name = origin.label
         self._file, self.done, self._start = file, 0, 0
         self.total: int | None = None
         self.binary: str | None = None  # the format, if it is not text

@@ -14,9 +14,10 @@ from .contract import Bytes, Numbers, RenderColumn
 
 if TYPE_CHECKING:
     from . import bfs
-    from .algebra import contract, linear, modular, walsh
+    from .algebra import contract as searches
+    from .algebra import linear, modular, walsh
     from .render import fused, render
-    from .scan import scan
+    from .scan import scan, tokens
 
 BACKENDS = ("auto", "native", "python")
 
@@ -82,6 +83,7 @@ class Kernel(Protocol):
     Bfs: "type[bfs.Bfs]"
     Table: "type[bfs.Table]"
     Scanner: "type[scan.Scanner]"
+    Tokenizer: "type[tokens.Tokenizer]"
     Renderer: "type[render.Renderer]"
     fuse: "Callable[[scan.Scanner, bfs.Table, render.Renderer], fused.Fused | None]"
     all_plain: Callable[[RenderColumn], bool]
@@ -92,7 +94,7 @@ class Kernel(Protocol):
     Cosets: "type[linear.Cosets]"
     Walsh: "type[walsh.Walsh]"
     Residues: "type[modular.Residues]"
-    join: "Callable[[contract.Side, contract.Side, contract.Bounds], contract.Joined]"
+    join: "Callable[[searches.Side, searches.Side, searches.Bounds], searches.Joined]"
     histogram: Callable[[Numbers, int], dict[int, int]]
     parse_distances: Callable[[RenderColumn], Numbers]
     draw: Callable[[int, int, int, int, int, int], Bytes]

@@ -34,7 +34,7 @@ class KernelAnswers:
 
 
 # The kinds of step in a layout, as in scan.h.
-FIXED, MARK, TEXT, CSV_FIELD, JSON_STRING, JSON_SCALAR = range(6)
+FIXED, MARK, TEXT, CSV_FIELD, JSON_STRING, JSON_SCALAR, JSON_VALUE = range(7)
 
 
 class Step:
@@ -60,6 +60,54 @@ class Scanned:
 
     def __init__(self, records: int, end: int, boards: Bytes, marks: Sequence[Numbers]) -> None:
         self.records, self.end, self.boards, self.marks = records, end, boards, marks
+
+
+# For the tokenizer, as in tokens.h: the classes of a byte. Those below SPACE are the values of cells.
+SPACE, DELIMITER, SLASH, HASH, LINE_END, OTHER = range(10, 16)
+# The ways in which a line may hold cells: `10`, `1001`, `10 01` and `10/01`. SPACED allows `1 0` and `1 0 0 1` too.
+ROW, FLAT, GROUPED, JOINED, SPACED = 1, 2, 4, 8, 16
+
+
+class Spelling:
+    """What the tokenizer accepts as a record.
+
+    `classes` has the class of each byte. A `size_line` may stand above any board. If there is a `name`, each board has
+    a line that matches it.
+    """
+
+    def __init__(
+        self,
+        size: tuple[int, int],
+        width: int,
+        symbols: bytes,
+        any_case: bool,
+        classes: bytes,
+        forms: int,
+        size_line: bytes,
+        name: Step | None,
+    ) -> None:
+        self.size, self.width, self.symbols, self.any_case = size, width, symbols, any_case
+        self.classes, self.forms, self.size_line, self.name = classes, forms, size_line, name
+
+
+class Tokens:
+    """The records that the tokenizer took: their packed boards, the line of each, and the spans of their names.
+
+    They end at offset `end`, after `lines_to_end` lines. The record that was left out ends at offset `reach`.
+    """
+
+    def __init__(
+        self,
+        boards: Bytes,
+        lines: Numbers,
+        name_starts: Numbers,
+        name_ends: Numbers,
+        end: int,
+        lines_to_end: int,
+        reach: int,
+    ) -> None:
+        self.boards, self.lines, self.name_starts, self.name_ends = boards, lines, name_starts, name_ends
+        self.end, self.lines_to_end, self.reach = end, lines_to_end, reach
 
 
 # The kinds of piece in a line of output, as in render.h.

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 include "buffers.pxi"
 include "bfs.pxi"
 include "scan/scan.pxi"
+include "scan/tokens.pxi"
 include "render/render.pxi"
 include "render/fused.pxi"
 include "algebra/linear.pxi"
@@ -36,6 +37,7 @@ def kernel(str name):
         Bfs=Bfs,
         Table=Table,
         Scanner=partial(Scanner, isa),
+        Tokenizer=partial(Tokenizer, isa),
         Renderer=partial(Renderer, isa),
         Matrix=partial(Matrix, isa),
         Cosets=partial(Cosets, isa),

@@ -3,7 +3,7 @@
 from . import Kernel, bfs
 from .algebra import join, linear, modular, walsh
 from .render import fused, render
-from .scan import scan
+from .scan import scan, tokens
 from .tools import distances, draw
 
 
@@ -16,6 +16,7 @@ class PureKernel(Kernel):
     Bfs = bfs.Bfs
     Table = bfs.Table
     Scanner = scan.Scanner
+    Tokenizer = tokens.Tokenizer
     Renderer = render.Renderer
     Matrix = linear.Matrix
     Cosets = linear.Cosets

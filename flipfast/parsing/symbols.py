@@ -81,6 +81,9 @@ def bad_symbol(text: str, alphabets: Alphabets) -> BoardError:
         found += " (binary data, or UTF-16 without a byte-order mark?)"
     elif symbols.isdigit() and "e+" in text[:40].lower():
         found += " (a spreadsheet turned the board into a number: keep the column as text)"
+    elif text[at] == str(len(symbols)) and DIGITS.startswith(symbols) and "0" not in text:
+        from_one = DIGITS[1 : len(symbols) + 1]
+        found += f" (if the states count from 1, give --symbols {from_one}; --states sets how many a cell has)"
     elif symbols.isdigit() and text[at] in DIGITS:
         found += " (--states sets how many states a cell has)"
     elif alphabets == PAIRS:

@@ -19,18 +19,37 @@ MAX_READERS = 4  # More threads would only queue for the GIL, and hold more memo
 MIN_CHUNK_BOARDS = 1024  # An engine that takes fewer boards in a call is so slow that reading on threads gains nothing.
 
 
+class Meter:
+    """How far the reading of some inputs has come. The progress bar reads this from another thread."""
+
+    def __init__(self, inputs: Sequence[Input]) -> None:
+        self.inputs = inputs
+        self.source: Source | None = None  # the input that is being read
+        self.earlier_bytes = 0  # the size of the inputs before it
+        self.position = 0  # roughly how many of its bytes are done
+        self.boards = 0
+
+    def begin(self, source: Source) -> None:
+        if self.source:
+            self.earlier_bytes += self.source.total or self.position
+        self.source, self.position = source, 0
+
+
 class Pipeline:
     """Reads one input after another, and numbers their boards in one sequence.
 
-    `on_error` is called for each damaged board. The progress bar reads the attributes from another thread.
+    `on_error` is called for each damaged board. Several pipelines may share one `meter`.
     """
 
     def __init__(
-        self, inputs: Sequence[Input], options: ReadOptions, on_error: Callable[[BoardError], object] | None = None
+        self,
+        inputs: Sequence[Input],
+        options: ReadOptions,
+        on_error: Callable[[BoardError], object] | None = None,
+        meter: Meter | None = None,
     ) -> None:
         self.inputs, self.options, self._on_error = inputs, options, on_error
-        self.source: Source | None = None  # the input that is being read
-        self.position = 0  # roughly how many of its bytes are done
+        self.meter = meter or Meter(inputs)
         self.boards = 0  # how many boards are done, the damaged ones included
         self.damaged = 0
         self.scanned = 0  # how many were read in bulk by a kernel
@@ -39,7 +58,7 @@ class Pipeline:
         """Yield the job's result for each batch. Damaged and Verbatim items pass through, in their places."""
         for origin in self.inputs:
             with Source(origin) as source:
-                self.source, self.position = source, 0
+                self.meter.begin(source)
                 try:
                     yield from self._results(source, job)
                 except FlipfastError as error:
@@ -60,13 +79,17 @@ class Pipeline:
         if batch.was_scanned:
             self.scanned += len(batch.lines)
         for count, result in process_in_parts(batch.placed(source.name, self.boards), job):
-            self.boards += count
+            self._count(count)
             yield result
-        self.position = source.done
+        self.meter.position = source.done
+
+    def _count(self, boards: int) -> None:
+        self.boards += boards
+        self.meter.boards += boards
 
     def _report_damaged(self, record: Damaged, source: Source) -> Damaged:
         record = record._replace(error=_with_source(record.error, source), source=source.name, before=self.boards)
-        self.boards += 1
+        self._count(1)
         self.damaged += 1
         if self._on_error:
             self._on_error(record.error)
@@ -98,9 +121,9 @@ class Pipeline:
                 if chunk is None:
                     break
                 run.end = chunk.end
-                self.boards += chunk.boards
+                self._count(chunk.boards)
                 self.scanned += chunk.boards
-                self.position = chunk.end.offset
+                self.meter.position = chunk.end.offset
                 yield chunk.result
                 if chunk.is_last:
                     break

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..core.batch import Batch
-from ..core.grids import Grids
+from ..core.grids import Grids, Shape
 from ..core.puzzle import Puzzle
 from ..core.texts import Rows, Slot, Texts
 from ..kernels import Kernel
@@ -71,15 +71,15 @@ def cells_in(record: bytes, start: int, end: int, symbols: str) -> list[int]:
     return [start + at for at, character in enumerate(text) if character in wanted]
 
 
-def why_not_scannable(puzzle: Puzzle, symbols: str) -> str | None:
-    """Explain why the scanner cannot read such boards, or return None if it can."""
-    if puzzle.shape.states > 2:
-        return "its cells have more than two states"
-    if puzzle.shape.cells > KERNEL_CELLS:
+def why_not_in_bulk(shape: Shape, symbols: str) -> str | None:
+    """Explain why no kernel can read such boards from text, or return None if one can."""
+    if shape.cells > KERNEL_CELLS:
         return f"its boards have more than {KERNEL_CELLS} cells"
-    if puzzle.has_own_rules:
-        return "each record has rules of its own"
     return None if symbols.isascii() else "its symbols are not ASCII"
+
+
+def is_scannable(puzzle: Puzzle, symbols: str) -> bool:
+    return puzzle.shape.states == 2 and not puzzle.has_own_rules and not why_not_in_bulk(puzzle.shape, symbols)
 
 
 class Layout:
@@ -117,7 +117,7 @@ class Layout:
 
 def compile_layout(spec: LayoutSpec, state: object, kernel: Kernel) -> Layout | None:
     """Compile a layout, or return None if the scanner cannot read such records."""
-    if why_not_scannable(spec.puzzle, spec.symbols) or len(spec.cells) != spec.puzzle.shape.cells:
+    if not is_scannable(spec.puzzle, spec.symbols) or len(spec.cells) != spec.puzzle.shape.cells:
         return None
     if spec.record.startswith(b"\n") and spec.record.endswith(b"\r"):  # two of them would meet in one CRLF
         return None

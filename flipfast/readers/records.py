@@ -1,4 +1,7 @@
-"""The loop that reads text and text tables: it parses one record, and then lets the scanner read those like it."""
+"""The loop that reads text and text tables: it parses one record, and then lets a kernel read those like it.
+
+The scanner is the fastest, and takes records that are spaced exactly alike. The tokenizer takes text of any spacing.
+"""
 
 from collections.abc import Generator, Iterator
 from enum import Enum
@@ -15,10 +18,15 @@ from .run import Run
 
 Item = Batch | Damaged | Verbatim | Run
 
+JOINED = "if files were joined here, the first had no final newline: give the files as arguments instead"
+LATER_SHIFTED = "later answers may be shifted"
+
 BATCH_BOARDS = 4096  # boards in a batch, when they are read one at a time
-MIN_MATCHES = 8  # A layout that matches fewer boards counts as a failure.
+MIN_MATCHES = 8  # An attempt to read in bulk that takes fewer boards counts as a failure.
 FREE_TRIES = 2  # failures with no wait after them, since a file's first records only settle its symbols and size
-DOUBLINGS = 9  # how often the wait may double after that
+SCANNER_ONLY = 8  # The tokenizer is not tried on so many first boards, so a tidy or a tiny file never loads it.
+LONG_MATCH = 1 << 18  # bytes. On shorter runs of one layout, the tokenizer is faster than starting the scanner.
+LONGEST_TURN = 1 << 24  # bytes that the tokenizer may read before the scanner is tried again
 
 
 class Row:
@@ -50,12 +58,17 @@ class RecordParser:
     """Parses one format a record at a time. It is slow, but it knows every rule and words every error."""
 
     stream: Stream
+    boards = 0  # The loop counts the records here, whether the parser or a kernel has read them.
 
     def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
         raise NotImplementedError
 
     def layouts(self) -> Iterator[Layout]:
         """Yield the layouts of the record just read, the strictest first."""
+        return iter(())
+
+    def read_untidy(self, stop: int) -> Iterator[Batch]:
+        """Yield the boards that the tokenizer takes from here on. It starts no new piece after offset `stop`."""
         return iter(())
 
     def state(self) -> object:
@@ -79,13 +92,13 @@ class RecordParser:
 
 
 class RecordLoop:
-    """Alternates between a parser and the scanner. `boards` counts the records read by either."""
+    """Alternates between a parser and the kernels."""
 
     def __init__(self, parser: RecordParser) -> None:
         self._parser, self._stream = parser, parser.stream
         self._pending = BatchBuilder()
         self._layout: Layout | None = None
-        self.boards = 0
+        self._turn = self._turn_end = 0  # the length of the tokenizer's turn, and the offset at which it ends
 
     def items(self) -> Iterator[Item]:
         pending, backoff = self._pending, Backoff()
@@ -103,22 +116,42 @@ class RecordLoop:
                     return
                 continue
             pending.add(record)
-            self.boards += not isinstance(record, Verbatim)
+            self._parser.boards += not isinstance(record, Verbatim)
             if isinstance(record, ParsedRecord) and backoff.is_due():
-                backoff.note((yield from self._try_layouts()))
+                boards_before = self._parser.boards
+                yield from self._read_in_bulk()
+                backoff.note(self._parser.boards - boards_before)
             if pending.ready:
                 yield from pending.take_ready()
 
-    def _try_layouts(self) -> Generator[Item, None, int]:
-        """Try the last layout that matched, and then those of the record just read. Return how many matched."""
+    def _read_in_bulk(self) -> Iterator[Item]:
+        """Try the scanner, and then the tokenizer. While the scanner does badly, the tokenizer's turns get longer."""
+        stream, start = self._stream, self._stream.offset
+        if self._parser.boards <= SCANNER_ONLY:
+            yield from self._try_layouts()
+            return
+        if start >= self._turn_end:
+            yield from self._try_layouts()
+            did_well = stream.offset - start >= LONG_MATCH
+            self._turn = 0 if did_well else min(2 * self._turn + MAX_RECORD, LONGEST_TURN)
+            self._turn_end = stream.offset + self._turn
+        boards_before = self._parser.boards
+        for batch in self._parser.read_untidy(self._turn_end):
+            self._parser.boards += len(batch.lines)
+            yield from self._pending.take()
+            yield batch
+        if self._parser.boards == boards_before:
+            self._turn_end = 0
+
+    def _try_layouts(self) -> Iterator[Item]:
+        """Try the last layout that matched, and then those of the record just read."""
         last = self._layout
-        if last and last.state == self._parser.state() and (matched := (yield from self._scan_layout(last))):
-            return matched
+        if last and last.state == self._parser.state() and (yield from self._scan_layout(last)):
+            return
         for layout in self._parser.layouts():
-            if matched := (yield from self._scan_layout(layout)):
+            if (yield from self._scan_layout(layout)):
                 self._layout = layout
-                return matched
-        return 0
+                return
 
     def _scan_layout(self, layout: Layout) -> Generator[Item, None, int]:
         """Scan records for as long as they match the layout. Return how many did."""
@@ -140,12 +173,15 @@ class RecordLoop:
             if stream.unread() < MAX_RECORD:
                 stream.fill()
         matched = (stream.lines - lines_before) // layout.lines
-        self.boards += matched
+        self._parser.boards += matched
         return matched
 
 
 class Backoff:
-    """Waits longer after each attempt that fails, so that an irregular file spends little time on attempts."""
+    """Waits longer after each attempt that fails, so that an irregular file spends little time on attempts.
+
+    Each wait is one record longer than the last. Equal waits could land on the same bad spot of a pattern every time.
+    """
 
     def __init__(self) -> None:
         self._failures = self._wait = 0
@@ -157,7 +193,7 @@ class Backoff:
     def note(self, boards: int) -> None:
         """Record how many boards an attempt matched."""
         self._failures = 0 if boards >= MIN_MATCHES else self._failures + 1
-        self._wait = (1 << min(self._failures, FREE_TRIES + DOUBLINGS)) >> (FREE_TRIES + 1)
+        self._wait = self._failures - FREE_TRIES
 
 
 class BatchBuilder:

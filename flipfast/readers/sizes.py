@@ -17,6 +17,7 @@ class FileState(NamedTuple):
     alphabets: Alphabets  # that fit all its cells so far
     stated: Size | None  # by the game or a size line
     first: Size | None = None  # the size of the first board
+    size_line_numbers: int = 0  # The last size line had this many: 2 in `R C`, and 1 in `N`. It is 0 before the first.
 
     @property
     def size(self) -> Size | None:
@@ -27,7 +28,7 @@ class FileState(NamedTuple):
         first = self.first or size
         if alphabets == self.alphabets and first == self.first:
             return self
-        return FileState(self.game, alphabets, self.stated, first)
+        return self._replace(alphabets=alphabets, first=first)
 
     def size_of(self, parsed: Parsed, is_field: bool = False) -> Size:
         """Return the size of the board that a line holds or begins. A table's field always holds a whole board."""

@@ -21,7 +21,7 @@ from ..kernels.contract import Detail
 from ..pipeline.driver import Pipeline
 from ..pipeline.jobs import PassThrough, SolveAndKeep, process_in_parts
 from ..pipeline.solve_file import solve_file
-from ..readers.layout import why_not_scannable
+from ..readers.layout import why_not_in_bulk
 from ..readers.options import ReadOptions, ignore_note
 from ..writers import Style
 from ..writers.boards import BoardWriter
@@ -36,7 +36,7 @@ class Sample(NamedTuple):
     batches: list[Batch]
     files: list[Input]  # the inputs, in a form that can be read many times
     most: int | None  # how many boards those are good for, if not for all
-    missed: str | None  # why the compiled scanner does not read most of the sample, if it does not
+    missed: str | None  # why most of the sample is read record by record, if it is
 
 
 def random_boards(folder: str, engines: EngineCache, options: ReadOptions) -> Input:
@@ -61,7 +61,7 @@ def take_sample(inputs: Sequence[Input], options: ReadOptions, folder: str, seco
         pipeline = Pipeline([first for first, _ in pairs], options)
         batches, is_whole = _first_batches(pipeline, time.perf_counter() + seconds)
     if not batches:
-        raise BoardError("there is no board to time", inputs[0].name or str(inputs[0].file))
+        raise BoardError("there is no board to time", inputs[0].label)
     # The copy of a pipe may end inside a record, after the sample.
     is_cut = not is_whole and any(first is not again for first, again in pairs)
     missed = _why_missed(batches, options) if pipeline.scanned < 0.9 * pipeline.boards else None
@@ -107,13 +107,13 @@ class _Recorder(io.RawIOBase):
 
 def _why_missed(batches: list[Batch], options: ReadOptions) -> str:
     puzzle = batches[-1].puzzle
-    if reason := why_not_scannable(puzzle, options.symbols or ""):
+    if reason := why_not_in_bulk(puzzle.shape, options.symbols or ""):
         return reason
     if sum(len(batch.lines) for batch in batches) < 100:
-        return "it has too few boards to learn a layout from"
+        return "it has too few boards"
     if any(batch.puzzle is not puzzle for batch in batches):
         return "its boards differ in size, holes or rules"
-    return "its records do not keep to one layout, or it is a JSON array, which is read item by item"
+    return "its records have a form that only the Python parser knows"
 
 
 COMPARED_BYTES = 1 << 22  # of a file's answers

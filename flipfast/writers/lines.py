@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 BULK = 256  # It takes this many boards to repay building a renderer's tables.
 FEW = 4  # For fewer boards, a call of the kernel costs more than it saves.
 MAX_RENDERERS = 16
+MAX_WIDTH = KERNEL_CELLS // 8  # bytes of a packed grid. The renderer needs a table for each.
 
 
 class Lines:
@@ -38,10 +39,11 @@ class Lines:
 
     def render(self, batch: Batch, answers: Answers) -> Bytes:
         puzzle, count = batch.puzzle, len(batch.lines)
-        if count < FEW or puzzle.shape.states > 2 or max(puzzle.shape.cells, puzzle.press_shape.cells) > KERNEL_CELLS:
+        if count < FEW or max(puzzle.shape.width, puzzle.press_shape.width) > MAX_WIDTH:
             return self._one_by_one(batch, answers)
         state, names = self._names(batch.names)
-        renderer = self.renderer(Context(puzzle, answers.proven, state), count)
+        source = batch.source if self.template.shows_file else ""
+        renderer = self.renderer(Context(puzzle, answers.proven, state, source), count)
         if renderer is None:
             return self._one_by_one(batch, answers)
         grids = [grids_of(column, batch, answers) for column in (BOARD, PRESSES, HINTS)]
@@ -110,9 +112,8 @@ class TextWriter(Writer[Bytes]):
 
     def __init__(self, sink: Sink, template: Template, kernel: Kernel) -> None:
         self._sink, self._lines, self.wanted = sink, Lines(template, kernel), template.wanted
-        self._header = (
-            template.header
-        )  # It is written with the first line, so input that fails at once gives no output.
+        # The header is written with the first line, so input that fails at once gives no output.
+        self._header = template.header
 
     def bytes_per_board(self, puzzle: Puzzle) -> int:
         return self._lines.longest(puzzle)

@@ -1,14 +1,15 @@
 """The fields of a template: the parts of a line that depend on the board, such as {distance}."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum
 from typing import NamedTuple
 
 from ..core.batch import Answers, Batch, Damaged, status_of
 from ..core.grids import Grids, Shape
 from ..core.puzzle import Puzzle
+from ..files.escaping import printable
 from ..kernels.contract import BY_DISTANCE, GRID_BYTE, INDEX, SPAN, WAYS, Detail, Piece
-from ..packing import DIGITS, cells_on, one_line, to_rows
+from ..packing import DIGITS, cells_on, one_line, to_rows, widen
 
 # The kernel's columns. Those of a table's kept text come last.
 BOARD, PRESSES, HINTS, NAMES, KEPT = range(5)
@@ -28,6 +29,7 @@ class Context(NamedTuple):
     puzzle: Puzzle
     proven: bool
     names: Names
+    source: str = ""  # only if the template shows it
 
 
 def encode(text: str) -> bytes:
@@ -36,7 +38,19 @@ def encode(text: str) -> bytes:
 
 def by_distance(text_of: Callable[[int], bytes], puzzle: Puzzle) -> Piece:
     """Make a look-up that has a text for each distance, from -1 upward."""
-    return Piece(BY_DISTANCE, [text_of(distance) for distance in range(-1, puzzle.press_shape.cells + 1)])
+    most = puzzle.press_shape.cells * (puzzle.shape.states - 1)
+    return Piece(BY_DISTANCE, [text_of(distance) for distance in range(-1, most + 1)])
+
+
+def _by_byte(shape: Shape, text_of: Callable[[int, int], bytes]) -> Iterator[list[bytes]]:
+    """For each byte of a packed grid, yield the texts of its 256 values. `text_of` takes a cell and its value."""
+    cells_in_byte = 8 if shape.states == 2 else 1
+    for first in range(0, shape.cells, cells_in_byte):
+        texts = [b""]
+        for cell in range(first, min(first + cells_in_byte, shape.cells)):
+            values = [text_of(cell, value) for value in range(shape.states)]
+            texts = [text + value for value in values for text in texts]
+        yield texts + [b""] * (256 - len(texts))
 
 
 class Field:
@@ -91,6 +105,24 @@ class Name(Field):
             return [encode(self.escape(""))]
         quote = self._quote if context.names is Names.PLAIN else b""
         return [quote, Piece(SPAN, column=NAMES), quote]
+
+
+class File(Field):
+    """The name of the input that a board came from."""
+
+    is_answer = False
+
+    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+        return encode(printable(batch.source))
+
+    def damaged_text(self, record: Damaged) -> bytes:
+        return encode(printable(record.source))
+
+    def pieces(self, context: Context) -> list[Piece | bytes]:
+        return [encode(printable(context.source))]
+
+    def longest(self, puzzle: Puzzle) -> int:
+        return 100
 
 
 class Kept(Field):
@@ -153,18 +185,13 @@ class Grid(Field):
         return encode(self._text(grids_of(self.column, batch, answers)[n], batch.puzzle))
 
     def pieces(self, context: Context) -> list[Piece | bytes]:
-        """Make a look-up for each byte of the grid, which gives its eight cells and their separators."""
+        """Make a look-up for each byte of the grid, which gives its cells and their separators."""
         shape = self._shape(context.puzzle)
-        off, on = (self._text(grid, context.puzzle) for grid in (0, (1 << shape.cells) - 1))
-        starts = [self._place(cell, shape) for cell in range(shape.cells)] + [len(off)]
-        pieces: list[Piece | bytes] = []
-        for first in range(0, shape.cells, 8):
-            texts = [b""]
-            for cell in range(first, min(first + 8, shape.cells)):
-                values = [encode(grid[starts[cell] : starts[cell + 1]]) for grid in (off, on)]
-                texts = [text + value for value in values for text in texts]
-            pieces.append(Piece(GRID_BYTE, texts * (512 // len(texts)), self.column, first // 8))
-        return pieces
+        ones = widen((1 << shape.cells) - 1, shape.states)
+        filled = [self._text(value * ones, context.puzzle) for value in range(shape.states)]
+        starts = [self._place(cell, shape) for cell in range(shape.cells)] + [len(filled[0])]
+        tables = _by_byte(shape, lambda cell, value: encode(filled[value][starts[cell] : starts[cell + 1]]))
+        return [Piece(GRID_BYTE, 2 * texts, self.column, byte) for byte, texts in enumerate(tables)]
 
     def longest(self, puzzle: Puzzle) -> int:
         shape = self._shape(puzzle)
@@ -217,18 +244,14 @@ class MovesField(Field):
         """Make a look-up for each byte of the presses. Its first half starts the list, and its second continues it."""
         shape = context.puzzle.press_shape
         pieces: list[Piece | bytes] = []
-        for first in range(0, shape.cells, 8):
-            later = [b""]
-            for cell in range(first, min(first + 8, shape.cells)):
-                move = self._between + self._move(cell, shape)
-                later += [text + move for text in later]
-            later *= 256 // len(later)
+        tables = _by_byte(shape, lambda cell, times: (self._between + self._move(cell, shape)) * times)
+        for byte, later in enumerate(tables):
             at_start = [text.removeprefix(self._between) for text in later]
-            pieces.append(Piece(GRID_BYTE, at_start + later, PRESSES, first // 8))
+            pieces.append(Piece(GRID_BYTE, at_start + later, PRESSES, byte))
         return pieces
 
     def longest(self, puzzle: Puzzle) -> int:
-        return 3 * puzzle.press_shape.cells
+        return 3 * puzzle.press_shape.cells * (puzzle.shape.states - 1)
 
     def _move(self, cell: int, shape: Shape) -> bytes:
         row, col = divmod(cell, shape.size[1])

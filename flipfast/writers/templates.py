@@ -13,6 +13,7 @@ from .placeholders import (
     BoardText,
     Distance,
     Field,
+    File,
     Grid,
     Index,
     MovesField,
@@ -31,6 +32,7 @@ CSV_COLUMNS = ("index", "name", "board", "status", "distance", "presses")
 FIELDS: dict[str, Field] = {
     "index": Index(),
     "name": Name(printable),
+    "file": File(),
     "distance": Distance(),
     "moves": MovesField(b"r%dc%d", b" ", 1),
     "presses": Grid(PRESSES),
@@ -52,6 +54,7 @@ class Template:
         self.wanted = max([field.wanted for field in fields], default=Detail.DISTANCES)
         self.shows_only_distances = all(isinstance(field, Index | Distance | Status) for field in fields)
         self.shows_only_presses = all(field.wanted == Detail.PRESSES for field in fields if field.is_answer)
+        self.shows_file = any(isinstance(field, File) for field in fields)
         self.name = next((field for field in fields if isinstance(field, Name)), None)
 
 

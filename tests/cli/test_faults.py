@@ -74,7 +74,7 @@ def test_inputs_that_cannot_be_read(old_output):
     Path("secret.txt").touch(0)
     for name, why in (
         ("secret.txt", "Permission denied"),
-        (".", "Is a directory"),
+        (".", "this is a folder: name its files with a pattern, such as ./*.in"),
         ("no", "No such file or directory"),
     ):
         assert run(name, "-o", old_output, preexec_fn=without_privileges) == (2, "", f"{name}: {why}\n")

@@ -1,9 +1,10 @@
-/* Checks this processor's scanners against the boards that were written, on buffers with no slack.
+/* Checks this processor's scanners and tokenizers against the boards that were written, on buffers with no slack.
  * It needs no Python, so it also runs under a sanitizer, and under qemu for the other architecture. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "render/fused.h"
+#include "scan/tokens.h"
 
 enum { MAX_LENGTH = 2048, MAX_CELLS = 1024, MAX_COUNT = 40, MAX_GAP = 9 };
 
@@ -87,11 +88,41 @@ static int one_case(int isa) {
     return right;
 }
 
+/* Boards in rows, with random blank lines, comments and line ends. In half the cases, one cell is damaged. */
+static int one_untidy_case(int isa) {
+    static const char *above[] = {"", "", "\n", "\n \n", "# a b\n"}, *ends[] = {"\n", "\n", "\r\n", " \n", "\t\r\n"};
+    spelling rules = {.rows = 4, .cols = 4, .states = 2, .forms = ROW, .off = 'w', .on = 'b'};
+    if (random_word() % 2) rules.rows = 1 + random_word() % 8, rules.cols = 1 + random_word() % 8;
+    rules.width = rules.rows * rules.cols <= 16 ? 2 : 8;
+    memset(rules.classes, OTHER, 256);
+    rules.classes['w'] = 0, rules.classes['b'] = 1, rules.classes['#'] = HASH;
+    rules.classes[' '] = SPACE, rules.classes['\t'] = DELIMITER, rules.classes['\n'] = rules.classes['\r'] = LINE_END;
+
+    size_t count = 1 + random_word() % MAX_COUNT, good = random_word() % 2 ? count : random_word() % count, size = 0;
+    uint8_t written[MAX_COUNT * 8];
+    char *text = malloc(count * 100);
+    for (size_t n = 0; n < count; n++) {
+        uint64_t board = random_word() >> (64 - rules.rows * rules.cols);
+        store_board(written + n * rules.width, board, rules.width);
+        size += sprintf(text + size, "%s", above[random_word() % 5]);
+        for (size_t cell = 0; cell < rules.rows * rules.cols; cell++) {
+            text[size++] = n == good && cell == 0 ? '?' : "wb"[board >> cell & 1];
+            if ((cell + 1) % rules.cols == 0) size += sprintf(text + size, "%s", ends[random_word() % 5]);
+        }
+    }
+    uint8_t *data = realloc(text, size);
+    tokens found = {.boards = malloc(count * rules.width), .lines = malloc((count + 1) * 8), .next = {data, 0}};
+    tokenize(isa, &rules, data, data + size, &found);
+    int right = found.count == good && !memcmp(found.boards, written, good * rules.width);
+    free(data), free(found.boards), free(found.lines);
+    return right;
+}
+
 int main(void) {
     const char *names[] = {"portable", "avx2", "neon"};
     for (int isa = PORTABLE; isa <= NEON; isa++) {
         for (int round = 0; cpu_runs(isa) && round < 20000; round++)
-            if (!one_case(isa)) return printf("%s fails case %d\n", names[isa], round), 1;
+            if (!one_case(isa) || !one_untidy_case(isa)) return printf("%s fails case %d\n", names[isa], round), 1;
         if (cpu_runs(isa)) printf("%s agrees\n", names[isa]);
     }
     return 0;

@@ -81,4 +81,27 @@ INLINE const uint8_t *skip_json_scalar(const uint8_t *p, const uint8_t *end) {
     return end - p >= 2 && *p == '.' && is_digit(p[1]) ? skip_digits(p + 1, end) : p;
 }
 
+#define MAX_LIST_DEPTH 3
+
+INLINE const uint8_t *skip_spaces(const uint8_t *p, const uint8_t *end) {
+    while (p < end && *p == ' ') p++;
+    return p;
+}
+
+/* A scalar, a string with its quotes, or a list of any length. Lists may be nested `depth` deep. */
+static const uint8_t *skip_json_value(const uint8_t *classes, int depth, const uint8_t *p, const uint8_t *end) {
+    if (p < end && *p == '"') {
+        p = skip_json_string(classes, p + 1, end);
+        return p < end && *p == '"' ? p + 1 : NULL;
+    }
+    if (p == end || *p != '[' || !depth) return skip_json_scalar(p, end);
+    p = skip_spaces(p + 1, end);
+    if (p < end && *p == ']') return p + 1;
+    while ((p = skip_json_value(classes, depth - 1, p, end)) && (p = skip_spaces(p, end)) < end) {
+        if (*p != ',') return *p == ']' ? p + 1 : NULL;
+        p = skip_spaces(p + 1, end);
+    }
+    return NULL;
+}
+
 #endif

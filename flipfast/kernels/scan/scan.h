@@ -5,7 +5,7 @@
 #include "gaps.h"
 #include "window.h"
 
-enum { FIXED, MARK, TEXT, CSV_FIELD, JSON_STRING, JSON_SCALAR }; /* as in contract.py */
+enum { FIXED, MARK, TEXT, CSV_FIELD, JSON_STRING, JSON_SCALAR, JSON_VALUE }; /* as in contract.py */
 
 typedef struct {
     int kind;

@@ -4,9 +4,11 @@ import re
 from array import array
 from collections.abc import Sequence
 
-from ..contract import CSV_FIELD, FIXED, JSON_SCALAR, JSON_STRING, MARK, Bytes, Scanned, Step
+from ..contract import CSV_FIELD, FIXED, JSON_SCALAR, JSON_STRING, JSON_VALUE, MARK, Bytes, Scanned, Step
 
 NO_CELL = 2
+MAX_LIST_DEPTH = 3  # as in gaps.h
+SCALAR = rb"(?>null|true|false|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?)"
 # A character of two to four bytes that is neither overlong nor a surrogate (RFC 3629).
 UTF8 = (
     rb"[\xc2-\xdf][\x80-\xbf]|(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf])[\x80-\xbf]"
@@ -31,8 +33,8 @@ class Scanner:
             if step.kind == FIXED:
                 self._places += [len(self._fixed) + place for place in step.cells]
                 self._fixed += step.text
-        cell = _one_of(bytes(byte for byte in range(256) if self._values[byte] != NO_CELL))
-        self._pattern = re.compile(b"".join(_expression(step, cell) for step in steps)) if len(steps) > 1 else None
+        cell = one_of(bytes(byte for byte in range(256) if self._values[byte] != NO_CELL))
+        self._pattern = re.compile(b"".join(expression(step, cell) for step in steps)) if len(steps) > 1 else None
 
     def scan(self, data: Bytes, start: int, stop: int) -> Scanned:
         """Read the records that begin between offsets `start` and `stop`, up to the first that does not match."""
@@ -81,20 +83,25 @@ class Scanner:
                 count = min(count, len(column) - len(column.lstrip(byte)))
         cells = [records[i::length].translate(self._values) for i in self._places]
         count = min([count, *(column.index(NO_CELL) for column in cells if NO_CELL in column)])
-        boards = bytearray(count * self._width)
-        for first in range(0, len(cells), 8):
-            # As one big integer, a shift moves that cell of every record at once.
-            eight = enumerate(cells[first : first + 8])
-            packed = sum(int.from_bytes(column[:count], "little") << bit for bit, column in eight)
-            boards[first // 8 :: self._width] = packed.to_bytes(count, "little")
-        return boards
+        return pack_columns(cells, count, self._width)
 
 
-def _one_of(choices: bytes) -> bytes:
+def pack_columns(cells: Sequence[bytes], count: int, width: int) -> bytearray:
+    """Pack `count` boards of two states. cells[i] has the value of cell i in each board."""
+    boards = bytearray(count * width)
+    for first in range(0, len(cells), 8):
+        # As one big integer, a shift moves that cell of every board at once.
+        eight = enumerate(cells[first : first + 8])
+        packed = sum(int.from_bytes(column[:count], "little") << bit for bit, column in eight)
+        boards[first // 8 :: width] = packed.to_bytes(count, "little")
+    return boards
+
+
+def one_of(choices: bytes) -> bytes:
     return b"[%s]" % re.escape(choices)
 
 
-def _expression(step: Step, cell: bytes) -> bytes:
+def expression(step: Step, cell: bytes = b"") -> bytes:
     """Convert a step to a regular expression. Like the compiled scanner, it never backtracks."""
     if step.kind == FIXED:
         places = set(step.cells)
@@ -104,15 +111,20 @@ def _expression(step: Step, cell: bytes) -> bytes:
     if step.kind == MARK:
         return b"()"
     if step.kind == JSON_SCALAR:
-        return rb"(?>null|true|false|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?)"
-    character = b"(?:%s|%s)" % (_one_of(step.text), UTF8)
-    text = b"(?:%s++|%s)*+" % (_one_of(step.text), UTF8)
+        return SCALAR
+    if step.kind == JSON_VALUE:
+        value = leaf = b'(?>%s|"%s")' % (SCALAR, expression(Step(JSON_STRING, step.text)))
+        for _ in range(MAX_LIST_DEPTH):
+            value = rb"(?>%s|\[ *+(?:%s *+(?:, *+(?!\])|(?=\])))*+\])" % (leaf, value)
+        return value
+    character = b"(?:%s|%s)" % (one_of(step.text), UTF8)
+    text = b"(?:%s++|%s)*+" % (one_of(step.text), UTF8)
     if step.kind == JSON_STRING:
         return rb'%s(?:\\(?:["\\/bfnrt]|u[0-9a-cefA-CEF][0-9a-fA-F]{3})%s)*+' % (text, text)
     if step.needed:
-        text = b"(?=%s*?(?=%s)%s)%s" % (character, _one_of(step.needed), character, text)
+        text = b"(?=%s*?(?=%s)%s)%s" % (character, one_of(step.needed), character, text)
     if step.not_first:
-        text = b"(?!(?=%s)%s)%s" % (_one_of(step.not_first), character, text)
+        text = b"(?!(?=%s)%s)%s" % (one_of(step.not_first), character, text)
     if step.kind == CSV_FIELD:
         return rb'(?>"(?:[\t !#-\x7f]++|""|%s)*+"|(?!")%s)' % (UTF8, text)
     return text

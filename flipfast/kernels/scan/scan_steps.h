@@ -25,7 +25,8 @@ TARGET INLINE const uint8_t *NAMED(scan_record)(const layout *self, const uint8_
         else if (s->kind == TEXT) p = skip_text(s->classes, s->needs, p, end);
         else if (s->kind == CSV_FIELD) p = skip_csv_field(s->classes, p, end);
         else if (s->kind == JSON_STRING) p = skip_json_string(s->classes, p, end);
-        else p = skip_json_scalar(p, end);
+        else if (s->kind == JSON_SCALAR) p = skip_json_scalar(p, end);
+        else p = skip_json_value(s->classes, MAX_LIST_DEPTH, p, end);
         if (!p) return NULL;
     }
     if (board < board_end) store_board(board, word, self->width);

@@ -19,4 +19,10 @@ TARGET_VECTOR INLINE uint64_t match_window(const window *self, const uint8_t *te
     return (uint32_t)_mm256_movemask_epi8(_mm256_shuffle_epi8(on, load(self->gather))) >> self->drop;
 }
 
+/* Reads WINDOW bytes. Returns a bit for each that equals `byte` once the bits of `fold` are set in it. */
+TARGET_VECTOR INLINE uint32_t find_byte(const uint8_t *text, uint8_t byte, uint8_t fold) {
+    __m256i folded = _mm256_or_si256(load(text), _mm256_set1_epi8((char)fold));
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(folded, _mm256_set1_epi8((char)byte)));
+}
+
 #undef load

@@ -7,6 +7,7 @@ from ...files.stream import Stream
 from ..options import ReadOptions
 from ..records import Item, RecordLoop
 from ..text.counts import check_count
+from ..text.cursor import Count
 from ..text.preamble import Kind, Preamble
 from .rows import TableParser
 
@@ -20,10 +21,9 @@ def read_table(stream: Stream, preamble: Preamble, options: ReadOptions) -> Iter
             TableFormat("tsv" if preamble.delimiter == "\t" else FORMATS[preamble.kind], stream.source.encoding)
         )
     records = table_parser(stream, preamble, options)
-    loop = RecordLoop(records)
-    yield from loop.items()
+    yield from RecordLoop(records).items()
     records.fields.note_missing_rules()
-    check_count(preamble.count_line, loop.boards)
+    check_count(Count(preamble.count_line) if preamble.count_line else None, records.boards)
 
 
 def table_parser(stream: Stream, preamble: Preamble, options: ReadOptions) -> TableParser:

@@ -134,6 +134,8 @@ class CsvParser(TableParser):
         values = [*fields, *[""] * (width - len(fields))]
         if is_shifted or len(fields) <= board or (len(fields) > width and _used(fields) > width):
             error = BoardError(f"this row has {plural(len(fields), 'field')}, but the header has {width}")
+            if len(fields) == 2 * width - 1:
+                error = self.merged(error)
             name = None if self._columns.name is None else values[self._columns.name].strip()
             return self.damaged(error, row.line, name if name and name.isprintable() else None)
         end = self.stream.offset

@@ -8,7 +8,7 @@ from ...core.batch import Damaged, Verbatim
 from ...core.texts import Slot
 from ...errors import BoardError, quote
 from ...files.stream import Stream
-from ...kernels.contract import JSON_SCALAR, JSON_STRING, Step
+from ...kernels.contract import JSON_SCALAR, JSON_STRING, JSON_VALUE, Step
 from ..layout import MAX_RECORD, PRINTABLE, Capture, Gap, Layout, capture
 from ..options import ReadOptions
 from ..records import ParsedRecord
@@ -20,6 +20,7 @@ from .rows import Edit, TableParser, claim_text, name_text
 BY_COLUMNS = 'if this is a table from pandas, save it with to_json(orient="records")'
 _STRING = Step(JSON_STRING, PRINTABLE.translate(None, b'"\\'))
 _SCALAR = Step(JSON_SCALAR)
+_VALUE = Step(JSON_VALUE, _STRING.text)
 
 
 class JsonParser(TableParser):
@@ -84,7 +85,7 @@ class JsonLines(JsonParser):
             try:
                 item = parse(text.removeprefix("\ufeff"), stream.lines)
             except BoardError as error:
-                return self.damaged(error, stream.lines)
+                return self.damaged(self.merged(error) if "}{" in text else error, stream.lines)
             return self.record(item, stream.lines, stream.line_start, stream.offset)
         return self.rest()
 
@@ -103,10 +104,15 @@ class JsonLines(JsonParser):
         if columns.name is not None and raw.startswith(b"null", members[columns.name].start):
             fixed.add(columns.name)
             columns = columns._replace(name=None)
-        captured = [members[at] for at in (columns.name, columns.claim) if at is not None]
-        if not all(member.leaves and member.leaves[0].start == member.start for member in captured):
-            return  # a list or an object
-        gaps = [_gap(leaf) for at, member in enumerate(members) if at not in fixed for leaf in member.leaves]
+        captured = {columns.name, columns.claim}
+        gaps = []
+        for at, member in enumerate(members):
+            if at not in captured:
+                gaps += [] if at in fixed else _unused_gaps(member, raw)
+            elif raw.startswith((b"[", b"{"), member.start):
+                return
+            else:
+                gaps.append(_gap(member.leaves[0]))
         name = None if columns.name is None else _capture(members[columns.name], name_text)
         claim = None if columns.claim is None else _capture(members[columns.claim], claim_text)
         yield from self.compiled(spec._replace(gaps=gaps, name=name, claim=claim))
@@ -123,6 +129,13 @@ class JsonLines(JsonParser):
 
 def _are_columns(names: Any, boards: Any) -> bool:
     return isinstance(names, list) and isinstance(boards, list) and len(names) == len(boards)
+
+
+def _unused_gaps(member: Member, raw: bytes) -> list[Gap]:
+    """Let a field that is not used hold any value. An object has to keep its keys, so only its values may vary."""
+    if b"{" in raw[member.start : member.end]:
+        return [Gap(leaf.start, leaf.end, _VALUE) for leaf in member.leaves]
+    return [Gap(member.start, member.end, _VALUE)]
 
 
 def _gap(leaf: Leaf) -> Gap:

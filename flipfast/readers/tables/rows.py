@@ -12,7 +12,7 @@ from ...packing import pack_rows
 from ...parsing.symbols import alphabet
 from ..layout import AFTER, BEFORE, MAX_RECORD, Capture, Layout, LayoutSpec, Point, cells_in, compile_layout
 from ..options import ReadOptions
-from ..records import ParsedRecord, RecordParser, Row, check_name, rows_of
+from ..records import JOINED, LATER_SHIFTED, ParsedRecord, RecordParser, Row, check_name, rows_of
 from .fields import Columns, FieldParser
 
 Span = tuple[int, int]
@@ -56,6 +56,11 @@ class TableParser(RecordParser):
         if not self.options.keep_going:
             raise error
         return Damaged(error, line, name or None, rows_of((row,)) if row else None)
+
+    def merged(self, error: BoardError) -> BoardError:
+        """Add to the error for a line that may hold two records."""
+        error.cause += f"; {JOINED}; {LATER_SHIFTED}" if self.options.keep_going else f"; {JOINED}"
+        return error
 
     def cut(self, start: int, end: int, edits: Sequence[Edit]) -> Row:
         """Cut a record open, which stands from offset `start` to `end`. All since the last record goes with it."""

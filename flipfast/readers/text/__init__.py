@@ -9,8 +9,8 @@ from ...core.batch import Damaged
 from ...errors import BoardError, FlipfastError, quote
 from ..options import ReadOptions
 from ..records import Item, RecordLoop
-from .counts import check_count, is_count_line, promised_by
-from .cursor import Cursor, Line
+from .counts import check_count
+from .cursor import Count, Cursor, Line
 from .grammar import Grammar
 from .preamble import NO_COUNT, Preamble
 
@@ -18,7 +18,7 @@ from .preamble import NO_COUNT, Preamble
 def read_text(cursor: Cursor, preamble: Preamble, options: ReadOptions) -> Iterator[Item]:
     """Yield the boards that follow the preamble, and check them against its count line."""
     count, short_board_hint = preamble.count_line, ""
-    if count and preamble.count_is_doubtful and not is_count_line(count, cursor, options):
+    if count and preamble.count_is_doubtful and not _is_count_line(count, cursor, options):
         cursor.put_back([count])
         short_board_hint = f"; if line {count.number} is a count, say so with --count-line yes"
         count = None
@@ -29,11 +29,12 @@ def read_text(cursor: Cursor, preamble: Preamble, options: ReadOptions) -> Itera
         cause = f"found no table with the field {quote(options.board_field)}"
         raise BoardError(cause + _hint(preamble, first, options), line=first.number)
 
+    cursor.last_count = Count(count) if count else None
     lone_sizes = count is not None or options.count_line == "no"
-    loop = RecordLoop(Grammar(cursor, options, lone_sizes, short_board_hint))
+    grammar = Grammar(cursor, options, lone_sizes, short_board_hint)
     is_first = True
     try:
-        for item in loop.items():
+        for item in RecordLoop(grammar).items():
             if is_first and isinstance(item, Damaged):
                 item.error.cause += _hint(preamble, first, options)
             is_first = False
@@ -41,12 +42,18 @@ def read_text(cursor: Cursor, preamble: Preamble, options: ReadOptions) -> Itera
     except FlipfastError as error:
         if is_first:
             error.cause += _hint(preamble, first, options)
-        if count and cursor.fits(first, (0, promised_by(count))):  # it may have been the size of the first board
+        if count and cursor.fits(first, (0, Count(count).promised)):  # it may have been the size of the first board
             error.cause += f"; line {count.number} was read as a count: {NO_COUNT}"
         raise
-    check_count(count, loop.boards)
-    if preamble.title and not count and not loop.boards:
+    check_count(cursor.last_count, grammar.boards)
+    if preamble.title and not count and not grammar.boards:
         raise BoardError(f"found text, but no board{_hint(preamble, None, options)}", line=preamble.title.number)
+
+
+def _is_count_line(count: Line, cursor: Cursor, options: ReadOptions) -> bool:
+    from .doubtful_count import is_count_line
+
+    return is_count_line(count, cursor, options)
 
 
 def _hint(preamble: Preamble, first: Line | None, options: ReadOptions) -> str:

@@ -1,58 +1,39 @@
-"""The count line, which gives the number of boards: recognizing a doubtful one, and checking it."""
+"""Checks count lines, which give the number of boards. Files that were joined have several."""
 
-import io
+from ...errors import BoardError, plural
+from .cursor import Count, Cursor, Line
+from .preamble import MAX_COUNT_DIGITS, NO_COUNT
 
-from ...core.batch import Damaged
-from ...errors import BoardError, FlipfastError, LostRowError, plural
-from ...files.source import Input, Source
-from ...files.stream import Stream
-from ..options import ReadOptions
-from ..records import RecordLoop
-from .cursor import Cursor, Line
-from .grammar import SHIFTED, Grammar
-from .preamble import NO_COUNT, warn_if_waiting
-
-LOOK_AHEAD = 1 << 20
+SHIFTED = "if a row was lost or doubled above, earlier answers may be shifted"
+AS_NAMES = "if the numbers above the boards are their names, use --names"
 
 
-def promised_by(count: Line) -> int:
-    return int(count.numbers(1)[0])
+def check_count(count: Count | None, boards: int) -> None:
+    """Check the last count line at the end of the input. `boards` is the number of boards in the whole input."""
+    if count is None or (found := boards - count.before) == count.promised:
+        return
+    cause = f"this count line promises {plural(count.promised, 'board')}, but the file has {found}"
+    if count.before:
+        raise BoardError(f"{cause} below it; {AS_NAMES}", line=count.line.number)
+    raise BoardError(f"{cause}; {SHIFTED}; {NO_COUNT}", line=count.line.number)
 
 
-def check_count(count: Line | None, found: int) -> None:
-    if count and found != (promised := promised_by(count)):
-        cause = f"this count line promises {plural(promised, 'board')}, but the file has {found}"
-        raise BoardError(f"{cause}; {SHIFTED}; {NO_COUNT}", line=count.number)
+def is_next_count(line: Line, cursor: Cursor, boards: int) -> bool:
+    """Whether a line is the count of a joined file: the last count has been met, and the line cannot be cells."""
+    count = cursor.last_count
+    return count is not None and boards - count.before == count.promised and _is_number(line, cursor)
 
 
-def is_count_line(count: Line, cursor: Cursor, options: ReadOptions) -> bool:
-    """Decide whether a line that could also be cells is a count: it is if exactly that many boards follow."""
-    stream, promised = cursor.stream, promised_by(count)
-    if promised * len(str(promised)) > LOOK_AHEAD:  # each board has at least as many cells as the line
-        return False
-    _look_ahead(count, stream, options)
-    stream.skip_half_crlf()
-    if stream.unread() > LOOK_AHEAD:
-        return False
-    peeked = "".join(f"{line.text}\n" for line in reversed(cursor.ahead)).encode(errors="surrogateescape")
-    # With --keep-going a bad cell counts as a board, so that a typo does not turn the count into a row.
-    trial = ReadOptions(options.game, options.kernel, symbols=options.symbols, keep_going=True)
-    with Source(Input(io.BytesIO(b"\n" + peeked + stream.data[stream.at :]))) as source:
-        source.identify()
-        rest = Stream(source)
-        rest.line()  # Skip the added line end. It kept the first bytes from being taken for another format.
-        loop = RecordLoop(Grammar(Cursor(rest, trial), trial, lone_sizes=True))
-        try:
-            for item in loop.items():
-                if loop.boards > promised or (isinstance(item, Damaged) and isinstance(item.error, LostRowError)):
-                    return False
-        except FlipfastError:
-            return False
-    return loop.boards == promised
+def number_hint(line: Line, cursor: Cursor, boards: int) -> str:
+    """Return what to add to the error for a lone number that stands where a board should start."""
+    if not _is_number(line, cursor):
+        return ""
+    if (count := cursor.last_count) is None or (found := boards - count.before) > count.promised:
+        return f"; {AS_NAMES}"
+    promise = f"line {count.line.number} promises {plural(count.promised, 'board')}, and has had {found}"
+    return f"; if this is a count, it comes too early: {promise}; {AS_NAMES}"
 
 
-def _look_ahead(count: Line, stream: Stream, options: ReadOptions) -> None:
-    has_told = False
-    while not stream.ended and stream.unread() <= LOOK_AHEAD:
-        has_told = has_told or warn_if_waiting(count, stream, options, "the end of the input")
-        stream.fill(1 if stream.source.total is None else LOOK_AHEAD)
+def _is_number(line: Line, cursor: Cursor) -> bool:
+    words = line.numbers(1)
+    return bool(words) and len(words[0]) <= MAX_COUNT_DIGITS and not cursor.is_row(line)

@@ -28,6 +28,7 @@ class Line(NamedTuple):
     number: int
     offset: int  # in the input
     after_blank: bool
+    empty_row: int = 0  # the number of a line of empty fields just above this one, if there is one
     is_comment: bool = False
 
     @property
@@ -63,6 +64,17 @@ class Line(NamedTuple):
         return (int(words[0]), int(words[-1])) if words and "0" not in words else None
 
 
+class Count(NamedTuple):
+    """A count line, and how many boards came before it."""
+
+    line: Line
+    before: int = 0
+
+    @property
+    def promised(self) -> int:
+        return int(self.line.numbers(1)[0])
+
+
 class State(NamedTuple):
     """Everything that decides how the next line is read."""
 
@@ -71,6 +83,7 @@ class State(NamedTuple):
     after_blank: bool
     ahead: tuple[Line, ...]
     doubt: Line | None
+    last_count: Count | None
 
 
 class Mark:
@@ -87,19 +100,31 @@ class Cursor:
         self.on_one_line = False  # whether the last board stood on one line
         self.after_blank = False  # whether a blank line has come since the last line that was returned
         self.ahead: list[Line] = []  # lines that were read and put back; the next one is last
-        self.empty_rows: set[int] = set()  # lines of only empty fields, up to the end of the first board
+        self.last_count: Count | None = None
+        self._empty_row = 0  # for the next Line. Such rows matter only up to the end of the first board.
         self._doubtful_comment: Line | None = None  # a comment that may be a row drawn with `#`
 
     def state(self) -> State:
-        return State(self.known, self.on_one_line, self.after_blank, tuple(self.ahead), self._doubtful_comment)
+        ahead = tuple(self.ahead)
+        return State(self.known, self.on_one_line, self.after_blank, ahead, self._doubtful_comment, self.last_count)
 
     def mark(self) -> Mark:
         return Mark(self.stream.position, self.state())
 
     def rewind(self, mark: Mark) -> None:
         self.stream.go_to(mark.position)
-        self.known, self.on_one_line, self.after_blank, ahead, self._doubtful_comment = mark.state
-        self.ahead = list(ahead)
+        self.known, self.on_one_line, self.after_blank, ahead, self._doubtful_comment, self.last_count = mark.state
+        self.ahead, self._empty_row = list(ahead), 0
+
+    def next_position(self) -> Position | None:
+        """Return where the next line starts, even if it was put back, or None if a kernel cannot read on from there."""
+        position = self.ahead[-1].position if self.ahead else self.stream.position
+        return None if self._doubtful_comment or position.offset < self.stream.start else position
+
+    def skip_to(self, position: Position) -> None:
+        """Move to the end of a board that a kernel has read."""
+        self.stream.go_to(position)
+        self.ahead, self.after_blank = [], False
 
     def take(self, past_blanks: bool = True, with_comments: bool = False, limit: int = MAX_LINE) -> Line | None:
         """Return the next line, or None at the end. Without `past_blanks`, also return None at a blank line."""
@@ -110,15 +135,15 @@ class Cursor:
             if (text := stream.line(limit)) is None:
                 self._check_doubtful_comment(None)
                 break
-            line = Line(text.removeprefix("\ufeff"), stream.lines, stream.line_start, self.after_blank)
+            line = Line(text.removeprefix("\ufeff"), stream.lines, stream.line_start, self.after_blank, self._empty_row)
             if not (body := text.lstrip(BLANK)):
                 self.after_blank = True
                 if not self.known.first and line.has_fields():
-                    self.empty_rows.add(line.number)
+                    self._empty_row = self._empty_row or line.number
             elif body[0] != "#" or not self._is_comment(line, body):
                 if self._doubtful_comment:
                     self._check_doubtful_comment(line)
-                self.after_blank = False
+                self.after_blank, self._empty_row = False, 0
                 return line
             elif with_comments:
                 return line._replace(is_comment=True)
@@ -159,6 +184,14 @@ class Cursor:
     def is_closing_end(self, line: Line) -> bool:
         """Whether a line is the word `end`, with nothing after it."""
         return line.text.strip(PADDING).lower() == "end" and self.peek() is None
+
+    def is_end_mark(self, line: Line) -> bool:
+        """Whether a line is a last `0 0` or `0` in a file with size lines. A whole board is never an end mark."""
+        size = self.known.stated
+        if not (size and self.known.size_line_numbers) or line.words() not in (["0"], ["0", "0"]):
+            return False
+        parsed = self.parsed(line)
+        return not (parsed and parsed.fills(size)) and self.peek() is None
 
     def _is_comment(self, line: Line, body: str) -> bool:
         if not has_comment_mark(body):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.batch import Damaged
+from ...core.batch import Batch, Damaged
 from ...core.puzzle import puzzle_of
 from ...errors import BoardError, FlipfastError, LostRowError, UnclearSizeError, plural
 from ...game import check_size
@@ -11,12 +11,12 @@ from ...parsing.boards import SIZE_FLAG, Form, check_blank_edges, parse_line
 from ...parsing.symbols import fitting
 from ..layout import Layout, compile_layout
 from ..options import ReadOptions
-from ..records import ParsedRecord, RecordParser, check_name
+from ..records import LATER_SHIFTED, ParsedRecord, RecordParser, check_name
 from . import recovery
-from .cursor import Cursor, Line, Mark, State, has_own_rules
+from .counts import SHIFTED, is_next_count, number_hint
+from .cursor import Count, Cursor, Line, Mark, State, has_own_rules
 from .layouts import layout_specs
 
-SHIFTED = "if a row was lost or doubled above, earlier answers may be shifted"
 ABSURD_SIDE = 10**6  # A line `R C` with a larger number is not a damaged row, so it is refused as a size.
 
 
@@ -43,7 +43,7 @@ class Grammar(RecordParser):
 
     def __init__(self, cursor: Cursor, options: ReadOptions, lone_sizes: bool, hint: str = "") -> None:
         self.stream, self._cursor, self._options = cursor.stream, cursor, options
-        self._lone_sizes, self._hint = lone_sizes, hint
+        self._lone_sizes, self._hint, self._keep_going = lone_sizes, hint, options.keep_going
         self._before = cursor.mark()
         self.draft: Draft | None = None  # of the last record
         self._entry: ParsedRecord | None = None
@@ -72,10 +72,19 @@ class Grammar(RecordParser):
             if layout := compile_layout(spec, state, self._options.kernel):
                 yield layout
 
+    def read_untidy(self, stop: int) -> Iterator[Batch]:
+        from .untidy import read_untidy
+
+        return read_untidy(self._cursor, self._options, stop)
+
     def next_record(self) -> ParsedRecord | Damaged | None:
         """Parse the next board. Damage raises an error, or under --keep-going returns a Damaged record."""
-        names, line = self._options.names, self._cursor.take()
-        if line is None or (names and self._cursor.is_closing_end(line)):
+        cursor, names = self._cursor, self._options.names
+        line = cursor.take()
+        while line and is_next_count(line, cursor, self.boards) and not self._continues_lone_sizes(line):
+            cursor.last_count = Count(line, self.boards)
+            line = cursor.take()
+        if line is None or cursor.is_end_mark(line) or (names and cursor.is_closing_end(line)):
             return None
         self.draft = draft = Draft(line)
         self._entry = None
@@ -89,12 +98,16 @@ class Grammar(RecordParser):
                 self._entry = self._read_board(line, draft)
         except FlipfastError as error:
             raise error.at(None, draft.first.number) from None
-        return Damaged(draft.error, draft.first.number, draft.name) if draft.error else self._entry
+        if draft.error is None:
+            return self._entry
+        if not recovery.is_one_board(draft.rows or [draft.first], cursor.known.size):
+            draft.error.cause += f"; {LATER_SHIFTED}"
+        return Damaged(draft.error, draft.first.number, draft.name)
 
     def _damage(self, draft: Draft, error: BoardError, line: Line) -> None:
         """Raise an error, or under --keep-going keep the record's first error."""
         error.at(None, line.number)
-        if not self._options.keep_going:
+        if not self._keep_going:
             raise error
         draft.error = draft.error or error
 
@@ -105,7 +118,7 @@ class Grammar(RecordParser):
         if size is None:
             return line
         check_size(game, size)
-        cursor.known = cursor.known._replace(stated=size)
+        cursor.known = cursor.known._replace(stated=size, size_line_numbers=len(line.words()))
         below = cursor.take()
         if below is None:
             self._damage(draft, BoardError(f"no {size_text(size)} board follows this size line"), line)
@@ -152,6 +165,10 @@ class Grammar(RecordParser):
             return None
         below = cursor.parsed(cursor.peek())
         return size if below and below.size in (size, (1, size[1])) else None
+
+    def _continues_lone_sizes(self, line: Line) -> bool:
+        """Whether a line `N` is one more size line in a file that has such lines, and so is not a count."""
+        return self._cursor.known.size_line_numbers == 1 and self._lone_size(line) is not None
 
     def _past_name(self, line: Line, draft: Draft) -> Line | None:
         """Take `line` as the board's name, and return the line after it."""
@@ -222,12 +239,12 @@ class Grammar(RecordParser):
         """Refuse a first board with no off cell, if it may be a drawing that leaves those blank."""
         if not has_size:
             check_blank_edges("\n".join([line.text for line in lines]), rows)
-        inside = [number for number in self._cursor.empty_rows if lines[0].number < number < lines[-1].number]
+        inside = [line.empty_row for line in lines[1:] if line.empty_row]
         if inside and lines[0].has_fields():
             raise UnclearSizeError(
                 "this row of empty fields stands in a board with no cell that is off: if empty means off, fill the "
                 "fields in; if not, remove the row",
-                line=min(inside),
+                line=inside[0],
             )
 
     def _pass_damaged_board(self, line: Line, draft: Draft, error: BoardError) -> None:
@@ -235,13 +252,20 @@ class Grammar(RecordParser):
         cursor, names, known = self._cursor, self._options.names, self._cursor.known
         if isinstance(error, UnclearSizeError) and not known.first:  # no board can be read until that is settled
             raise error
-        if error.column and line.is_prose() and not names:
-            error.cause += "; if this is a board's name, use --names"
+        error.cause += recovery.joined_hint(line, known.size, error) or self._names_hint(line, error)
         self._damage(draft, error, line)
         if names and known.size and recovery.is_a_name(line, known.size, cursor):
             cursor.put_back([line])
         elif size := recovery.size_begun_by(line, cursor):
             self._read_rows([""], size, draft)
+
+    def _names_hint(self, line: Line, error: BoardError) -> str:
+        """Return what to add to the error for a line that may be a board's name."""
+        if self._options.names:
+            return ""
+        if hint := number_hint(line, self._cursor, self.boards):
+            return hint
+        return "; if this is a board's name, use --names" if error.column and line.is_prose() else ""
 
     def _read_rows(self, rows: list[str], size: Size, draft: Draft) -> None:
         """Read the remaining rows of a board, and append them to `rows`."""
@@ -271,6 +295,7 @@ class Grammar(RecordParser):
             found = parsed.size[1] if parsed.form is Form.FLAT else f"{size_text(parsed.size)} cells"
             raise BoardError(f"expected a row of {plural(size[1], 'cell')}, found {found}")
         except BoardError as error:
+            error.cause += recovery.joined_hint(line, size, error)
             self._damage(draft, error, line)
             if not (cursor.known.size or error.column):
                 raise  # with no size to go by, either width could be the right one
@@ -287,10 +312,27 @@ class Grammar(RecordParser):
             at = resumed[-1]
             self._damage(draft, self._cut_short(at, size, "a blank line comes"), lines[at - 1])
             cursor.put_back(lines[at:])
-        elif self._options.keep_going:
-            spare = recovery.take_spare_rows(lines[0], height, cursor, self._options.names)
-            if spare:
+            del lines[at:]
+        elif self._keep_going:
+            spare = recovery.count_spare_rows(lines[0], height, cursor, self._options.names)
+            if spare and not self._next_record_is_valid(size):
+                del cursor.ahead[-spare:]
                 self._damage(draft, BoardError(f"this board has {height + spare} rows, not {height}"), lines[0])
+
+    def _next_record_is_valid(self, size: Size) -> bool:
+        """Try the next record without --keep-going, and go back. So --keep-going never changes a valid file."""
+        cursor, mark = self._cursor, self._cursor.mark()
+        trial = Grammar(cursor, self._options, self._lone_sizes)
+        trial._keep_going = False
+        cursor.known, self.stream.hold = cursor.known.after(cursor.known.alphabets, size), self.stream.offset
+        try:
+            trial.next_record()
+        except FlipfastError:
+            return False
+        finally:
+            cursor.rewind(mark)
+            self.stream.hold = None
+        return True
 
     def _cut_short(self, rows: int, size: Size, what: str) -> BoardError:
         hint = self._hint if self._cursor.known.stated else f"{self._hint}; if the boards are not square, {SIZE_FLAG}"

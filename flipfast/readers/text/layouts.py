@@ -7,7 +7,7 @@ from ...core.puzzle import Puzzle
 from ...files.stream import Position, Stream
 from ...kernels.contract import TEXT, Step
 from ...parsing.symbols import alphabet
-from ..layout import MAX_RECORD, PRINTABLE, Gap, LayoutSpec, capture, cells_in, why_not_scannable
+from ..layout import MAX_RECORD, PRINTABLE, Gap, LayoutSpec, capture, cells_in, is_scannable
 from .cursor import BLANK, Line
 
 # The first bytes of UTF-8 characters, but for those of a no-break space and a byte-order mark, which are padding.
@@ -22,7 +22,7 @@ def layout_specs(
 ) -> Iterator[LayoutSpec]:
     """Describe the record from `start` to the stream's position: first exactly, and then with any comments."""
     record = stream.since(start.offset) if stream.offset - start.offset <= MAX_RECORD else None
-    if not record or not record.endswith((b"\n", b"\r")) or why_not_scannable(puzzle, symbols):
+    if not record or not record.endswith((b"\n", b"\r")) or not is_scannable(puzzle, symbols):
         return
     lines = record.splitlines(keepends=True)
     if len(lines) != stream.lines - start.lines:
@@ -38,14 +38,18 @@ def layout_specs(
     if name:
         first, end = span_of(name)
         first = end - len(record[first:end].lstrip(b" \t"))
-        spec = spec._replace(gaps=[Gap(first, end, _name_step(symbols))], name=capture(first, end, str.strip))
+        spec = spec._replace(gaps=[Gap(first, end, name_step(symbols))], name=capture(first, end, str.strip))
     yield spec
     comments = [Gap(first + 2, end, _COMMENT) for first, end in spans if record.startswith(b"# ", first)]
     if comments and "#" not in symbols:
         yield spec._replace(gaps=[*spec.gaps, *comments])
 
 
-def _name_step(symbols: str) -> Step:
-    """Match text that can only be a name: it is not a comment, and it has a character that no row has."""
-    not_cells = PRINTABLE.translate(None, alphabet(symbols).characters.encode())
-    return Step(TEXT, PRINTABLE + b"\t", not_first=("#" + BLANK).encode(), needed=not_cells + _LEADS)
+def name_step(symbols: str, may_start_with_hash: bool = False) -> Step:
+    """Match text that can only be a name: it is not a comment, and it has a character that no row has.
+
+    A name such as `#7` can be allowed if the comments have been skipped already.
+    """
+    not_cells = PRINTABLE.translate(None, alphabet(symbols).characters.encode() + b"#")
+    not_first = BLANK if may_start_with_hash else BLANK + "#"
+    return Step(TEXT, PRINTABLE + b"\t", not_first=not_first.encode(), needed=not_cells + _LEADS)

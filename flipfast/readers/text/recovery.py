@@ -1,8 +1,13 @@
 """Finds where a damaged board ends, so that under --keep-going the later answers stay in their places."""
 
+from ...errors import BoardError
 from ...packing import Size
-from ...parsing.symbols import PADDING, alphabet, fitting
-from .cursor import Cursor, Line
+from ...parsing.boards import blank_decimals
+from ...parsing.symbols import MARKS, PADDING, alphabet, fitting
+from ..records import JOINED
+from .cursor import Cursor, Line, has_own_rules
+
+MAX_EXAMINED = 1 << 20  # characters of damaged text, so that a huge line is refused quickly
 
 
 def size_begun_by(line: Line, cursor: Cursor) -> Size | None:
@@ -40,17 +45,41 @@ def is_a_name(line: Line, size: Size, cursor: Cursor) -> bool:
     return cursor.is_closing_end(line) or cursor.rows_ahead(size[0], True) == size[0]
 
 
-def take_spare_rows(first: Line, height: int, cursor: Cursor, names: bool) -> int:
-    """Take the extra rows of a board that has too many, and return how many there were.
+def count_spare_rows(first: Line, height: int, cursor: Cursor, names: bool) -> int:
+    """Count the rows that follow a board and are too few for another. They may be extra rows of this one.
 
-    This works where blank lines or names divide the boards: rows that are too few for another board belong to this one.
+    That can be told only where blank lines or names divide the boards.
     """
     is_first = not cursor.known.first
     if not (first.after_blank or names or is_first):
         return 0
     spare = cursor.rows_ahead(height, False)
     is_divided = names or not is_first or (cursor.after_blank and len(cursor.ahead) == spare)
-    if not (0 < spare < height and is_divided):
-        return 0
-    del cursor.ahead[-spare:]
-    return spare
+    return spare if spare < height and is_divided else 0
+
+
+def is_one_board(lines: list[Line], size: Size | None) -> bool:
+    """Whether damaged lines hold exactly one board, so that no board was merged with another or lost."""
+    text = "".join(line.text for line in lines)
+    if has_own_rules(text):
+        return text.count("]") + text.count(":") == 1
+    return size is not None and len(_cells(text)) == size[0] * size[1]
+
+
+def joined_hint(line: Line, size: Size | None, error: BoardError) -> str:
+    """Return a hint if a bad line looks like the last line of one file, followed by the first line of another."""
+    if size is None:
+        return ""
+    cells, lengths = _cells(line.text), (size[1], size[0] * size[1])
+    for length in lengths:
+        rest = cells[length:]
+        has_bad_symbol_before = bool(error.column) and len(_cells(line.text[: error.column])) <= length
+        is_count_or_size = bool(error.column) and rest.isdigit()
+        if not has_bad_symbol_before and (len(rest) in lengths or is_count_or_size):
+            return f"; {JOINED}"
+    return ""
+
+
+def _cells(text: str) -> str:
+    """Return the characters of a text that are not separators."""
+    return blank_decimals(text[:MAX_EXAMINED]).translate(dict.fromkeys(map(ord, MARKS)))

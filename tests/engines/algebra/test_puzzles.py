@@ -213,7 +213,7 @@ def test_every_command_takes_every_kind():
     assert run("info", *rules)[1].startswith("cells\t5\nbuttons\t5\nstates\t3\n")
     assert run("show", "220/2_0", *rules)[1].splitlines()[1:3] == [" 2  2  0    [0] 0  0", " 2     0     0     0"]
     assert "1. button 2" in run("show", "[##.] (2) (0,1)")[1]
-    assert "more than two states" in run("bench", *rules, "--seconds", 0.2)[1]
+    assert "solve  linear  python" in run("bench", *rules, "--seconds", 0.2)[1]
     assert "--goal" in run("--states", 3)[2] and "--rule-column" in run(stdin="board,goal\n" + "0" * 16 + ",on\n")[2]
 
 

@@ -34,7 +34,7 @@ def write_boards(path: Path, record: str, count: int, symbols: str = "wb", head:
         file.write(head.encode())
         for start in range(0, count, len(block)):
             if start < 20 * len(block):  # after that the blocks repeat: no cache or predictor holds 100,000 boards
-                bits = rng.integers(0, 2, (len(block), len(cells)), np.uint8)
+                bits = rng.integers(0, len(symbols), (len(block), len(cells)), np.uint8)
                 block[:, cells] = np.frombuffer(symbols.encode(), np.uint8)[bits]
                 block[:, digits] = rng.integers(ord("0"), ord("9") + 1, (len(block), len(digits)), np.uint8)
             file.write(block[: count - start].tobytes())

@@ -14,6 +14,5 @@ answers = {f"{board:016b}"[::-1].encode().translate(spell): b"%d\n" % moves for 
 
 with open(sys.argv[1], "rb") as file:
     cells = file.read().translate(None, b" \t\r\n")
-sys.stdout.buffer.write(
-    b"".join([answers.get(cells[at : at + 16], b"Impossible\n") for at in range(0, len(cells), 16)])
-)
+lines = [answers.get(cells[at : at + 16], b"Impossible\n") for at in range(0, len(cells), 16)]
+sys.stdout.buffer.write(b"".join(lines))

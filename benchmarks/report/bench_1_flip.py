@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from workloads import BASELINES, ROWS, Process, compiled, flipfast, python, scaled, write_boards
+from workloads import BASELINES, ROWS, Process, compiled, flipfast, python, scaled, write_boards, write_untidy
 
 from flipfast import Solver
 
@@ -37,6 +37,21 @@ def bench_rivals(figures, folder, gigabyte, rival):
     figures.speed_up(f"1 GB, against a {rival} solver", times, key=rival)
 
 
+def bench_untidy(figures, untidy):
+    ours, script = flipfast(untidy), python(BASELINES / "simple_script.py", untidy)
+    assert ours.output() == script.output()
+    figures.speed_up("5M untidy boards, against a simple Python script", figures.compare(ours, script, rounds=5))
+
+
+def bench_untidy_and_wc(figures, untidy):
+    figures.time_ratio("The same, against `wc -l`", figures.compare(flipfast(untidy), Process("wc", "-l", untidy), 31))
+
+
+def bench_untidy_in_pure_python(figures, untidy):
+    ours, script = flipfast(untidy, "--backend", "python"), python(BASELINES / "simple_script.py", untidy)
+    figures.time_ratio("The same in pure Python, against that script", figures.compare(ours, script, rounds=3))
+
+
 def bench_backends_on_a_file(figures, gigabyte):
     times = figures.compare(flipfast(gigabyte), flipfast(gigabyte, "--backend", "python"), rounds=3)
     figures.speed_up("1 GB, against the pure-Python backend", times, key="python")
@@ -65,3 +80,16 @@ def bench_one_board_and_memory(figures, folder, gigabyte):
     one = flipfast(write_boards(folder / "one.txt", ROWS, 1))
     figures.time_ratio("One board, against `python -c pass`", figures.compare(one, python("-c", "pass"), 301))
     figures.memory("Peak memory on 1 GB", flipfast(gigabyte))
+
+
+def bench_untidy_memory(figures, folder):
+    path = write_untidy(folder / "in.txt", scaled(50e6))
+    figures.memory("Peak memory on 50M untidy boards", flipfast(path))
+
+
+def bench_many_files(figures, folder):
+    for number in range(scaled(5000)):
+        (folder / f"{number}.in").write_text("bwwb\nbbwb\nbwwb\nbwww\n")
+    loop = "import flipfast, glob, sys\nfor p in glob.glob(sys.argv[1]): flipfast.solve_file(p, p[:-2] + 'out')"
+    times = figures.compare(flipfast(folder / "*.in", "--suffix", ".out"), python("-c", loop, folder / "*.in"), 3)
+    figures.time_ratio("5,000 one-board files with `--suffix`, against a Python loop over `solve_file`", times)

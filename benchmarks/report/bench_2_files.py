@@ -5,7 +5,19 @@ import polars
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from workloads import CSV, GAME, JSON_LINES, ROWS, Process, flipfast, python, random_boards, scaled, write_boards
+from workloads import (
+    CSV,
+    GAME,
+    JSON_LINES,
+    ROWS,
+    Process,
+    flipfast,
+    python,
+    random_boards,
+    scaled,
+    write_boards,
+    write_untidy,
+)
 
 from flipfast import LIGHTS_OUT, distances
 
@@ -34,6 +46,26 @@ def bench_names(figures, folder):
     path = write_boards(folder / "in.txt", record, scaled(1e9 / len(record)))
     times = figures.compare(flipfast(path, "--names"), Process("wc", "-l", path), 9)
     figures.time_ratio("1 GB of named boards, against `wc -l`", times)
+
+
+@pytest.mark.parametrize("extra", ["comments", "names"])
+def bench_untidy_extras(figures, folder, extra):
+    above = (lambda n: f"level {n}\n") if extra == "names" else (lambda n: f"# level {n}\n" * (n % 10 == 0))
+    path, flags = write_untidy(folder / "in.txt", scaled(5e6), above), ["--names"] * (extra == "names")
+    times = figures.compare(flipfast(path, *flags), Process("wc", "-l", path), 9)
+    figures.time_ratio(f"5M untidy boards with {extra}, against `wc -l`", times)
+
+
+def bench_three_state_text(figures, folder):
+    path = write_boards(folder / "in.txt", "?????\n" * 5, scaled(5e6), "012")
+    times = figures.compare(flipfast(path, *GAME, "--states", 3), Process("wc", "-l", path), 9)
+    figures.time_ratio("5M 5x5 boards of three states as text, against `wc -l`", times)
+
+
+def bench_own_json_lines(figures, folder):
+    flipfast(write_boards(folder / "in.txt", ROWS, scaled(5e6)), "-o", path := folder / "answers.jsonl")()
+    times = figures.compare(flipfast(path), Process("wc", "-l", path), 9)
+    figures.time_ratio("5M rows of `--format jsonl`, read back, against `wc -l`", times)
 
 
 @pytest.mark.parametrize("side", [10, 19])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from workloads import ROWS, SCALE, Process, Timed, scaled, write_boards
+from workloads import ROWS, SCALE, Process, Timed, scaled, write_boards, write_untidy
 
 Times = Sequence[float]  # of flipfast, and of its baseline
 
@@ -70,5 +70,12 @@ def folder(tmp_path: Path) -> Iterator[Path]:
 @pytest.fixture(scope="session")
 def gigabyte(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
     path = write_boards(tmp_path_factory.mktemp("boards") / "gigabyte.txt", ROWS, scaled(50e6))
+    yield path
+    path.unlink()
+
+
+@pytest.fixture(scope="session")
+def untidy(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
+    path = write_untidy(tmp_path_factory.mktemp("boards") / "untidy.txt", scaled(5e6))
     yield path
     path.unlink()

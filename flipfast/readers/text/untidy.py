@@ -40,10 +40,9 @@ def read_untidy(cursor: Cursor, options: ReadOptions, stop: int) -> Iterator[Bat
         cursor.skip_to(start)
         yield Batch(puzzle, Grids(puzzle.shape, tokens.boards), tokens.lines, names, was_scanned=True)
         # On a pipe, the grammar answers the last board before anything waits for more input.
-        needs_input = len(stream.data) - tokens.reach < MAX_RECORD and stream.source.total and not stream.ended
-        if needs_input:
+        if stream.source.total and len(stream.data) - tokens.reach < MAX_RECORD:
             stream.fill(PIECE)
-        if start.offset >= stop or not needs_input:
+        if start.offset >= stop:
             return
 
 

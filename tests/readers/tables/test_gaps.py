@@ -11,7 +11,7 @@ import pytest
 from helpers import answers, chunks_of, grammar_only, outcome
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracles import flip_answers, rows_of
+from oracles import flip_answers, flip_text, rows_of
 from strategies import seeds
 
 from flipfast import Board, FlipfastError, Game, Solver, apply, read_boards
@@ -73,6 +73,11 @@ def random_table(rng, kind, size=(4, 4)):
     form = rng.choice(
         ["/".join, "".join] + [list, lambda rows: [list(map(int, row)) for row in rows]] * (kind == "jsonl")
     )
+
+    def any_value(depth):
+        is_list = depth and rng.random() < 0.7
+        return [any_value(depth - 1) for _ in range(rng.randrange(3))] if is_list else rng.choice([1, None, text()])
+
     rows = [
         {"id": rng.choice([n, n, -n, n / 4, None]), "name": text(), "board": form(rows_of(bits, size)), "par": text()}
         for n, bits in enumerate(boards)
@@ -82,7 +87,9 @@ def random_table(rng, kind, size=(4, 4)):
     if kind == "jsonl":
         style = {"ensure_ascii": rng.random() < 0.5, "separators": rng.choice([None, (",", ":")])}
         lines = [
-            json.dumps({key: row[key] for key in order} | {"more": {"a": [row["id"]]}}, **style) + end for row in rows
+            json.dumps({key: row[key] for key in order} | {"more": {"a": [row["id"]]}, "list": any_value(4)}, **style)
+            + end
+            for row in rows
         ]
         return "".join(lines), [row["name"].strip() for row in rows], boards
     out = io.StringIO()
@@ -171,3 +178,11 @@ def test_wide_boards_are_scanned_solved_and_rendered_in_bulk(kernel, side):
     with mock.patch.object(RecordParser, "read", autospec=True, side_effect=RecordParser.read) as by_the_rules:
         found = answers("".join(boards) * repeats, game=game, format="moves")
     assert found == "".join(f"1 r{row + 1}c{col + 1}\n" for row, col in cells) * repeats and by_the_rules.call_count < 8
+
+
+def test_our_own_json_lines_read_back_in_bulk(kernel):
+    """Their `moves` are null, or a list of any length."""
+    table = answers(flip_text(range(3000)), format="jsonl")
+    with mock.patch.object(RecordParser, "read", autospec=True, side_effect=RecordParser.read) as by_the_rules:
+        assert answers(table) == flip_answers(range(3000))
+    assert by_the_rules.call_count < 8

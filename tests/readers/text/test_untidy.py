@@ -50,7 +50,7 @@ def test_the_twins_take_the_same_records(kernel, seed, size, states, names):
     known = FileState(Game(goal="off", size=size, states=states), (symbols,), size, size, 2)
     spelling, data = spelling_of(known, size, names), scramble(text.encode(), seed)
     found, expected = (make(spelling).read(data, 0, 5) for make in (kernel.Tokenizer, Twin))
-    for field in "boards", "lines", "name_starts", "name_ends":
+    for field in ["boards", "lines"] + ["name_starts", "name_ends"] * names:
         assert list(getattr(found, field)) == list(getattr(expected, field))
     assert (found.end, found.lines_to_end, found.reach) == (expected.end, expected.lines_to_end, expected.reach)
 

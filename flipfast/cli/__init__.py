@@ -40,8 +40,6 @@ def script() -> None:
     """Run the installed command. It exits without the interpreter's slow clean-up, as all output is written."""
     gc.set_threshold(COLLECT_AFTER)
     status = main()
-    if sys.stdout:
-        sys.stdout.flush()
     if status == INTERRUPTED and os.name == "posix":  # only a process that SIGINT has ended stops a shell's loop
         import signal
 
@@ -51,6 +49,8 @@ def script() -> None:
 
 
 def _run(arguments: list[str]) -> int:
+    if arguments[:1] == ["help"] and not os.path.isfile("help"):
+        arguments = [*arguments[1:2], "--help"]
     name = arguments[0] if arguments and arguments[0] in COMMANDS else ""
     if name in UNLESS_A_FILE and os.path.isfile(name):
         if "--quiet" not in arguments:

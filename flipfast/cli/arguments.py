@@ -3,6 +3,7 @@
 import argparse
 import sys
 import time
+from itertools import takewhile
 from types import ModuleType
 from typing import NoReturn
 
@@ -19,6 +20,12 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise OptionError(f"{message.replace(_TEXT_MARK, '')} (see {self.prog} --help)")
 
+    def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
+        """End after --help or --version. Flushing here lets a closed pipe be handled like any other."""
+        if sys.stdout:
+            sys.stdout.flush()
+        sys.exit(status)
+
 
 def parse(command: ModuleType, name: str, arguments: list[str]) -> argparse.Namespace:
     """Parse the arguments of one command. Its module supplies the description, USAGE, EXAMPLES and flags."""
@@ -32,15 +39,15 @@ def parse(command: ModuleType, name: str, arguments: list[str]) -> argparse.Name
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="store_true", help="show the version, backend and kernel, and exit")
-    if "--version" in arguments:  # It must work without the arguments that the command requires.
+    arguments = _mark_texts(arguments)
+    if "--version" in takewhile("--".__ne__, arguments):  # It must work without the required arguments.
         parser.add_argument("--backend", choices=BACKENDS, default="auto")
         kernel = choose(parser.parse_known_args(arguments)[0].backend)
         print(f"flipfast {__version__} (backend {kernel.backend}, kernel {kernel.name})")
         if reason := unbuilt_source_note():
             say(f"note: {reason}")
-        sys.exit(0)
+        parser.exit()
     command.add_arguments(parser)
-    arguments = _mark_texts(arguments)
     # The parser that takes files between flags loses a `--` on Python 3.11.
     return parser.parse_args(arguments, args) if "--" in arguments else parser.parse_intermixed_args(arguments, args)
 
@@ -60,11 +67,13 @@ def _mark_texts(arguments: list[str]) -> list[str]:
     Otherwise it would take the value in `--symbols -+` for a flag, and drop the one in `--impossible --`.
     """
     marked: list[str] = []
-    for argument in arguments:
+    for at, argument in enumerate(arguments):
         flag, equals, value = argument.partition("=")
         if marked and marked[-1] in TEXT_FLAGS and not _is_flag(argument):
             marked.append(_TEXT_MARK + argument)
-        elif equals and flag in TEXT_FLAGS and "--" not in marked:
+        elif argument == "--":  # The rest are files.
+            return marked + arguments[at:]
+        elif equals and flag in TEXT_FLAGS:
             marked += [flag, _TEXT_MARK + value]
         else:
             marked.append(argument)

@@ -96,8 +96,10 @@ class Checker:
     def check(self, boards: Input, answers: Input | None) -> None:
         pipeline = Pipeline([boards], self._options, self._report_invalid, self.meter)
         with ExitStack() as stack:
-            claims = _claims(self._args, answers, self.template, self.engines, stack)
-            for lines in failure_lines(pipeline, self.engines, claims):
+            doubts: list[BoardError] = []
+            for lines in failure_lines(pipeline, self.engines, self._claims(answers, doubts, stack)):
+                if doubts:  # Then these may be the wrong boards to blame.
+                    raise doubts[0]
                 self._write(boards, lines)
                 self.wrong += len(lines)
         if not pipeline.boards:
@@ -125,6 +127,21 @@ class Checker:
         if self.bad_files:
             parts.append(plural(self.bad_files, "bad file"))
         return ", ".join(parts)
+
+    def _claims(self, answers: Input | None, doubts: list[BoardError], stack: ExitStack) -> Claims:
+        args, listed = self._args, None
+        if answers and self.template:
+            from ..tools.check.templates import TemplateClaims
+
+            source = stack.enter_context(Source(answers))
+            try:
+                source.identify()
+            except FlipfastError as error:
+                raise error.at(source.name) from None
+            return TemplateClaims(Stream(source), self.template, args.any)
+        if answers:
+            listed = stack.enter_context(closing(read_claims(answers, args.answer_column, self.engines.kernel, doubts)))
+        return ListedClaims(listed, args.format or "distance", args.any, self.engines)
 
     def _write(self, boards: Input, lines: list[str]) -> None:
         name = boards.label
@@ -161,19 +178,3 @@ def _engines(args: Namespace, template: Template | None) -> EngineCache:
     if args.any and is_replay:
         return EngineCache(game, args.backend, args.method, args.threads, max_nullity=0, optimal=False)
     return EngineCache(game, args.backend, args.method, args.threads, args.max_nullity)
-
-
-def _claims(
-    args: Namespace, answers: Input | None, template: Template | None, engines: EngineCache, stack: ExitStack
-) -> Claims:
-    if answers and template:
-        from ..tools.check.templates import TemplateClaims
-
-        source = stack.enter_context(Source(answers))
-        try:
-            source.identify()
-        except FlipfastError as error:
-            raise error.at(source.name) from None
-        return TemplateClaims(Stream(source), template, args.any)
-    listed = stack.enter_context(closing(read_claims(answers, args.answer_column, engines.kernel))) if answers else None
-    return ListedClaims(listed, args.format or "distance", args.any, engines)

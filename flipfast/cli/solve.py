@@ -14,6 +14,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..engines import EngineCache
 from ..errors import OptionError, plural
+from ..files.formats import ARROW_EXTENSIONS
 from ..files.sink import Sink
 from ..files.source import Input
 from ..pipeline.driver import Meter, Pipeline
@@ -62,6 +63,8 @@ def run(args: Namespace) -> int:
     if set_fields and len(inputs) > 1:
         raise OptionError("--set writes one table back, so it takes one file, or --suffix")
 
+    if not args.files and os.isatty(0):
+        note(args, f"waiting for boards; end with {'Ctrl-Z' if os.name == 'nt' else 'Ctrl-D'}, or see flipfast --help")
     pipeline = Pipeline(inputs, options, on_error=say)
     with sink_from(args, inputs, rewrites=bool(set_fields)) as sink, progress(args, engines, pipeline.meter, sink):
         summary = _solve(args, engines, pipeline, sink)
@@ -69,11 +72,21 @@ def run(args: Namespace) -> int:
     return 2 if summary.invalid else 0
 
 
-def _solve(args: Namespace, engines: EngineCache, pipeline: Pipeline, sink: Sink, checks_name: bool = True) -> Summary:
-    """Answer the pipeline's boards into the sink. With `checks_name`, warn if its extension is misleading."""
+def _solve(args: Namespace, engines: EngineCache, pipeline: Pipeline, sink: Sink, with_notes: bool = True) -> Summary:
+    """Answer the pipeline's boards into the sink. `with_notes` warns of output that may mislead."""
     summary = solve_file(pipeline, engines, sink, Style(args.format, args.template, args.impossible))
-    if checks_name and sink.extension not in BINARY_EXTENSIONS:
-        check_extension(args, sink, sink.table_format or _table_format(args, sink.extension))
+    if not with_notes:
+        return summary
+    table_format = sink.table_format or _table_format(args, sink.extension)
+    if sink.extension not in BINARY_EXTENSIONS:
+        check_extension(args, sink, table_format)
+    if (
+        args.rule_column
+        and not args.set
+        and args.template is None
+        and (table_format or sink.extension in ARROW_EXTENSIONS)
+    ):
+        note(args, "a table of answers leaves out the fields of --rule-column; --set keeps them, as in --set distance")
     return summary
 
 

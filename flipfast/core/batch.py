@@ -1,6 +1,6 @@
 """Batches of boards, which readers produce, and the answers that engines give to them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import BoardError
@@ -56,11 +56,11 @@ class Damaged(NamedTuple):
 class TableFormat:
     """How a table is stored, so that --set can write it back in the same way."""
 
-    def __init__(self, name: str, encoding: str = "utf-8", schema: Any = None, compression: str | None = None) -> None:
+    def __init__(self, name: str, encoding: str = "utf-8", schema: Any = None, codecs: Mapping[str, str] = {}) -> None:
         self.name = name  # "csv", "tsv", "json", "jsonl", "parquet", "arrow" or "arrow stream"
         self.encoding = encoding
         self.schema = schema  # of an Arrow table
-        self.compression = compression  # of a Parquet file
+        self.codecs = codecs  # of a Parquet file, for the path of each column
 
 
 class Verbatim:

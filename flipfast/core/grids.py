@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..board import Board, make_board
 from ..kernels.contract import Bytes, pack, unpack
-from ..packing import Size
+from ..packing import Size, widen
 
 
 class Shape:
@@ -57,6 +57,9 @@ class Grids:
         return Grids(self.shape, memoryview(self.data)[start * width : (start + count) * width])
 
     def without(self, cells: int) -> "Grids":
-        """Return these two-state grids with the given cells turned off in each."""
-        everywhere = int.from_bytes(cells.to_bytes(self.shape.width, "little") * len(self), "little")
+        """Return these grids with 0 in the given cells of each."""
+        if not cells:
+            return self
+        bits = cells if self.shape.states == 2 else widen(cells, self.shape.states) * 0xFF
+        everywhere = int.from_bytes(bits.to_bytes(self.shape.width, "little") * len(self), "little")
         return Grids(self.shape, (int.from_bytes(self.data, "little") & ~everywhere).to_bytes(len(self.data), "little"))

@@ -55,6 +55,7 @@ class Workers:
     def map(
         self, stage: str, function: Callable[[int], T], tasks: range, is_long: bool = True
     ) -> Generator[T, None, None]:
+        """Yield `function(task)` for each task, in order, and keep `progress` up to date under the name `stage`."""
         results = ordered_map(function, tasks, self.threads if is_long else 1)
         try:
             for done, result in enumerate(results, 1):

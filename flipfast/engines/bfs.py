@@ -24,9 +24,7 @@ class _Search(Engine):
     _kernel: "bfs.Bfs | bfs.Table"
 
     def solve(self, boards: Grids, wanted: Detail) -> Answers:
-        if self.puzzle.holes:
-            boards = boards.without(self.puzzle.holes)
-        return Answers(self.puzzle, self._kernel.solve(boards.data, wanted))
+        return Answers(self.puzzle, self._kernel.solve(boards.without(self.puzzle.holes).data, wanted))
 
 
 class BfsEngine(_Search):

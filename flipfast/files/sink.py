@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, BinaryIO, Self
 
 from ..errors import OptionError
-from .source import ARCHIVES, Input, PathOrFile, named_errors
+from .source import ARCHIVES, Input, PathOrFile, archive_of, named_errors
 
 PACKED_AT_ONCE = 1 << 16  # xz takes a second for a megabyte, and Ctrl-C is handled only between calls.
 STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
@@ -114,17 +114,18 @@ class Sink:
             self._file.flush()
 
     def _open(self) -> None:
+        old = _status(self._dest)
+        is_an_input = bool(old and stat.S_ISREG(old.st_mode) and any(_is_file(old, each) for each in self._inputs))
+        if self._path:
+            self._file = self._open_path(old)
+        if is_an_input and not (self._rewrites and self._temporary):
+            raise OptionError("the output would overwrite an input", self.name)
+        if is_an_input:  # A file that is rewritten in place keeps its compression, whatever its name says.
+            self.archive = archive_of(self._path)
         if self.archive:
             from .archives import compressor
 
             self._compressor = compressor(self.archive)
-        old = _status(self._dest)
-        if self._path:
-            self._file = self._open_path(old)
-        if old and stat.S_ISREG(old.st_mode) and not (self._rewrites and self._temporary):
-            for source in self._inputs:
-                if (other := _status(source.file)) and os.path.samestat(old, other):
-                    raise OptionError("the output would overwrite an input", self.name)
 
     def _open_path(self, old: os.stat_result | None) -> BinaryIO:
         """Open a temporary file beside the target, or the target itself if it is a device or a pipe."""
@@ -161,6 +162,11 @@ def _status(file: PathOrFile) -> os.stat_result | None:
         return os.stat(file) if isinstance(file, str | bytes | os.PathLike) else os.fstat(file.fileno())
     except (OSError, AttributeError, ValueError):
         return None
+
+
+def _is_file(status: os.stat_result, origin: Input) -> bool:
+    other = _status(origin.file)
+    return other is not None and os.path.samestat(status, other)
 
 
 def _copy_access(path: str, old: os.stat_result) -> None:

@@ -189,6 +189,12 @@ def named_errors(name: str) -> Iterator[None]:
         raise
 
 
+def archive_of(path: str) -> str:
+    """Name the compression of a file by its first bytes, or return "" if it has none."""
+    with open(path, "rb") as file:
+        return _starts_with(file.read(max(map(len, ARCHIVES))), ARCHIVES) or ""
+
+
 def _starts_with(head: bytes, marks: dict[bytes, str]) -> str | None:
     return next((meaning for mark, meaning in marks.items() if head.startswith(mark)), None)
 

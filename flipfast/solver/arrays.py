@@ -168,7 +168,8 @@ def apply_many(boards: Any, presses: Any, moves: Any, engines: EngineCache) -> N
     for start in range(0, len(array), step):
         some = grids.grids(start, step)
         _check_holes(some, puzzle, start)
-        before, change = (to_array(each, starts.each) for each in (starts.grids(start, step), effect_of(some)))
+        without_holes = starts.grids(start, step).without(puzzle.holes)
+        before, change = (to_array(each, starts.each) for each in (without_holes, effect_of(some)))
         result[start : start + step] = before ^ change if shape.states == 2 else (before + change) % shape.states
     return result
 

@@ -7,7 +7,6 @@ from contextlib import closing
 from ..core.batch import Answers, Batch
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
-from ..core.workers import ordered_map
 from ..engines import EngineCache
 from ..engines.algebra.gf2 import pick
 from ..engines.algebra.linear import system_of
@@ -70,7 +69,7 @@ def game_census(engines: EngineCache) -> Histogram:
         return histogram(puzzle, engine.solve(block(number), Detail.DISTANCES), engines)
 
     total: Histogram = Counter()
-    with closing(ordered_map(tally, range(count), engine.threads)) as parts:
+    with closing(engines.workers.map("counting boards", tally, range(count), engine.threads > 1)) as parts:
         for part in parts:
             total.update(part)
     total[IMPOSSIBLE] += board_count(puzzle) - total.total()

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -35,12 +35,15 @@ class ArrowWriter(Writer[Any]):
         schema: Any,
         fields: Mapping[str, str],
         kernel: Kernel,
-        compression: str | None = None,
+        codecs: Mapping[str, str] = {},
     ) -> None:
-        self._sink, self._format, self._compression = sink, format, compression or "snappy"
+        self._sink, self._format = sink, format
         self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
         self._lines = {answer: Lines(_template(answer), kernel) for answer in fields.values()}
         self._schema, self._answers = _with_answers(schema, fields)
+        # A column of answers gets the codec of the table's first column.
+        usual_codec = next(iter(codecs.values()), "snappy")
+        self._codecs = {self._schema.names[at]: usual_codec for at in self._answers} | dict(codecs)
         self._waiting: list[Any] = []  # record batches, until they fill a row group
         self._rows = self._bytes = 0
         self._buffer = io.BytesIO()
@@ -51,6 +54,9 @@ class ArrowWriter(Writer[Any]):
         return self._record_batch(columns, batch.rows)
 
     def write(self, part: Any) -> None:
+        # A row group has one dictionary for each column, and two of them together may overflow its indices.
+        if self._waiting and list(_dictionaries(part.columns)) != list(_dictionaries(self._waiting[-1].columns)):
+            self._write_group()
         self._waiting.append(part)
         self._rows += part.num_rows
         self._bytes += part.nbytes
@@ -72,7 +78,8 @@ class ArrowWriter(Writer[Any]):
         if self._format == "parquet":
             from pyarrow.parquet import ParquetWriter
 
-            return ParquetWriter(self._buffer, self._schema, compression=self._compression, write_page_checksum=True)
+            codecs = self._codecs if len({*self._codecs.values()}) > 1 else next(iter(self._codecs.values()))
+            return ParquetWriter(self._buffer, self._schema, compression=codecs, write_page_checksum=True)
         new = pa.ipc.new_file if self._format == "arrow" else pa.ipc.new_stream
         return new(self._buffer, self._schema)
 
@@ -123,6 +130,17 @@ def without_dictionaries(schema: Any) -> Any:
         if pa.types.is_dictionary(field.type):
             schema = _without_pandas_type(schema.set(at, field.with_type(field.type.value_type)), field.name)
     return schema
+
+
+def _dictionaries(arrays: Iterable[Any]) -> Iterator[Any]:
+    """Yield the dictionary of each array of categories, even inside a list or a struct."""
+    for array in arrays:
+        if pa.types.is_dictionary(array.type):
+            yield array.dictionary
+        elif pa.types.is_struct(array.type):
+            yield from _dictionaries(array.flatten())
+        elif pa.types.is_nested(array.type) and hasattr(array, "values"):
+            yield from _dictionaries([array.values])
 
 
 def _array(kind: Any, count: int, is_there: NDArray[Any] | None, *buffers: NDArray[Any]) -> Any:

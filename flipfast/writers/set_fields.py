@@ -76,7 +76,7 @@ class TableWriter(Writer[Any]):
         format = ARROW_EXTENSIONS.get(sink.extension, table.name)
         # An Arrow file has one dictionary for each column, where the other formats may have one for each part.
         schema = without_dictionaries(table.schema) if format == "arrow" and table.name != "arrow" else table.schema
-        return ArrowWriter(sink, format, schema, self._fields, self._kernel, table.compression)
+        return ArrowWriter(sink, format, schema, self._fields, self._kernel, table.codecs)
 
 
 class RowWriter(Writer[Bytes]):

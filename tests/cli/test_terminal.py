@@ -59,3 +59,17 @@ def test_a_long_search_shows_its_progress():
         "stderr", "--game", "lights-out", "--backend", "python", stdin=("1" * 61 + "\n") * 61, wait_for="class"
     )
     assert "ranking class" in seen
+
+
+def test_counting_a_whole_game_shows_its_progress():
+    arguments = "stats", "--all", "--game", "lights-out", "--size", "3x7", "--backend", "python"
+    assert "counting boards" in on_terminal("stderr", *arguments, stdin="", wait_for="counting")
+
+
+def test_the_bare_command_says_that_it_is_waiting():
+    ours, theirs = pty.openpty()
+    os.write(ours, b"\x04")  # Ctrl-D
+    done = subprocess.run(COMMAND, stdin=theirs, capture_output=True, text=True, timeout=60)
+    os.close(ours)
+    os.close(theirs)
+    assert done.stderr.startswith("note: waiting for boards") and done.stderr.count("\n") == 1

@@ -129,3 +129,10 @@ def test_after_a_fork():
     child.start()
     assert results.get(timeout=60) == 6_000_000
     child.join()
+
+
+@pytest.mark.parametrize("states", [2, 3])
+def test_apply_leaves_holes_at_zero(states):
+    game = Game(goal="off", size=3, holes="100/000/000", states=states)
+    boards, presses = np.ones((2, 3, 3), "uint8"), np.zeros((2, 3, 3), "uint8")
+    assert apply(boards, presses, game=game).tolist() == [[[0, 1, 1], [1, 1, 1], [1, 1, 1]]] * 2

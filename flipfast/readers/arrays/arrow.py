@@ -1,8 +1,8 @@
 """Parquet and Arrow IPC files, a record batch at a time, through pyarrow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, BinaryIO
+from typing import Any
 
 import pyarrow as pa
 
@@ -16,91 +16,74 @@ from ..tables.rows import claim_text, name_text
 from .arrow_columns import ArrowColumn, texts_of
 from .columns import read_column
 
-ROWS = 1 << 16  # in a record batch
-BUFFER = 1 << 20  # bytes of a Parquet column that are read at once; without it, a whole row group is
+ROWS = 1 << 16  # the most in a batch
 
 
 class ArrowTable:
-    """`whole` says that every column will be read."""
+    """An open Parquet or Arrow file."""
 
-    def __init__(self, source: Source, whole: bool = False) -> None:
-        self._source, file = source, source.seekable()
-        self._parquet: Any = None
+    def __init__(self, source: Source, reads_all_columns: bool = False) -> None:
+        self._source, self._file = source, source.seekable()
+        self._is_parquet = source.binary == "parquet"
         with self.errors():
-            if source.binary == "parquet":
-                self._parquet = _open_parquet(file, _int96_unit(file) if whole else "us")
-                self.schema = self._parquet.schema_arrow
-            else:
-                self._ipc: Any = pa.ipc.open_file(file) if source.binary == "arrow" else pa.ipc.open_stream(file)
-                self.schema = self._ipc.schema
-        self._file = file
+            if self._is_parquet:
+                from .parquet import open_parquet
 
-    @property
-    def compression(self) -> str | None:
-        """The codec of a Parquet file's first column."""
-        if not self._parquet or not self._parquet.num_row_groups:
-            return None
-        codec: str = self._parquet.metadata.row_group(0).column(0).compression
-        return {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4"}.get(codec, codec)
+                self._reader = open_parquet(self._file, reads_all_columns)
+                self.schema = self._reader.schema_arrow
+            else:
+                self._reader = (pa.ipc.open_file if source.binary == "arrow" else pa.ipc.open_stream)(self._file)
+                self.schema = self._reader.schema
+
+    def format_to_keep(self, replaced: Collection[int | None]) -> TableFormat:
+        """Describe the file for --set, which will replace the columns at these places."""
+        if not self._is_parquet:
+            return TableFormat(self._source.binary or "", schema=self.schema)
+        from .parquet import format_to_keep
+
+        with self.errors():
+            return format_to_keep(self._reader, replaced)
 
     def batches(self, names: Sequence[str] | None) -> Iterator[Any]:
-        """With at least the named columns, or with all."""
-        if self._parquet:
-            stored = self._parquet.iter_batches(ROWS, columns=names, use_threads=False)
-        elif self._source.binary == "arrow":
-            stored = map(self._ipc.get_batch, range(self._ipc.num_record_batches))
-        else:
-            stored = self._ipc
-        for batch in stored:
-            if not self._parquet:  # these buffers come straight from the file
+        """Yield record batches that have at least the named columns, or all of them."""
+        for batch in self._stored_batches(names):
+            if not self._is_parquet:  # These buffers come straight from the file.
                 batch.validate(full=True)
             self._source.done = self._file.tell()
             for start in range(0, batch.num_rows, ROWS):
                 yield batch.slice(start, ROWS)
 
+    def _stored_batches(self, names: Sequence[str] | None) -> Iterable[Any]:
+        if self._is_parquet:
+            from .parquet import parquet_batches
+
+            return parquet_batches(self._reader, names)
+        if self._source.binary == "arrow":
+            return map(self._reader.get_batch, range(self._reader.num_record_batches))
+        return (batch for batch in self._reader)
+
     @contextmanager
     def errors(self) -> Iterator[None]:
+        """Turn pyarrow's errors in the block into ours."""
         try:
             yield
         except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
             if isinstance(error, MemoryError) or getattr(error, "errno", None):
                 raise
-            kind = "Parquet" if self._source.binary == "parquet" else "Arrow"
-            raise BoardError(f"the {kind} file is cut off or corrupt ({str(error).strip()[:200]})") from None
-
-
-def _open_parquet(file: BinaryIO, int96_unit: str) -> Any:
-    from pyarrow.parquet import ParquetFile
-
-    return ParquetFile(
-        file,
-        buffer_size=BUFFER,
-        pre_buffer=False,
-        coerce_int96_timestamp_unit=int96_unit,
-        page_checksum_verification=True,
-    )
-
-
-def _int96_unit(file: BinaryIO) -> str:
-    """Spark's and Hive's timestamps have nanoseconds and any year, but Arrow's nanoseconds wrap round after 2262."""
-    probe = _open_parquet(file, "us")
-    paths = [column.path for column in probe.schema if column.physical_type == "INT96"]
-    for batch in probe.iter_batches(ROWS, columns=paths) if paths else ():
-        try:
-            for column in batch.columns:
-                column.cast(pa.timestamp("ns"))
-        except pa.ArrowException:  # out of range, or inside a list or a struct
-            return "us"
-    return "ns"
+            kind, detail = "Parquet" if self._is_parquet else "Arrow", str(error).strip()[:200]
+            if isinstance(error, pa.ArrowNotImplementedError):
+                cause = f"this {kind} file has a type or a feature that pyarrow cannot read ({detail})"
+                raise BoardError(f"{cause}: save it without that column, or cast the column") from None
+            raise BoardError(f"the {kind} file is cut off or corrupt ({detail})") from None
 
 
 def read_arrow(source: Source, options: ReadOptions) -> Iterator[Item]:
-    table, fields = ArrowTable(source, whole=bool(options.set_fields)), FieldParser(options, source.name)
+    table, fields = ArrowTable(source, bool(options.set_fields)), FieldParser(options, source.name)
     names = table.schema.names
     columns = fields.columns(names)
     used = {names[at] for at in (columns.board, columns.name, columns.claim, *columns.rules.values()) if at is not None}
     if options.set_fields:
-        yield Verbatim(TableFormat(source.binary or "", schema=table.schema, compression=table.compression))
+        yield Verbatim(table.format_to_keep(columns.targets.values()))
     first_row = 1
     with table.errors():
         for rows in table.batches(None if options.set_fields else sorted(used)):

@@ -26,6 +26,12 @@ from .columns import Column, ListColumn, read_column
 
 BLOCK = 1 << 22  # bytes
 MAX_ROW = 1 << 31
+# Version 3 differs from 2 only in the names of fields, which an array of boards does not have.
+HEADER_READERS = {
+    (1, 0): npy.read_array_header_1_0,
+    (2, 0): npy.read_array_header_2_0,
+    (3, 0): npy.read_array_header_2_0,
+}
 WORKBOOK = "this is a zip archive or a workbook: unpack it, or save the sheet as CSV"
 
 
@@ -53,7 +59,8 @@ def read_npy(source: Source, options: ReadOptions) -> Iterator[Item]:
     for block in blocks_of(source, options.column):
         column: Column
         if block.dtype.kind in "SU":
-            column = ListColumn(block.tolist(), options.kernel)
+            texts = np.char.decode(block, "utf-8", "surrogateescape") if block.dtype.kind == "S" else block
+            column = ListColumn(texts.tolist(), options.kernel)
         else:
             size = size_of_array(block.shape, options.game.size, "an array", options.game)
             packer = packer or Packer(puzzle_of(options.game, size).shape, options.kernel)
@@ -120,8 +127,10 @@ def _blocks(file: IO[bytes], stack: ExitStack) -> Iterator[tuple[float, NDArray[
 
 def _header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
     try:
-        read = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-        dimensions, is_fortran, dtype = read(file)
+        version = npy.read_magic(file)
+        if version not in HEADER_READERS:
+            raise LimitError(f"this NumPy file has the format version {version[0]}.{version[1]}, which is unknown")
+        dimensions, is_fortran, dtype = HEADER_READERS[version](file)
     except (ValueError, TypeError, SyntaxError, TokenError) as error:
         raise BoardError(f"the header of this NumPy file is damaged ({str(error)[:100]})") from None
     if dtype.hasobject:

@@ -11,6 +11,7 @@ from ...files.formats import field_key
 from ...parsing.boards import MAX_NESTING, Form, parse_board
 from ..options import ReadOptions
 
+MAX_DIGITS = 99  # A longer integer stays text, since converting it would be slow.
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = re.compile(rf'{STRING}|[\[\]{{}}:,]|[^\s\[\]{{}}:,"]++'.encode(), re.DOTALL)
 
@@ -40,7 +41,22 @@ class Object:
         return repr(dict(zip(self.keys, self.values, strict=True)))
 
 
-decoder = json.JSONDecoder(object_pairs_hook=Object, parse_int=lambda text: int(text) if len(text) < 99 else text)
+class Number(float):
+    """A JSON number that is not a plain integer. It keeps its spelling, since `1.10` may be the name of a level."""
+
+    __slots__ = ("spelling",)
+
+    def __init__(self, spelling: str) -> None:
+        self.spelling = spelling
+
+
+def _integer(text: str) -> int | Number | str:
+    if text == "-0":
+        return Number(text)
+    return int(text) if len(text) < MAX_DIGITS else text
+
+
+decoder = json.JSONDecoder(object_pairs_hook=Object, parse_int=_integer, parse_float=Number, parse_constant=Number)
 
 
 def check_nesting(text: str, line: int, start: int = 0) -> None:

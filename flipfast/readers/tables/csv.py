@@ -11,14 +11,16 @@ from ...files.stream import Stream
 from ...kernels.contract import CSV_FIELD, Step
 from ...parsing.symbols import MARKS, PADDING
 from ..layout import PRINTABLE, Gap, Layout, capture
-from ..options import ReadOptions
+from ..options import ANSWERS, ReadOptions
 from ..records import ParsedRecord
 from ..syntax.csv_rows import CsvRow, CsvRows, field_spans, holds_a_board, unquote
 from ..text.cursor import Line, has_own_rules
 from ..text.titles import is_mostly_cells, is_spoiled
+from .fields import RULE_LIKE
 from .rows import Edit, TableParser
 
 BOM_LEAD = b"\xef"
+USUAL_FIELDS = ("id", "index", "name", "title", "level", "label", "par", *RULE_LIKE, *ANSWERS)
 
 
 class CsvParser(TableParser):
@@ -42,8 +44,9 @@ class CsvParser(TableParser):
                 self._note_blank(blank)
                 self._row = row
                 return self._record(row)
-            elif not row.fields and self._row:
-                blank = blank or row
+            elif not row.fields and len(self._header) == 1 and not self._follows_a_cr(row):
+                self.null_line = self.null_line or row.line
+                blank = blank or (row if self._row else None)
         return self.rest()
 
     def layouts(self) -> Iterator[Layout]:
@@ -76,9 +79,13 @@ class CsvParser(TableParser):
         end = self.stream.offset - len(row.raw) + len(row.raw.rstrip(b"\r\n"))
         return Verbatim(self.stream.cut(end) + "".join(new).encode(errors="surrogateescape"))
 
+    def _follows_a_cr(self, blank: CsvRow) -> bool:
+        """Whether a blank line is only the rest of a CR CR LF, which Python's `csv` can write on Windows."""
+        return self.stream.data.endswith(b"\r\r\n", 0, self.stream.at) and blank.raw == b"\r\n"
+
     def _note_blank(self, blank: CsvRow | None) -> None:
         """Between the rows of a table of one column, a blank line is also how Polars writes a null."""
-        if blank and len(self._header) == 1 and not self._has_noted_blank:
+        if blank and not self._has_noted_blank:
             self._has_noted_blank = True
             self.options.note(
                 f"{self.stream.source.name}:{blank.line}: blank lines are skipped: if one stands for a missing value, "
@@ -86,20 +93,22 @@ class CsvParser(TableParser):
             )
 
     def _is_header(self, fields: list[str]) -> bool:
-        board = self._columns.board
-        if board < len(fields) and field_key(fields[board]) == self._board_key:
-            return True
+        """Whether a row is the header of a joined table. If it could also be a damaged row, it is not."""
         if self._board_key not in "".join(fields).casefold():
             return False
-        names = {field_key(field) for field in fields} - {""}
-        if self._board_key not in names or len(names) < 2:
-            return False
-        if names <= set(map(field_key, self._header)):
+        names, before = ([field_key(field) for field in each[: _used(each)]] for each in (fields, self._header))
+        if names == before:
             return True
-        # Other fields make a header too, unless this could be a row, be it damaged, that is named `board`.
-        named_at = self._columns.name
-        is_its_name = named_at is not None and named_at < len(fields) and field_key(fields[named_at]) == self._board_key
-        return not is_its_name and not any(self._may_be_a_board(field) for field in fields)
+        # Every field of a header is a word, but pandas leaves the first one empty.
+        words = names if names[:1] != [""] else names[1:]
+        if self._board_key not in names or not all(any(map(str.isalpha, word)) for word in words):
+            return False
+        if self._columns.board < len(fields) and self._may_be_a_board(fields[self._columns.board]):
+            return False
+        others = set(names) - {self._board_key}
+        if not others:
+            return self._columns.board == 0
+        return len(names) > len(before) or not others.isdisjoint([*before, *USUAL_FIELDS])
 
     def _may_be_a_board(self, field: str) -> bool:
         line, alphabets = Line(field, 0, 0, False), self.options.alphabets

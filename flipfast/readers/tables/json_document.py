@@ -15,6 +15,7 @@ from ...files.stream import Stream
 from ...parsing.boards import MAX_NESTING, SIZE_FLAG, Form, parse_board
 from ..options import ReadOptions
 from ..records import ParsedRecord
+from ..syntax.csv_rows import holds_a_board
 from ..syntax.json_values import NESTED, Object, check_nesting, decoder, parse
 from .fields import RULE_LIKE, Columns
 from .json_lines import BY_COLUMNS, JsonParser
@@ -43,6 +44,7 @@ class Document:
             raise LimitError(cause, line=stream.lines + 1)
         stream.skip_half_crlf()
         self._offset, self._field = stream.offset, options.board_field
+        self._alphabets = options.alphabets
         self._note, self._source = options.note, stream.source.name
         self._text = str(memoryview(stream.data)[stream.at :], "latin-1")
         stream.at = len(stream.data)
@@ -76,7 +78,7 @@ class Document:
 
     def _only_array(self, start: int) -> tuple[int | None, int]:
         """Where the rows of an object start, or None if it is a row itself; and the offset after it."""
-        keys, arrays = [], []
+        keys, arrays, others = [], [], []
         at = self._skip_space(start + 1)
         is_over = self._text.startswith("}", at)
         while not is_over:
@@ -85,21 +87,27 @@ class Document:
             keys.append(key)
             self._expect(":", at := self._skip_space(at))
             at = self._skip_space(at + 1)
-            if self._text.startswith("[", at):
-                arrays.append(at)
+            (arrays if self._text.startswith("[", at) else others).append(at)
             at = self._skip_space(self._skip_value(at))
             is_over = self._expect(",}", at) == "}"
             at = at if is_over else self._skip_space(at + 1)
         if field_key(self._field) in map(field_key, keys):
             return None, at + 1
-        # Beside other fields, anything but an array of objects may be just one field of a record.
-        if len(arrays) == 1 and (len(keys) == 1 or self._text.startswith("{", self._skip_space(arrays[0] + 1))):
+        if len(arrays) == 1 and (len(keys) == 1 or self._holds_the_rows(arrays[0], others)):
             if rules := [quote(key) for key in keys if field_key(key) in RULE_LIKE]:
                 self._note(f"{self._source}: found no use for {', '.join(rules)}: give a rule for all boards as a flag")
             return arrays[0], at + 1
         cause = f"expected the field {quote(self._field)} (see --column) or one array of objects"
         found = ", ".join(map(quote, keys[:20]))
         raise BoardError(f"{cause}; found the fields {found}; {BY_COLUMNS}", line=self._first_line)
+
+    def _holds_the_rows(self, array: int, others: list[int]) -> bool:
+        """Whether an array beside other fields holds the rows. If not, it may be just one field of a record."""
+        first = self._text[self._skip_space(array + 1)]
+        return first == "{" or (first == "]" and not any(map(self._may_hold_a_board, others)))
+
+    def _may_hold_a_board(self, at: int) -> bool:
+        return self._text[at] == "{" or (self._text[at] == '"' and holds_a_board(self._value(at)[0], self._alphabets))
 
     def _skip_value(self, at: int) -> int:
         """An array or a large object is only measured here: parsed, it would take thirty times its size."""

@@ -12,7 +12,7 @@ from ...kernels.contract import JSON_SCALAR, JSON_STRING, JSON_VALUE, Step
 from ..layout import MAX_RECORD, PRINTABLE, Capture, Gap, Layout, capture
 from ..options import ReadOptions
 from ..records import ParsedRecord
-from ..syntax.json_values import Leaf, Member, Object, members_of, parse
+from ..syntax.json_values import Leaf, Member, Number, Object, members_of, parse
 from ..text.cursor import BLANK, has_comment_mark
 from .fields import Columns
 from .rows import Edit, TableParser, claim_text, name_text
@@ -33,6 +33,13 @@ class JsonParser(TableParser):
 
     def state(self) -> object:
         return self.fields.known
+
+    @staticmethod
+    def name_of(value: Any) -> str:
+        """A name that is not a string keeps its JSON spelling."""
+        if isinstance(value, Number):
+            return value.spelling
+        return json.dumps(value) if isinstance(value, bool) else name_text(value)
 
     def record(self, item: Any, line: int, start: int, end: int) -> ParsedRecord | Damaged:
         """An item that stands from offset `start` to `end`."""
@@ -113,7 +120,7 @@ class JsonLines(JsonParser):
                 return
             else:
                 gaps.append(_gap(member.leaves[0]))
-        name = None if columns.name is None else _capture(members[columns.name], name_text)
+        name = None if columns.name is None else _capture(members[columns.name], self.name_of)
         claim = None if columns.claim is None else _capture(members[columns.claim], claim_text)
         yield from self.compiled(spec._replace(gaps=gaps, name=name, claim=claim))
 

@@ -28,6 +28,7 @@ class Edit(NamedTuple):
 
 class TableParser(RecordParser):
     is_json = False
+    null_line = 0  # The first blank line in a table of one column. It is skipped, but it may stand for a null.
 
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         self.stream, self.options = stream, options
@@ -38,7 +39,7 @@ class TableParser(RecordParser):
         name = None
         try:
             if columns.name is not None:
-                name = check_name(name_text(values[columns.name]))
+                name = check_name(self.name_of(values[columns.name]))
             puzzle, board = self.fields.board(
                 values[columns.board], {rule: values[at] for rule, at in columns.rules.items()}
             )
@@ -49,6 +50,10 @@ class TableParser(RecordParser):
         claim = None if columns.claim is None else claim_text(values[columns.claim])
         self.last = ParsedRecord(puzzle, board, line, name, claim, row)
         return self.last
+
+    @staticmethod
+    def name_of(value: Any) -> str:
+        return name_text(value)
 
     def damaged(self, error: BoardError, line: int, name: str | None = None, row: Row | None = None) -> Damaged:
         """With no `row`, --set leaves the record as it is."""

@@ -1,13 +1,18 @@
 """Tells a title from a board that is damaged, and guesses what a file was meant as when its first board fails."""
 
 import re
+from collections import Counter
 
 from ...errors import quote
 from ...packing import DIGITS, Size
 from ...parsing.boards import Form
-from ...parsing.symbols import DELIMITERS, PADDING, Alphabets
+from ...parsing.symbols import DELIMITERS, MARKS, PADDING, Alphabets
 from .cursor import Line, has_own_rules
 
+MOSTLY = 3 / 4
+MAX_EXAMINED = 10_000  # characters of a line
+_ONE_DIGIT = r"-?[0-9](?:\.[0-9]*)?(?:e[+-]?[0-9]+)?"
+_MISSING = r"(?:#?n/a|<na>|-?nan|na|null|none|-?inf)(?!\w)"
 # What a spreadsheet leaves of a board: a number such as 1.1001E+15, or an error such as #VALUE!.
 _SPOILED = (
     r"(?i)(?:^|[,;\t])[ \"']*(?:[0-9]+(?:[.,][0-9]+)?e\+?[0-9]+|#(?:[a-z/0_]+[!?]|n/a)|err:[0-9]+)[ \"']*(?:$|[,;\t])"
@@ -43,9 +48,22 @@ def is_spoiled(text: str) -> bool:
 def is_mostly_cells(line: Line, alphabets: Alphabets) -> bool:
     """Whether a line looks like a row or a board with typos. A rule of dashes, dots or stars does not."""
     text = "".join(line.words()).replace(" ", "").lower()
-    likely = [each for each in alphabets if each.isalnum() or "/" in text or not line.is_prose()]
-    cells = max((sum(map(text.count, {*each.lower(), *"/|[]"})) for each in likely), default=0)
-    return cells >= max(3 * len(text) / 4, 3)
+    likely = [each.lower() for each in alphabets if each.isalnum() or "/" in text or not line.is_prose()]
+    cells = max((sum(map(text.count, {*each, *"/|[]"})) for each in likely), default=0)
+    return cells >= max(MOSTLY * len(text), 3) or _has_mostly_cell_fields(line.text.lower(), likely)
+
+
+def _has_mostly_cell_fields(text: str, alphabets: list[str]) -> bool:
+    """Whether most fields are cells or rows, however long the others are. Any one digit counts, as does a `nan`."""
+    fields = re.findall(rf"{_MISSING}|[^{re.escape(MARKS)}]+", text[:MAX_EXAMINED])
+    digits = [field for field in fields if re.fullmatch(_ONE_DIGIT, field)]
+    if len(digits) > 2 and digits == sorted(set(digits)):  # They number the columns, as pandas does.
+        return False
+    missing = sum(bool(re.fullmatch(_MISSING, field)) for field in fields)
+    # The rows of a board have one length, which the numbers in a title seldom have.
+    lengths = Counter(len(field) for field in fields if any(not field.strip(each) for each in alphabets))
+    cells = max(len(digits), *lengths.values(), 0)
+    return cells > 0 and cells + missing >= max(MOSTLY * len(fields), min(len(fields), 3), 2)
 
 
 def _holds_a_board(text: str, alphabets: Alphabets, size: Size | None) -> bool:
@@ -64,7 +82,7 @@ def _holds_a_board(text: str, alphabets: Alphabets, size: Size | None) -> bool:
 
 def first_board_hint(title: Line | None, line: Line | None, size: Size | None, field: str, names: bool) -> str:
     """What to add to an error in the first board, which starts on `line`."""
-    above, text = (each.text[:10_000] if each else "" for each in (title, line))
+    above, text = (each.text[:MAX_EXAMINED] if each else "" for each in (title, line))
     if has_own_rules(text):
         return ""
     if re.search(_CODE, above) or re.search(_CODE, text):

@@ -32,18 +32,24 @@ _CLAIM = Step(
     TEXT, PRINTABLE, not_first=("#" + PADDING).encode(), needed=bytes(filter(lambda b: chr(b).isalnum(), PRINTABLE))
 )
 NO_PRESSES = "a grid of zeros"  # as a claim from an array
+MAY_BE_NULL = (
+    "this blank line may be a null, and without it the answers do not match the boards: "
+    'write a null as "" or -1, or remove the line'
+)
 SCANNED_AT_ONCE = 1 << 17  # bytes
 
 
-def read_claims(origin: Input, column: str | None, kernel: Kernel) -> Generator[Texts, None, None]:
-    """The answers, some at a time."""
+def read_claims(
+    origin: Input, column: str | None, kernel: Kernel, doubts: list[BoardError]
+) -> Generator[Texts, None, None]:
+    """Yield the answers, some at a time. If they may be out of step with the boards, add the reason to `doubts`."""
     with Source(origin) as source:
         try:
             source.identify()
             if source.binary:
                 yield from _binary(source, column)
             elif column:
-                yield from _table(Stream(source), column, kernel)
+                yield from _table(Stream(source), column, kernel, doubts)
             else:
                 yield from _lines(Stream(source), kernel)
         except FlipfastError as error:
@@ -73,7 +79,7 @@ class _NoBoards(FieldParser):
         return puzzle_of(LIGHTS_OUT, (1, 1)), 0
 
 
-def _table(stream: Stream, column: str, kernel: Kernel) -> Iterator[Texts]:
+def _table(stream: Stream, column: str, kernel: Kernel, doubts: list[BoardError]) -> Iterator[Texts]:
     options = ReadOptions(LIGHTS_OUT, kernel, column=column, answer_column=column)
     preamble = read_preamble(Cursor(stream, options), options)
     if preamble.kind is Kind.TEXT:
@@ -82,6 +88,8 @@ def _table(stream: Stream, column: str, kernel: Kernel) -> Iterator[Texts]:
     records.fields = _NoBoards(options)
     claims = (record.claim or "" for record in iter(records.next_record, None) if isinstance(record, ParsedRecord))
     while some := list(islice(claims, BATCH_BOARDS)):
+        if records.null_line and not doubts:
+            doubts.append(BoardError(MAY_BE_NULL, stream.source.name, records.null_line))
         yield Texts.of(some)
 
 

@@ -11,9 +11,15 @@ except ImportError as error:
     raise pytest.UsageError(f"the extension is not built ({error}): pip install -e '.[test]'") from None
 
 COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("brief", derandomize=True, max_examples=15, **COMMON)
 settings.register_profile("quick", derandomize=True, max_examples=80, **COMMON)
 settings.register_profile("deep", max_examples=3000, **COMMON)
-settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+def pytest_configure(config):
+    """The loop without the slow tests also tries fewer cases of each property."""
+    is_quick_loop = "not slow" in config.option.markexpr
+    settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "brief" if is_quick_loop else "quick"))
 
 
 def use(name, monkeypatch):

@@ -23,7 +23,7 @@ def run(*arguments, stdin=b"", env=None, **options):
         **options,
     )
     assert b"Traceback" not in done.stderr, done.stderr.decode()
-    return done.returncode, done.stdout.decode(), done.stderr.decode()
+    return done.returncode, done.stdout.decode(), done.stderr.decode().replace(os.linesep, "\n")
 
 
 def as_file(data):

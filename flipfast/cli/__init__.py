@@ -7,11 +7,11 @@ from importlib import import_module
 
 from ..errors import FlipfastError
 from .arguments import parse
-from .messages import report_error, say
+from .messages import is_closed_pipe, report_error, say
 
 COMMANDS = ("solve", "show", "generate", "check", "stats", "bench", "info")
 UNLESS_A_FILE = ("bench", "info")  # If a file has one of these names, it is solved in place of the command.
-INTERRUPTED = 130
+INTERRUPTED, CLOSED_PIPE = 130, 141  # the statuses that a shell shows for SIGINT and SIGPIPE
 COLLECT_AFTER = 20_000  # new objects. The imports make fewer, and leave no garbage, so no collection slows the start.
 
 
@@ -21,11 +21,11 @@ def main(arguments: list[str] | None = None) -> int:
         return _run(sys.argv[1:] if arguments is None else arguments)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # The output was closed early, as by `head`. SIGPIPE would give this status.
-        return 141
     except FlipfastError as error:
         report_error(error)
     except OSError as error:
+        if is_closed_pipe(error):
+            return CLOSED_PIPE
         if isinstance(error, FileNotFoundError):
             error.strerror = f"{error.strerror}{_command_hint(error.filename)}"
         report_error(error)

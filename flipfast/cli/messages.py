@@ -1,5 +1,7 @@
 """Messages that the commands print on standard error."""
 
+import errno
+import os
 import sys
 import time
 from argparse import Namespace
@@ -16,6 +18,13 @@ def say(message: object) -> None:
             sys.stderr.flush()
     except OSError:  # Standard error is gone, but the exit status still reports the failure.
         sys.stderr = None
+
+
+def is_closed_pipe(error: Exception) -> bool:
+    """Whether the reader of the output has gone, as `head` does. Windows reports that as EINVAL."""
+    if os.name == "nt" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename in (None, "<stdout>")
+    return isinstance(error, BrokenPipeError)
 
 
 def report_error(error: FlipfastError | OSError) -> None:

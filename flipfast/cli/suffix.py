@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from ..errors import FlipfastError, OptionError, quote
 from ..files.source import ARCHIVES, Input
 from .flags import STDIN
-from .messages import report_error
+from .messages import is_closed_pipe, report_error
 
 
 def answer_paths(inputs: Sequence[Input], suffix: str, folder: str | None = None) -> list[str]:
@@ -39,7 +39,7 @@ def for_each(inputs: Sequence[Input], paths: Sequence[str], action: Callable[[In
             action(origin, path)
         except (FlipfastError, OSError) as error:
             is_about_a_file = isinstance(error, OSError) or error.source is not None
-            if not is_about_a_file or isinstance(error, BrokenPipeError):  # It would be the same for every file.
+            if not is_about_a_file or is_closed_pipe(error):  # It would be the same for every file.
                 raise
             report_error(error)
             bad_files += 1

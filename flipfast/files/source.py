@@ -4,6 +4,7 @@ import codecs
 import io
 import os
 import stat
+from _thread import allocate_lock  # `threading` is slow to import.
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
@@ -37,6 +38,7 @@ FOREIGN = {
     b"\xff\xfe\0\0": "UTF-32: save it as UTF-8",
     b"\0\0\xfe\xff": "UTF-32: save it as UTF-8",
 }
+_SEEKING = allocate_lock()
 
 
 class Input:
@@ -94,7 +96,7 @@ class Source:
         self.binary = _starts_with(head, BINARY)
         if encoding := _starts_with(head, ENCODINGS):
             self.encoding, pieces = encoding, _to_utf8(pieces, encoding)
-        self.is_plain_file = bool(self.total) and not archive and not encoding and hasattr(os, "pread")
+        self.is_plain_file = bool(self.total) and not archive and not encoding
         self._pieces = pieces
 
     def read(self) -> bytes:
@@ -134,7 +136,7 @@ class Source:
 
     def read_at(self, offset: int, size: int) -> bytes:
         with named_errors(self.name):
-            return os.pread(self._file.fileno(), size, self._start + offset)
+            return _pread(self._file.fileno(), size, self._start + offset)
 
     def seek(self, offset: int) -> None:
         self._file.seek(self._start + offset)
@@ -187,6 +189,19 @@ def named_errors(name: str) -> Iterator[None]:
         if error.errno:
             error.filename = name
         raise
+
+
+def _pread(descriptor: int, size: int, offset: int) -> bytes:
+    """Read at an offset, and leave the file's position where it was. Windows has no call for that."""
+    if hasattr(os, "pread"):
+        return os.pread(descriptor, size, offset)
+    with _SEEKING:
+        position = os.lseek(descriptor, 0, os.SEEK_CUR)
+        try:
+            os.lseek(descriptor, offset, os.SEEK_SET)
+            return os.read(descriptor, size)
+        finally:
+            os.lseek(descriptor, position, os.SEEK_SET)
 
 
 def archive_of(path: str) -> str:

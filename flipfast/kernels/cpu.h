@@ -39,18 +39,36 @@ INLINE uint32_t count_bits(uint64_t word) {
 #define SCALAR
 #endif
 
-/* A function marked TARGET_AVX2 may be called only once cpu_runs(AVX2) has said so. */
-#if defined(__x86_64__) && defined(__GNUC__)
-#define HAVE_AVX2
-#define TARGET_AVX2 __attribute__((target("avx2,bmi2,popcnt")))
-#define cpu_has_avx2() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
-#elif defined(_M_X64) && !defined(_M_ARM64EC)
-#include <windows.h>
-#define HAVE_AVX2
-#define TARGET_AVX2
-#define cpu_has_avx2() IsProcessorFeaturePresent(PF_AVX2_INSTRUCTIONS_AVAILABLE)
+/* A function marked TARGET_AVX2 may be called only once cpu_runs(AVX2) has said so. It may use these four extensions,
+ * so all four are checked. MSVC allows any intrinsic in any function, and needs no mark. */
+#if defined(__x86_64__) && (defined(__GNUC__) || defined(__clang__))
+#define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #else
 #define TARGET_AVX2
+#endif
+
+#if defined(_MSC_VER) && defined(_M_X64) && !defined(_M_ARM64EC)
+#include <immintrin.h>
+#include <intrin.h> /* not <windows.h>, whose many names collide with ours */
+#define HAVE_AVX2
+static int cpu_has_avx2(void) {
+    enum { POPCNT = 1 << 23, OSXSAVE = 1 << 27, AVX = 1 << 28, BASIC = POPCNT | OSXSAVE | AVX }; /* in leaf 1, ECX */
+    enum { BMI1 = 1 << 3, AVX2_BIT = 1 << 5, BMI2 = 1 << 8, LATER = BMI1 | AVX2_BIT | BMI2 };    /* in leaf 7, EBX */
+    int highest[4], basic[4], later[4];
+    __cpuid(highest, 0);
+    __cpuid(basic, 1);
+    if (highest[0] < 7 || (basic[2] & BASIC) != BASIC) return 0;
+    __cpuidex(later, 7, 0);
+    /* Bits 1 and 2 of XCR0 say that the system saves the vector registers when it switches threads. */
+    return (later[1] & LATER) == LATER && (_xgetbv(0) & 6) == 6;
+}
+#elif defined(__x86_64__) && defined(__GNUC__)
+#define HAVE_AVX2
+static int cpu_has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+           __builtin_cpu_supports("popcnt");
+}
+#else
 #define cpu_has_avx2() 0
 #endif
 

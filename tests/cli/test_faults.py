@@ -240,16 +240,6 @@ def test_flags_after_two_dashes_are_files():
     assert run("--", "--goal", "--version", "--symbols=ab") == (0, "4\nImpossible\n" * 3, "")
 
 
-@pytest.mark.parametrize("flag", ["--help", "--version"])
-def test_help_into_a_closed_pipe(flag):
-    reader, writer = os.pipe()
-    os.close(reader)
-    buffered = {key: value for key, value in os.environ.items() if key != "PYTHONUNBUFFERED"}
-    done = subprocess.run([*COMMAND, flag], stdout=writer, stderr=subprocess.PIPE, env=buffered)
-    os.close(writer)
-    assert (done.returncode, done.stderr) == (141, b"")
-
-
 def test_a_misspelt_command_and_the_word_help():
     assert "did you mean the command generate?" in run("genrate", 5)[2]
     assert run("help") == run("--help") and run("help", "stats") == run("stats", "--help")

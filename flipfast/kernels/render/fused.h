@@ -74,19 +74,19 @@ TARGET_VECTOR static void answer_small(fusion *job, const uint8_t *data, size_t 
 
 /* Answers the records up to the first that differs. Only for a processor that has the vectors. */
 static void answer_records(void *context, const uint8_t *data, size_t size) {
+    static const column no_columns[1] = {{0}}; /* These lines read none. */
     fusion *job = context;
     answer_small(job, data, records_within(job->of, size));
     for (size_t taken = LEFT_OVER; taken == LEFT_OVER; job->count += taken) {
         uint16_t boards[LEFT_OVER];
         int32_t distances[LEFT_OVER];
         uint32_t no_mark;
-        column no_column = {0};
         scanned rest = {(uint8_t *)boards, &no_mark, LEFT_OVER, 0, job->count * job->of->length};
         scan_steps_portable(job->of, data, size, size, &rest);
         taken = rest.count;
         look_up(job->table, boards, taken, distances);
         for (size_t n = 0; n < taken; n++) job->impossible += distances[n] < 0;
-        job->out = render_lines(job->lines, distances, NULL, &no_column, taken, 0, job->out);
+        job->out = render_lines(job->lines, distances, NULL, no_columns, taken, 0, job->out);
     }
 }
 

@@ -78,7 +78,9 @@ class Document:
 
     def _only_array(self, start: int) -> tuple[int | None, int]:
         """Where the rows of an object start, or None if it is a row itself; and the offset after it."""
-        keys, arrays, others = [], [], []
+        keys = []
+        arrays: list[int] = []  # the offsets of the values that are arrays, and of the other values
+        others: list[int] = []
         at = self._skip_space(start + 1)
         is_over = self._text.startswith("}", at)
         while not is_over:

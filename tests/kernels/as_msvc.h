@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdint.h>
 
+#define __INTRIN_H /* or clang would add its own <intrin.h> to that of MinGW */
 #pragma push_macro("__GNUC__")
 #pragma push_macro("__clang__")
 #undef __GNUC__

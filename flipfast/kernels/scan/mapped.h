@@ -76,7 +76,7 @@ static int scan_mapped(scan_function scan, void *context, int descriptor, uint64
     return done;
 }
 #else
-#define scan_mapped(...) 0
+static int scan_mapped(scan_function scan, void *context, int descriptor, uint64_t offset, size_t size) { return 0; }
 #endif
 
 #endif

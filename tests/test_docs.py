@@ -26,6 +26,7 @@ def shell(command):
 @pytest.mark.parametrize(
     "page", [pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.stem == "README")) for page in PAGES]
 )
+@pytest.mark.slow
 def test_examples(page):
     for package in ("dask.distributed", "pandas", "polars", "pyarrow", "networkx") if page.stem == "recipes" else ():
         pytest.importorskip(package)
@@ -55,6 +56,7 @@ def test_links(page):
 
 
 @pytest.mark.parametrize("command", ["solve", "show", "generate", "check", "stats", "bench", "info"])
+@pytest.mark.slow
 def test_help_examples(command):
     shutil.copy(ROOT / "docs/levels.csv", ".")
     Path("boards.txt").write_text(PAIR)

@@ -24,6 +24,7 @@ def test_brute_force_finds_the_known_number_of_boards_at_each_distance():
 
 
 @pytest.mark.parametrize("method", ["bfs", "table", "linear"])
+@pytest.mark.slow
 def test_every_board_gets_the_best_presses(kernel, method):
     found = Solver(method=method).solve_many(EVERY_BOARD)
     best = [brute_force().get(board) for board in EVERY_BOARD]

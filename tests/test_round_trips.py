@@ -65,6 +65,7 @@ def test_a_range_passes_its_shortfall_on():
         "{name}|{ways} {hints} {presses}",
     ],
 )
+@pytest.mark.slow
 def test_check_reads_a_template(template, impossible):
     Path("boards.txt").write_text(PAIR + "wwww\n" * 4 + FOUR)
     flags = "--template", template, "--impossible", impossible

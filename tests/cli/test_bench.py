@@ -3,6 +3,7 @@ import itertools
 from pathlib import Path
 from unittest import mock
 
+import pytest
 from helpers import run
 from oracles import FOUR, PAIR, flip_text
 
@@ -17,6 +18,7 @@ def rows_of(text):
     return {(row["job"], row["method"], row["backend"]): row for row in csv.DictReader(text.splitlines())}
 
 
+@pytest.mark.slow
 def test_a_row_for_each_job_method_and_backend():
     Path("in.txt").write_text(flip_text(range(5000)))
     for source, stdin in ([], ""), (["in.txt"], ""), (["-"], PAIR * 400_000):

@@ -124,6 +124,7 @@ def test_signals_during_output(old_output, number, status):
     ],
     ids=["split", "pure split", "transform", "three states", "bfs"],
 )
+@pytest.mark.slow
 def test_ctrl_c_stops_a_search_that_would_take_minutes(flags, text):
     Path("in.txt").write_text(text)
     with subprocess.Popen([*COMMAND, "in.txt", *flags.split()], **PIPES) as process:

@@ -41,6 +41,7 @@ def test_progress_appears_on_a_slow_run():
     assert "<stdin>" in seen and "boards/s" in seen and "\x1b[?25l" not in seen  # the cursor is never hidden
 
 
+@pytest.mark.slow
 def test_quiet_hides_it():
     assert on_terminal("stderr", "--quiet", wait_for="") == ""
 
@@ -54,6 +55,7 @@ def test_a_name_cannot_move_the_cursor():
     assert "a\\rb" in on_terminal("stdout", "--format", "csv", stdin=json.dumps({"name": "a\rb", "board": FOUR}))
 
 
+@pytest.mark.slow
 def test_a_long_search_shows_its_progress():
     seen = on_terminal(
         "stderr", "--game", "lights-out", "--backend", "python", stdin=("1" * 61 + "\n") * 61, wait_for="class"
@@ -61,6 +63,7 @@ def test_a_long_search_shows_its_progress():
     assert "ranking class" in seen
 
 
+@pytest.mark.slow
 def test_counting_a_whole_game_shows_its_progress():
     arguments = "stats", "--all", "--game", "lights-out", "--size", "3x7", "--backend", "python"
     assert "counting boards" in on_terminal("stderr", *arguments, stdin="", wait_for="counting")

@@ -72,6 +72,7 @@ def test_the_transform_keeps_the_tie_break(kernel, rule, monkeypatch):
 
 @settings(max_examples=6)
 @given(sizes(32768, 50000, side=250), seeds)
+@pytest.mark.slow
 def test_replaying_reaches_the_goal_on_large_boards(kernel, size, seed):
     bits = scrambled(random.Random(seed), size)
     solution = Solver(LIGHTS_OUT, optimal=False, max_nullity=16).solve(Board.from_bits(bits, size))

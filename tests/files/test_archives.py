@@ -18,6 +18,7 @@ def packed(data, kind):
     return Path(f"packed.{kind}").read_bytes()
 
 
+@pytest.mark.slow
 def test_known_by_their_first_bytes(kind):
     Path("plain.txt").write_bytes(packed(flip_text(range(65536)), kind))
     assert run("plain.txt")[:2] == (0, flip_answers(range(65536)))

@@ -37,16 +37,19 @@ def test_an_archive_of_one_endless_line(start):
     assert "64 MiB" in refusal(stdin=archive(start, b"b", 8000))
 
 
+@pytest.mark.slow
 def test_a_quote_that_never_closes():
     assert "quote" in refusal(stdin=archive(b'id,board\n1,"', b"b" * 63 + b"\n", 8000), megabytes=900)
 
 
 @pytest.mark.parametrize("start", [b"[\n{},", b"[{}"])
+@pytest.mark.slow
 def test_an_endless_json_array(start):
     assert "256 MiB" in refusal(stdin=archive(start, b" " * 63 + b"\n"[: b"\n" in start], 8000), megabytes=900)
 
 
 @pytest.mark.parametrize("filler", [b"1", b"1 ", b"11 ", b"1/", b"[1],", b"Title "])
+@pytest.mark.slow
 def test_the_longest_lines_that_are_read(filler):
     assert refusal("--game", "lights-out", stdin=archive(b"", filler, 60), megabytes=900).startswith("<stdin>:1:")
 

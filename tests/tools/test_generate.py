@@ -24,6 +24,7 @@ def distance_of(bits, best):
         ((2, 3), "off", "any", {-1, 0, 1, 2, 3}),
     ],
 )
+@pytest.mark.slow
 def test_draws_are_uniform(size, goal, distance, wanted):
     """In these games some boards have several shortest solutions, and must not come more often for it."""
     best, game = brute_force(size, goal), Game(goal=goal, size=size)
@@ -79,6 +80,7 @@ def test_solvable_boards_need_no_search():
         ("all", {"game": FIVE}, r"this has 2\^25"),
     ],
 )
+@pytest.mark.slow
 def test_what_cannot_be_met_is_refused_before_any_board(count, options, message):
     with pytest.raises(LimitError, match=message):
         generate(count, **options)
@@ -94,6 +96,7 @@ def test_bad_arguments(options):
 
 @pytest.mark.parametrize("format", ["grid", "line", "csv", "jsonl"])
 @pytest.mark.parametrize("size", ["1", "1x3", "3x1", "2x3", "4", "9"])
+@pytest.mark.slow
 def test_what_is_written_reads_back(size, format):
     rules = "--game", "lights-out", "--size", size
     status, text, _ = run("generate", 300, "--repeats", "--distance", 1, "--format", format, *rules)

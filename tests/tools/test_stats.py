@@ -21,6 +21,7 @@ def test_a_whole_game(kernel, rule):
         assert game_census(EngineCache(game_of(*rule), method=method)) == +counts
 
 
+@pytest.mark.slow
 def test_files_and_all_agree(kernel):
     expected = 0, FLIP_COUNTS, "total 65536 boards, 4096 solvable, mean 4.05, maximum 6\n"
     assert run("stats", stdin=flip_text(range(65536))) == run("stats", "--all") == expected

@@ -204,6 +204,7 @@ def test_rule_columns(kernel, field, value, board, own, usual):
         answers(f"board,rule\n{board},nonsense\n", **options)
 
 
+@pytest.mark.slow
 def test_every_command_takes_every_kind():
     rules = "--game", "lights-out", "--size", "2x3", "--states", 3, "--holes", "000/010"
     levels = run("generate", 5, *rules, "--distance", 3, "--format", "jsonl")[1]

@@ -64,6 +64,7 @@ def test_the_split_search_agrees_with_the_walsh_search(kernel, size, wrap, goal,
 
 
 @pytest.mark.parametrize(("size", "wrap"), [((47, 47), False), ((20, 20), True)], ids=str)
+@pytest.mark.slow
 def test_they_agree_at_the_walsh_searchs_limit(size, wrap, monkeypatch):
     game, presses = Game(goal="off", size=size, wrap=wrap), kinds_of_presses(size)[1:2]
     boards = apply(np.zeros_like(presses), presses, game=game)
@@ -80,6 +81,7 @@ def test_published_optima(backend, side, distance):
 
 
 @pytest.mark.parametrize(("module", "limit"), [(split, "MAX_WORK"), (rankings, "MAX_LISTED")])
+@pytest.mark.slow
 def test_past_the_limit_of_work(module, limit, monkeypatch):
     monkeypatch.setattr(module, limit, 100)
     with pytest.raises(LimitError, match=r"limit of work.*--any"):

@@ -40,6 +40,9 @@ def test_numpy_files_of_every_shape(kernel, monkeypatch):
     for array in [*shapes, BOARDS.astype(bool), BOARDS.astype(">f4"), np.asfortranarray(BOARDS)]:
         for data in saved(array), saved(array, np.savez_compressed), gzip.compress(saved(array)):
             assert answers(data, game=FIVE) == TEXT
+
+
+def test_an_archive_of_several_arrays():
     np.savez("two.npz", goals=BOARDS * 0, states=BOARDS)
     assert run("two.npz", "--game", "lights-out", "--column", "states")[1] == TEXT
     assert "--column" in run("two.npz", "--game", "lights-out")[2]
@@ -129,6 +132,7 @@ def test_a_bad_row_is_named(pa, bad):
 
 
 @pytest.mark.parametrize("name", ["out.parquet", "out.arrow", "out.feather"])
+@pytest.mark.slow
 def test_the_csv_formats_columns(pa, name):
     text = "name,board\n" + "".join(f"={n},{board}\n" for n, board in enumerate(STRINGS * 10))
     solve_file(io.BytesIO(text.encode()), name, game=FIVE)
@@ -169,6 +173,7 @@ def test_tensors_keep_their_shape(pa):
         distances(pa.FixedShapeTensorArray.from_numpy_ndarray(boards.transpose(0, 2, 1)), game=LIGHTS_OUT)
 
 
+@pytest.mark.slow
 def test_numbers_that_look_like_flat_boards_get_a_note(pa):
     for numbers, is_noted in ([10011, 1000], True), ([1, 0, 0, 1], True), ([10011, 19], False):
         pa.parquet.write_table(pa.table({"board": numbers}), "in.parquet")

@@ -96,6 +96,7 @@ def test_every_spelling_gives_its_boards(kernel, seed, size, chunk, names):
 
 @pytest.mark.parametrize("options", [{}, {"names": True}, {"keep_going": True}], ids=str)
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.slow
 def test_a_regular_file_hardly_meets_the_grammar(kernel, form, options):
     boards = range(1000, 3000)
     lines = [[f"Level {n}"] * ("names" in options) + FORMS[form](rows_of(n, (4, 4), "wB")) for n in boards]
@@ -106,6 +107,7 @@ def test_a_regular_file_hardly_meets_the_grammar(kernel, form, options):
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5])
+@pytest.mark.slow
 def test_many_chunks_with_odd_lines_and_a_late_error(kernel, threads):
     every = flip_text(range(65536))
     good = every + "# odd\n" + every + "\n" + every.replace("\n", "\r\n") + "#  5\n" + every

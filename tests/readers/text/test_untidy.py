@@ -67,6 +67,7 @@ def test_keep_going_does_not_change_a_valid_file(seed, size, states, names):
 @pytest.mark.parametrize("keep_going", [False, True])
 @pytest.mark.parametrize("sized", [False, True], ids=["size learned", "size given"])
 @pytest.mark.parametrize(("size", "states", "names"), [((4, 4), 2, False), ((4, 4), 2, True), ((5, 5), 3, False)])
+@pytest.mark.slow
 def test_an_untidy_file_hardly_meets_the_grammar(kernel, size, states, names, sized, keep_going):
     text, boards, _ = untidy_text(4, size, 2000, states, names, only_rows=True)
     game = Game(goal="off", size=size if sized else None, states=states)

@@ -1,14 +1,16 @@
 """The rules: which cells a move changes, and which boards are goals."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from .board import Board, as_board, as_size, as_states, digit_rows
 from .errors import BoardError, LimitError, OptionError, quote
 from .frozen import Frozen
 from .packing import DIGITS, Size, one_line, size_text
 from .parsing.boards import MAX_SIDE
-from .parsing.buttons import Buttons, as_buttons, graph_buttons
+
+if TYPE_CHECKING:
+    from .parsing.buttons import Buttons
 
 BoardLike = Board | str | Iterable[Any]
 
@@ -26,7 +28,8 @@ class Game(Frozen):
     `goal` is "either", "off", "on" or a board. `pattern` is "plus", "square", "row-column", "x" or a grid with odd
     sides, laid with its centre on the pressed cell. With `wrap`, a move reaches over one edge to the opposite one.
     `buttons` take the place of both: each lists the cells that it changes. `holes` is a grid with 1 for each cell that
-    is not there. A press adds 1 to a cell, modulo `states`.
+    is not there. A press adds 1 to a cell, modulo `states`. For another step, write it as the pattern's digit, or give
+    a button as a mapping from cell to step.
     """
 
     __slots__ = ("goal", "size", "pattern", "wrap", "buttons", "holes", "states")
@@ -35,7 +38,7 @@ class Game(Frozen):
     size: tuple[int, int] | None
     pattern: str
     wrap: bool
-    buttons: Buttons | None
+    buttons: "Buttons | None"
     holes: Board | None
     states: int
 
@@ -58,7 +61,7 @@ class Game(Frozen):
         if holes is not None:
             holes = _grid("the holes are", (), holes, size)
             size = _same_size("the holes are", holes, size)
-        pattern = _as_pattern(pattern)
+        pattern = _as_pattern(pattern, states)
         if isinstance(wrap, str):  # "no" would be true
             raise OptionError(f"wrap must be True or False; found {quote(wrap)}")
         if buttons is not None:
@@ -66,7 +69,9 @@ class Game(Frozen):
                 raise OptionError("buttons need a size: give --size, or size= to Game")
             if pattern != "plus" or wrap:
                 raise OptionError("buttons take the place of a pattern and wrap-around: give one or the other")
-            buttons = as_buttons(buttons, size[0] * size[1], may_be_a_matrix=True)
+            from .parsing.buttons import as_buttons
+
+            buttons = as_buttons(buttons, size[0] * size[1], states, may_be_a_matrix=True)
         self.__setstate__((goal, size, pattern, bool(wrap), buttons, holes if holes and holes.bits else None, states))
         if size:
             check_size(self, size)
@@ -74,6 +79,8 @@ class Game(Frozen):
     @classmethod
     def from_graph(cls, graph: Any, *, goal: BoardLike, states: int = 2) -> "Game":
         """From a networkx graph, or a mapping of node to neighbours. The board is one row, in node order."""
+        from .parsing.buttons import graph_buttons
+
         buttons = graph_buttons(graph)
         return cls(goal=goal, size=(1, len(buttons)), buttons=buttons, states=states)
 
@@ -95,7 +102,7 @@ def _same_size(subject: str, grid: Board, size: Size | None) -> Size:
     return grid.size
 
 
-def _as_pattern(pattern: BoardLike) -> str:
+def _as_pattern(pattern: BoardLike, states: int) -> str:
     """Normalize a pattern to its name if it has one, and otherwise to its grid on one line."""
     if isinstance(pattern, str):
         if pattern in PATTERNS:
@@ -104,7 +111,10 @@ def _as_pattern(pattern: BoardLike) -> str:
         if len(sign) == 1 and not sign.isdigit() and sign not in PATTERN_SIGNS:
             raise OptionError(f"the pattern is {', '.join(PATTERNS)}, +, x or a grid; found {quote(pattern)}")
         pattern = PATTERN_SIGNS.get(sign, pattern)
-    grid = _grid("the pattern is", PATTERNS, pattern, None)
+    try:  # With any number of states, a pattern whose steps are all 1 may be drawn in the usual pairs of symbols.
+        grid = _grid("the pattern is", PATTERNS, pattern, None)
+    except BoardError:
+        grid = _grid("the pattern is", PATTERNS, pattern, None, states)
     if not grid.size[0] % 2 or not grid.size[1] % 2:
         raise OptionError(f"a pattern needs odd sides, to have a centre; found {size_text(grid.size)}")
     text = one_line(digit_rows(grid))

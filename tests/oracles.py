@@ -104,9 +104,10 @@ def all_optima(buttons, cells, states, goal, holes=()):
     targets = [(value,) * cells for value in values[goal]] if isinstance(goal, str) else [goal]
     targets = {tuple(value * is_live for value, is_live in zip(target, live, strict=True)) for target in targets}
     counts = [[0] if len(buttons) == cells and button in holes else range(states) for button in range(len(buttons))]
+    steps = [button if isinstance(button, dict) else dict.fromkeys(button, 1) for button in buttons]
     best = {}
     for presses in sorted(itertools.product(*counts), key=lambda presses: (sum(presses), presses)):
-        change = [sum(n for n, button in zip(presses, buttons, strict=True) if cell in button) for cell in range(cells)]
+        change = [sum(n * each.get(cell, 0) for n, each in zip(presses, steps, strict=True)) for cell in range(cells)]
         for target in targets:
             board = tuple((target[cell] - change[cell]) % states * live[cell] for cell in range(cells))
             found = best.setdefault(board, [])

@@ -4,11 +4,12 @@ import random
 from unittest import mock
 
 import numpy as np
+import pytest
 from rivals import NumpySolver, NumpyStatesSolver, cp_sat
 from threadpoolctl import threadpool_limits
 from workloads import BASELINES, GAME, SCALE, Process, flipfast, python, random_boards, scaled
 
-from flipfast import LIGHTS_OUT, Board, Game, Solver, apply, distances
+from flipfast import LIGHTS_OUT, Board, Game, LimitError, Solver, apply, distances
 from flipfast.engines.algebra.howell import howell_of
 from flipfast.engines.algebra.linear import system_of
 from flipfast.engines.algebra.shortest import search
@@ -73,6 +74,38 @@ def bench_nullity_64(figures):
     lit, board = Board.from_bits(2 ** (HARD_SIDE**2) - 1, HARD_SIDE), solvable_board(SPLIT_SIDE)
     times = figures.compare(lambda: from_scratch(lit), lambda: by_walsh(board), rounds=3)
     figures.time_ratio("All-on 79x79 (2^64 solutions), against the Walsh search on 39x39 (2^32)", times)
+
+
+def bench_easy_boards(figures):
+    def scrambled(side, presses):
+        cells = random.Random(0).sample(range(side * side), presses)
+        return apply(Board.from_bits(0, side), moves=[divmod(cell, side) for cell in cells], game=LIGHTS_OUT)
+
+    def without_the_easy_search(board):
+        with mock.patch.object(search.EasySearch, "optima", return_value=[]):
+            return from_scratch(board)
+
+    def refuse(board):
+        with pytest.raises(LimitError):
+            from_scratch(board)
+
+    easy, large, hard = scrambled(HARD_SIDE, 100), scrambled(123, 1000), solvable_board(123)
+    assert (from_scratch(easy).distance, from_scratch(large).distance) == (100, 1000)
+    times = figures.compare(lambda: from_scratch(easy), lambda: without_the_easy_search(easy), rounds=3)
+    figures.speed_up("79x79, 100 presses from solved, set-up included, against the split search", times)
+    for label, task in (
+        ("Proving 123x123, 1,000 presses from solved", lambda: from_scratch(large)),
+        ("Refusing a random 123x123", lambda: refuse(hard)),
+    ):
+        figures.time_ratio(f"{label}, against that split search", (figures.median(task), times[1]))
+
+
+def bench_worst_board(figures):
+    worst, histogram = (
+        flipfast(*command, *GAME, "--size", 17) for command in (["info", "--worst"], ["stats", "--all"])
+    )
+    times = figures.compare(histogram, worst, rounds=5)
+    figures.time_ratio("17x17: the histogram of its 2^289 boards, against finding its worst board", times)
 
 
 def bench_huge_board(figures, folder):

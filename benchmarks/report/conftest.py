@@ -3,6 +3,7 @@
 import shutil
 import statistics
 import time
+import timeit
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,10 @@ class Figures:
 
         self._benchmark.pedantic(ours, setup=time_baseline, rounds=rounds if SCALE == 1 else 1, warmup_rounds=1)
         return self._benchmark.stats["median"], statistics.median(seconds[1:])
+
+    def median(self, task: Timed, rounds: int = 3) -> float:
+        """The median seconds of one more task, to set beside a baseline that `compare` has just timed."""
+        return statistics.median(timeit.repeat(task, number=1, repeat=rounds if SCALE == 1 else 1))
 
     def time_ratio(self, label: str, times: Times, key: str = "") -> None:
         self._add(label, f"{rounded(times[0] / times[1])}x its time", times, key)

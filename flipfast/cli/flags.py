@@ -34,7 +34,7 @@ def add_rule_flags(parser: ArgumentParser) -> None:
         help="what a move changes; a GRID is like 101/010/101",
     )
     add("--wrap", action="store_true", help="a move reaches over an edge to the opposite one")
-    add("--buttons", metavar="TEXT|FILE", help="the cells of each button, from 0, as in '(0,1,3) (1,2)'")
+    add("--buttons", metavar="TEXT|FILE", help="the cells of each button, from 0, as in '(0,1,3) (1,2)'; 0:2 adds 2")
     add("--holes", type=any_text, metavar="GRID", help="1 marks a cell that is not there")
     add("--states", type=int, default=2, metavar="K", help="2 to 10; a press adds 1, modulo K")
 
@@ -55,6 +55,11 @@ def game_from(args: Namespace, symbols: str | None = None) -> Game:
             "--size, --pattern and the other rule flags change the game, so say what solves it: "
             "--game lights-out (all off), --game flip (either colour) or --goal"
         )
+    if game.buttons and states > 2:
+        from ..parsing.buttons import REPEATED_CELL, repeats_a_cell
+
+        if repeats_a_cell(rules["buttons"]):
+            note(args, REPEATED_CELL)
     return game
 
 
@@ -70,7 +75,7 @@ def _goal(goal: str, size: Size | None, states: int, symbols: str | None) -> str
 
 def _buttons(text: str | None) -> str | None:
     """Return the text of --buttons, which is either given directly or names a file."""
-    if text is None or (text.lstrip()[:1] in ("", "(", "[") and not os.path.exists(text)):
+    if text is None or (text.lstrip()[:1] in ("", "(", "[", "{") and not os.path.exists(text)):
         return text
     with open(text, encoding="utf-8-sig", errors="replace") as file:
         return file.read(MAX_BUTTON_FILE)

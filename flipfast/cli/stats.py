@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from ..errors import OptionError, plural
 from ..kernels.contract import IMPOSSIBLE
 from ..pipeline.driver import Pipeline
-from ..tools.stats import file_census, game_census
+from ..tools.stats import file_census
 from . import flags
 from .messages import note, report_time, say
 from .output import add_output_flags, check_extension, sink_from
@@ -21,7 +21,7 @@ BAR = 40
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", default=[], metavar="FILE", help="none, or -, is standard input")
-    parser.add_argument("--all", action="store_true", help="count every board of the game, up to 30 cells")
+    parser.add_argument("--all", action="store_true", help="count every board of the game")
     add_output_flags(parser)
     flags.add_input_flags(parser)
     flags.add_rule_flags(parser)
@@ -37,7 +37,12 @@ def run(args: Namespace) -> int:
     with sink_from(args, inputs) as sink:
         check_extension(args, sink, "tsv" if sink.extension == "tsv" else "")
         with progress(args, engines, pipeline.meter):
-            counts = game_census(engines) if args.all else file_census(pipeline, engines)
+            if args.all:
+                from ..tools.census import game_census
+
+                counts, all_proven = game_census(engines), engines.for_puzzle(engines.own_puzzle("")).proven
+            else:
+                counts, all_proven = file_census(pipeline, engines)
         solvable = {distance: counts[distance] for distance in sorted(counts) if distance >= 0}
         rows = [(str(distance), count) for distance, count in solvable.items()]
         rows += [row for row in (("Impossible", counts[IMPOSSIBLE]), ("Invalid", pipeline.damaged)) if row[1]]
@@ -49,7 +54,7 @@ def run(args: Namespace) -> int:
         mean = sum(distance * count for distance, count in solvable.items()) / sum(solvable.values())
         summary = f", {sum(solvable.values())} solvable, mean {mean:.2f}, maximum {max(solvable)}"
     say(f"total {plural(total, 'board')}{summary}")
-    if not engines.all_proven:
+    if not all_proven:
         note(args, "some distances are not proven optimal (--any)")
     report_time(args, engines, total)
     return 2 if pipeline.damaged else 0

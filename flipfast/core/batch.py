@@ -1,6 +1,6 @@
 """Batches of boards, which readers produce, and the answers that engines give to them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import BoardError
@@ -76,13 +76,17 @@ class Verbatim:
 class Answers:
     """An engine's answers to a batch. Presses, ways and hints are there only if they were wanted."""
 
-    __slots__ = ("distances", "ways", "proven", "_found", "_puzzle")
+    __slots__ = ("distances", "ways", "proven", "easy", "_found", "_puzzle")
 
-    def __init__(self, puzzle: Puzzle, found: KernelAnswers, proven: bool = True) -> None:
+    def __init__(self, puzzle: Puzzle, found: KernelAnswers, proven: bool = True, easy: Collection[int] = ()) -> None:
         self._puzzle, self._found = puzzle, found
         self.distances: Numbers = found.distances  # -1 for impossible
         self.ways: Numbers = found.ways
         self.proven = proven  # whether all are known to be optimal
+        self.easy = easy  # Under --any, these boards are known to be optimal even if the others are not.
+
+    def status(self, n: int) -> str:
+        return status_of(self.distances[n], self.proven or n in self.easy)
 
     @property
     def presses(self) -> Grids:

@@ -1,9 +1,10 @@
 """The rules of a game, compiled for one size of board."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
-from ..board import Board, as_board
+from ..board import Board
 from ..game import PATTERN_GRIDS, Game, check_size, is_plain
 from ..packing import Size, cells_on, widen
 from .grids import Shape
@@ -15,11 +16,12 @@ class Puzzle:
     `holes` has a bit for each missing cell. `has_own_rules` is true if the buttons came with a single record.
     """
 
-    __slots__ = ("game", "shape", "press_shape", "holes", "goals", "has_own_rules", "_masks")
+    __slots__ = ("game", "shape", "press_shape", "holes", "goals", "has_own_rules", "_masks", "_layers")
 
     def __init__(self, game: Game, size: Size, holes: int = 0, masks: list[int] | None = None) -> None:
         """`masks` is given only for a record that lists its own buttons."""
         self.game, self._masks, self.has_own_rules = game, masks, masks is not None
+        self._layers: list[list[int]] | None = None
         self.shape = self.press_shape = Shape(size, game.states)
         if game.buttons and len(game.buttons) != self.shape.cells:
             self.press_shape = Shape((1, len(game.buttons)), game.states)
@@ -56,13 +58,24 @@ class Puzzle:
         They are computed on first use, because a large plain grid is solved without them.
         """
         if self._masks is None:
-            if self.game.buttons:
-                masks = [sum(1 << cell for cell in button) for button in self.game.buttons]
-            else:
-                masks = _pattern_masks(self.game, self.shape.size)
-            missing = self.missing_buttons
-            self._masks = [0 if missing >> at & 1 else mask & ~self.holes for at, mask in enumerate(masks)]
+            self._masks = self._masks_above(0)
         return self._masks
+
+    @property
+    def layers(self) -> list[list[int]]:
+        """Lists of masks that add up to the moves: a cell to which a button adds 2 is in the first two layers."""
+        if self._layers is None:
+            further = map(self._masks_above, range(1, self.shape.states - 1))
+            self._layers = [self.masks, *takewhile(any, further)]
+        return self._layers
+
+    def _masks_above(self, step: int) -> list[int]:
+        """Return a mask for each button, of the cells to which it adds more than `step`."""
+        if self.game.buttons:
+            masks = [_button_mask(button, step) for button in self.game.buttons]
+        else:
+            masks = _pattern_masks(self.game, self.shape.size, step)
+        return [0 if self.missing_buttons >> at & 1 else mask & ~self.holes for at, mask in enumerate(masks)]
 
     def _goals(self) -> list[int]:
         goal, states = self.game.goal, self.shape.states
@@ -88,19 +101,29 @@ def puzzle_with_own_rules(size: Size, masks: Sequence[int]) -> Puzzle:
     return Puzzle(Game._unchecked("off", size, "plus", False, buttons, None, 2), size, masks=list(masks))
 
 
-def _pattern_masks(game: Game, size: Size) -> list[int]:
-    """Lay the game's pattern on each cell. A cell that a wrapped move reaches twice changes once."""
+def _button_mask(button: tuple[int, ...] | Mapping[int, int], above: int) -> int:
+    if isinstance(button, tuple):
+        return 0 if above else sum(1 << cell for cell in button)
+    return sum(1 << cell for cell, step in button.items() if step > above)
+
+
+def _pattern_masks(game: Game, size: Size, above: int) -> list[int]:
+    """Lay the pattern's digits that are over `above` on each cell. Where a move wraps onto itself, they merge."""
     rows, cols = size
     if game.pattern == "row-column":
-        column = sum(1 << row * cols for row in range(rows))
-        return [(((1 << cols) - 1) << row * cols) | (column << col) for row in range(rows) for col in range(cols)]
-    grid = as_board(PATTERN_GRIDS.get(game.pattern, game.pattern))
-    height, width = grid.size
-    steps = [(cell // width - height // 2, cell % width - width // 2) for cell in cells_on(grid.bits)]
+        line, column = (0, 0) if above else ((1 << cols) - 1, sum(1 << row * cols for row in range(rows)))
+        return [(line << row * cols) | (column << col) for row in range(rows) for col in range(cols)]
+    grid = PATTERN_GRIDS.get(game.pattern, game.pattern).strip("/").split("/")
+    offsets = [
+        (y - len(grid) // 2, x - len(digits) // 2)
+        for y, digits in enumerate(grid)
+        for x, digit in enumerate(digits)
+        if int(digit) > above
+    ]
     masks = [0] * (rows * cols)
     for col in range(cols):
         stripes: dict[int, int] = {}  # what a press in this column changes in the row `y` below it
-        for y, x in steps:
+        for y, x in offsets:
             if game.wrap or 0 <= col + x < cols:
                 stripes[y] = stripes.get(y, 0) | 1 << (col + x) % cols
         for row in range(rows):

@@ -38,7 +38,6 @@ class EngineCache:
             max_nullity = whole_number("--max-nullity", max_nullity, 0)
         self.settings = Settings(self.kernel, self.workers, max_nullity, optimal)
         self.methods_used: set[str] = set()
-        self.all_proven = True  # whether every engine so far gives answers that are known to be optimal
         self._made: dict[tuple[Puzzle, bool], Engine] = {}
         self._entries = 0
         self._own = puzzle_of(game, game.size) if game.size else None
@@ -79,7 +78,6 @@ class EngineCache:
                 self._entries += puzzle.shape.cells * puzzle.press_shape.cells
             engine = self._made[key] = self._make(*key)
             self.methods_used.add(engine.method)
-            self.all_proven &= engine.proven
         return engine
 
     def _make(self, puzzle: Puzzle, counts_ties: bool) -> Engine:

@@ -34,6 +34,10 @@ class Settings:
         """Return the largest nullity to search: --max-nullity if it was given, or else the engine's default."""
         return default if self.max_nullity is None else min(self.max_nullity, MAX_NULLITY)
 
+    def forbids(self, nullity: int) -> bool:
+        """Whether a given --max-nullity rules out every search at this nullity, even for an easy board."""
+        return self.max_nullity is not None and nullity > self.max_nullity
+
 
 class Engine:
     """Solves the boards of one puzzle. Any thread may call it."""

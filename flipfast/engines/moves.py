@@ -24,8 +24,9 @@ def play(puzzle: Puzzle, board: int, presses: int) -> int:
         return reduce(xor, map(puzzle.masks.__getitem__, cells_on(presses)), board & ~puzzle.holes)
     values = bytearray(board.to_bytes(shape.cells, "little"))
     for button in cells_on(presses, shape.states):
-        for cell in cells_on(puzzle.masks[button]):
-            values[cell] = (values[cell] + 1) % shape.states
+        for masks in puzzle.layers:
+            for cell in cells_on(masks[button]):
+                values[cell] = (values[cell] + 1) % shape.states
     for cell in cells_on(puzzle.holes):
         values[cell] = 0
     return int.from_bytes(values, "little")

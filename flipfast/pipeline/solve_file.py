@@ -71,6 +71,7 @@ class SolveAndRender(Solve[Rendered]):
             impossible = count_between(distances, IMPOSSIBLE, IMPOSSIBLE)
         if not answers.proven:  # This happens only under --any.
             unproven = len(distances) - count_between(distances, IMPOSSIBLE, ALWAYS_OPTIMAL_BELOW - 1)
+            unproven -= sum(distances[n] >= ALWAYS_OPTIMAL_BELOW for n in answers.easy)
         return Rendered(self._writer.render(batch, answers), impossible, unproven)
 
     def limits(self, puzzle: Puzzle) -> BatchLimits:

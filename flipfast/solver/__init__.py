@@ -77,6 +77,12 @@ class Solver:
         puzzle = self._engines.own_puzzle("listing the quiet patterns")
         return [puzzle.press_shape.board(presses) for presses in quiet_patterns(puzzle)]
 
+    def worst(self) -> Board:
+        """Return a board that needs as many moves as any solvable board of the game."""
+        from ..tools.census import worst_board
+
+        return worst_board(self._engines)[1]
+
     def distance(self, board: BoardLike) -> int | None:
         """The fewest moves that solve a board, or None if it is impossible."""
         puzzle, packed = read_single(board, self._engines)

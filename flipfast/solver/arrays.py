@@ -68,6 +68,7 @@ def _fill(solutions: Solutions, start: int, answers: Answers) -> None:
     if len(solutions.presses):
         solutions.presses[part] = to_array(answers.presses, each)
         solutions.optimal[part] = answers.proven or solutions.distances[part] < ALWAYS_OPTIMAL_BELOW
+        solutions.optimal[part][list(answers.easy)] = True
     if solutions.ways is not None and solutions.hints is not None:
         solutions.ways[part] = answers.ways
         solutions.hints[part] = to_array(answers.hints, each)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from ..board import as_board
-from ..core.batch import status_of
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..engines import EngineCache
@@ -28,9 +27,7 @@ def solution_of(puzzle: Puzzle, board: int, engines: EngineCache) -> Solution | 
     answers = engines.for_puzzle(puzzle).solve(Grids.one(puzzle.shape, board), Detail.PRESSES)
     if answers.distances[0] < 0:
         return None
-    return make_solution(
-        puzzle, board, answers.presses[0], status_of(answers.distances[0], answers.proven) == "optimal"
-    )
+    return make_solution(puzzle, board, answers.presses[0], answers.status(0) == "optimal")
 
 
 def make_solution(puzzle: Puzzle, board: int, presses: int, is_optimal: bool) -> Solution:

@@ -39,7 +39,8 @@ class Lines:
 
     def render(self, batch: Batch, answers: Answers) -> Bytes:
         puzzle, count = batch.puzzle, len(batch.lines)
-        if count < FEW or max(puzzle.shape.width, puzzle.press_shape.width) > MAX_WIDTH:
+        is_partly_proven = answers.easy and not answers.proven  # The renderer knows one status for each distance.
+        if count < FEW or is_partly_proven or max(puzzle.shape.width, puzzle.press_shape.width) > MAX_WIDTH:
             return self._one_by_one(batch, answers)
         state, names = self._names(batch.names)
         source = batch.source if self.template.shows_file else ""

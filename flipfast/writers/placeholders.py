@@ -156,7 +156,7 @@ class Distance(Field):
 
 class Status(Field):
     def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
-        return status_of(answers.distances[n], answers.proven).encode()
+        return answers.status(n).encode()
 
     def pieces(self, context: Context) -> list[Piece | bytes]:
         return [by_distance(lambda distance: status_of(distance, context.proven).encode(), context.puzzle)]

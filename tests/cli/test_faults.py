@@ -18,6 +18,8 @@ from flipfast import BoardError, Solver
 
 resource = pytest.importorskip("resource")
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+# A background job ignores Ctrl-C, and the command would inherit that.
+PIPES["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @pytest.fixture

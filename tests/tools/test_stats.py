@@ -7,7 +7,7 @@ from oracles import FOUR, PAIR, brute_force, flip_text
 from strategies import game_of, rules, sizes
 
 from flipfast.engines import EngineCache
-from flipfast.tools.stats import game_census
+from flipfast.tools.census import game_census
 
 FLIP_COUNTS = "0\t2\n1\t32\n2\t228\n3\t880\n4\t1562\n5\t1136\n6\t256\nImpossible\t61440\n"
 
@@ -37,6 +37,6 @@ def test_large_boards_and_damage():
     assert run("stats", "--keep-going", stdin=PAIR + "N/A\n" + FOUR)[:2] == (2, "4\t2\nImpossible\t1\nInvalid\t1\n")
 
 
-@pytest.mark.parametrize("flags", [("--game", "lights-out"), ("--goal", "off", "--size", 6), ("in.txt",)])
+@pytest.mark.parametrize("flags", [("--game", "lights-out"), ("--goal", "either", "--size", 6), ("in.txt",)])
 def test_all_refuses(flags):
     assert run("stats", "--all", *flags)[:2] == (2, "")

@@ -55,10 +55,13 @@ def howell_of(puzzle: Puzzle) -> Howell:
 
 
 def button_matrix(puzzle: Puzzle) -> Matrix:
-    """A row for each button, with 1 in the cells that it changes."""
+    """Make a matrix with a row for each button, which holds what the button adds to each cell."""
     cells = puzzle.shape.cells
-    masks = np.frombuffer(pack(puzzle.masks, (cells + 7) // 8), np.uint8).reshape(len(puzzle.masks), -1)
-    return np.unpackbits(masks, axis=1, count=cells, bitorder="little")
+    matrix = np.zeros((len(puzzle.masks), cells), np.uint8)
+    for masks in puzzle.layers:
+        packed = np.frombuffer(pack(masks, (cells + 7) // 8), np.uint8).reshape(len(masks), -1)
+        matrix += np.unpackbits(packed, axis=1, count=cells, bitorder="little")
+    return matrix
 
 
 def multiples_of(row: Matrix, states: int) -> Matrix:
@@ -71,7 +74,7 @@ def effects_modulo(puzzle: Puzzle) -> Callable[[Grids], Grids]:
 
     def effect_of(presses: Grids) -> Grids:
         sums = to_array(presses, (len(matrix),)).astype(np.float32) @ matrix
-        return Grids(puzzle.shape, (sums.astype(np.uint16) % puzzle.shape.states).astype(np.uint8).tobytes())
+        return Grids(puzzle.shape, (sums.astype(np.uint32) % puzzle.shape.states).astype(np.uint8).tobytes())
 
     return effect_of
 

@@ -1,13 +1,14 @@
 """Presses as the solutions of A x = board ^ goal over GF(2): first one solution, and then the lightest of all."""
 
+from array import array
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import TYPE_CHECKING
 
 from ...core.batch import Answers
 from ...core.grids import Grids
 from ...core.puzzle import Puzzle
-from ...kernels.contract import KERNEL_CELLS, Bytes, Detail, pack
+from ...kernels.contract import KERNEL_CELLS, Bytes, Detail, KernelAnswers, first_of, pack
 from ..base import ANY_NULLITY, MAX_NULLITY, Engine, Settings
 from .chase import Chase
 from .gf2 import Elimination, System
@@ -15,6 +16,7 @@ from .shortest import Minimum, Space, Span, is_few
 
 if TYPE_CHECKING:
     from ...kernels.algebra.linear import Matrix
+    from .shortest.easy import EasySearch
 
 
 @lru_cache(maxsize=2)
@@ -44,7 +46,7 @@ class Linear(Engine):
         if not self.proven:
             return Span(space, [], settings)  # under --any and past the limit, the first solution will do
         if space.system.nullity <= settings.limit(MAX_NULLITY) and is_few(space, settings):
-            return Span(space, space.system.quiet(), settings)
+            return Span(space, space.quiet, settings)
         from .shortest.search import Search
 
         return Search(space, settings)
@@ -52,7 +54,37 @@ class Linear(Engine):
     def solve(self, boards: Grids, wanted: Detail) -> Answers:
         if wanted == Detail.TIES:
             self.require_proof()
-        return Answers(self.puzzle, self._minimum.lightest(self._starts(boards), wanted), self.proven)
+        answers = Answers(self.puzzle, self._minimum.lightest(self._starts(boards), wanted), self.proven)
+        if self.proven or self.settings.forbids(self._system.nullity):
+            return answers
+        return self._with_easy_optima(boards, answers)
+
+    def _with_easy_optima(self, boards: Grids, answers: Answers) -> Answers:
+        """Under --any, replace the first solution of each easy board with its optimum."""
+        puzzle, optima = self.puzzle, {}
+        values = boards.without(puzzle.holes).values()
+        # About half the cells of a hard board are wrong, and such a board is not worth a try.
+        most_wrong = puzzle.cell_count // 3
+        near = {
+            n for goal in puzzle.goals for n, board in enumerate(values) if (board ^ goal).bit_count() <= most_wrong
+        }
+        for n in near:
+            if answers.distances[n] > 0:
+                firsts = self._space.firsts(self._system.solve(values[n]))
+                if found := self._easy.optima(firsts, False, 1 << ANY_NULLITY):
+                    optima[n] = reduce(first_of, found)
+        if not optima:
+            return answers
+        distances = array("i", [optima[n].bit_count() if n in optima else d for n, d in enumerate(answers.distances)])
+        presses = [optima.get(n, grid) for n, grid in enumerate(answers.presses.values())]
+        improved = KernelAnswers(distances, pack(presses, puzzle.press_shape.width))
+        return Answers(puzzle, improved, len(optima) == len(boards), optima.keys())
+
+    @cached_property
+    def _easy(self) -> "EasySearch":
+        from .shortest.easy import EasySearch
+
+        return EasySearch(self._space)
 
     def optima(self, board: int) -> Iterator[int]:
         self.require_proof()

@@ -9,6 +9,7 @@ from ...errors import BoardError, OptionError, quote
 from ...files.formats import field_key
 from ...packing import Size, pack_rows
 from ...parsing.boards import check_blank_edges, parse_board
+from ...parsing.buttons import REPEATED_CELL
 from ..options import RULES, ReadOptions
 from ..sizes import FileState
 from ..text.cursor import has_own_rules
@@ -50,7 +51,7 @@ class FieldParser:
     def __init__(self, options: ReadOptions, source: str = "") -> None:
         self._options, self._source = options, source
         self.known = FileState(options.game, options.alphabets, options.game.size)
-        self._has_noted = False
+        self._has_noted = self._has_noted_repeats = False
         self._rules_not_met = dict(options.rule_columns)
 
     def columns(self, fields: Sequence[str], rules_may_lack: bool = False) -> Columns:
@@ -86,7 +87,11 @@ class FieldParser:
             return parse_own_rules(value, self.known.game)
         if own:
             _, size, packed, holes = _parse(value, own.known(value))
-            return puzzle_of(own.game(size), size, holes), packed
+            game = own.game(size)
+            if not self._has_noted_repeats and own.repeats_a_cell():
+                self._has_noted_repeats = True
+                self._options.note(f"{self._source}: {REPEATED_CELL}")
+            return puzzle_of(game, size, holes), packed
         self.known, size, packed, holes = _parse(value, self.known)
         return puzzle_of(self.known.game, size, holes), packed
 

@@ -9,9 +9,11 @@ from ...errors import BoardError, FlipfastError, LimitError, quote, whole_number
 from ...game import GOALS, LIGHTS_OUT, PATTERNS, Game
 from ...packing import Size
 from ...parsing.boards import parse_board
+from ...parsing.buttons import repeats_a_cell
 from ...parsing.symbols import Alphabets, alphabets_for
 from ..options import ReadOptions
 from ..sizes import FileState
+from ..syntax.json_values import Object
 
 SIDES = "rows", "cols"
 YES, NO = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0")
@@ -22,6 +24,8 @@ class RowRules:
 
     def __init__(self, options: ReadOptions, values: dict[str, Any]) -> None:
         self._options = options
+        if isinstance(buttons := values.get("buttons"), list) and any(map(_has_steps, buttons)):
+            values = {**values, "buttons": " ".join(map(_button_text, buttons))}
         self._values = {rule: _frozen(value) for rule, value in values.items() if _frozen(value) not in (None, "")}
 
     def __bool__(self) -> bool:
@@ -45,6 +49,10 @@ class RowRules:
         except FlipfastError as error:
             raise _as_damage(error) from None
 
+    def repeats_a_cell(self) -> bool:
+        """Whether the row's buttons list a cell twice, perhaps for a step of 2. Call `game` first, to check them."""
+        return "buttons" in self._values and self._states() > 2 and _repeats_a_cell(self._values["buttons"])
+
     def _states(self) -> int:
         return as_states(_number(self._values.get("states", self._options.game.states)))
 
@@ -58,6 +66,9 @@ class RowRules:
             cells = parse_board(board, alphabets, flat_lists=True).cells
             sides = dict.fromkeys(SIDES, -(-cells // given)) | sides
         return (sides["rows"], sides["cols"]) if sides else None
+
+
+_repeats_a_cell = lru_cache(maxsize=64)(repeats_a_cell)
 
 
 @lru_cache(maxsize=16)
@@ -96,6 +107,22 @@ def _grid(value: Any, size: Size, states: int, alphabets: Alphabets) -> Any:
         return value
 
 
+def _has_steps(button: Any) -> bool:
+    """Whether a button is a JSON object, or an Arrow struct or map. Arrow gives a map as a list of pairs."""
+    if isinstance(button, list):
+        return bool(button) and isinstance(button[0], tuple)
+    return isinstance(button, Object | dict)
+
+
+def _button_text(button: Any) -> str:
+    """Write a button as --buttons would take it."""
+    if not _has_steps(button):
+        return repr(button)
+    steps = zip(button.keys, button.values, strict=True) if isinstance(button, Object) else dict(button).items()
+    # A struct has a field for each cell that any button changes, and holds null in those that this one does not.
+    return "(" + ",".join(f"{cell}:{_number(step)!r}" for cell, step in steps if step is not None) + ")"
+
+
 def _frozen(value: Any) -> Any:
     """A field's value in a form that can be hashed."""
     if isinstance(value, list | tuple):
@@ -107,7 +134,7 @@ def _frozen(value: Any) -> Any:
 
 def _number(value: Any) -> Any:
     """A whole number as an int, however a table spells it. A column with gaps comes out of pandas as 4.0."""
-    if isinstance(value, str | float) and re.fullmatch(r"[0-9]{1,9}(?:\.0*)?", str(value)):
+    if isinstance(value, str | float) and re.fullmatch(r"-?[0-9]{1,9}(?:\.0*)?", str(value)):
         return int(float(value))
     return value
 

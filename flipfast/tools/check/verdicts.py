@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ...board import as_board
-from ...core.batch import Answers, Batch, status_of
+from ...core.batch import Answers, Batch
 from ...core.grids import Shape
 from ...engines.moves import check_not_on_holes, pack_moves, play
 from ...errors import BoardError, FlipfastError, plural, quote
@@ -57,7 +57,7 @@ def judge(case: Case, format: str, claim: str, allow_longer: bool) -> str:
 
 
 def judge_impossible(case: Case) -> str:
-    status = status_of(case.distance, case.answers.proven)
+    status = case.answers.status(case.n)
     if status == "impossible":
         return ""
     best = f"optimal {case.distance}" if status == "optimal" else "but it can be solved"

@@ -10,7 +10,9 @@ from ...engines import EngineCache
 from ...engines.algebra.structure import can_make, nullity_of, solution_count
 from ...errors import LimitError, plural
 from ...kernels.contract import IMPOSSIBLE, Detail
-from ..stats import MAX_CENSUS, Histogram, all_boards, board_count, game_census
+from ..census import MAX_CENSUS, board_count, game_census
+from ..census import _all_boards as all_boards
+from ..stats import Histogram
 from .draws import ANY, UNSOLVED, difference, sum_counts
 
 MAX_LISTED = 1 << 16  # boards; a game of up to so many is simply solved whole

@@ -26,6 +26,8 @@ def random_puzzle(rng, states):
     cells = size[0] * size[1]
     count = cells if cells <= most and rng.random() < 0.5 else rng.randint(1, most)
     buttons = [rng.sample(range(cells), rng.randint(0, cells)) for _ in range(count)]
+    if rng.random() < 0.4:
+        buttons = [{cell: rng.randint(-states, states) for cell in button} for button in buttons]
     holes = {cell for cell in range(cells) if rng.random() < 0.2} if rng.random() < 0.4 else set()
     goal = rng.choice(["off", "on", "either", tuple(rng.randrange(states) for _ in range(cells))])
     game = Game(

@@ -90,10 +90,12 @@ def test_past_the_limit_of_work(module, limit, monkeypatch):
     assert Solver(LIGHTS_OUT, backend="native").distance(["1" * 39] * 39) == 561
 
 
+@pytest.mark.slow
 def test_rules_that_do_not_split_keep_their_limit():
     game = Game(goal="off", size=19, pattern="row-column")
+    presses = Board.from_bits(random.Random(0).getrandbits(19 * 19), 19)
     with pytest.raises(LimitError, match=r"2\^36 solutions.*limit of 2\^32"):
-        Solver(game, backend="native").solve(["1" * 19] * 19)
+        Solver(game, backend="native").solve(apply(Board.from_bits(0, 19), presses, game=game))
 
 
 @settings(max_examples=settings().max_examples * 2)

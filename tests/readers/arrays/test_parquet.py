@@ -59,8 +59,9 @@ def test_small_dictionaries_that_differ_between_row_groups():
     with pq.ParquetWriter("t.parquet", pa.schema({"board": pa.string(), "tag": kind})) as writer:
         for start in range(0, 300, 100):
             writer.write_table(pa.table({"board": [ONE] * 100, "tag": pa.array(names[start : start + 100], kind)}))
+    before = pq.read_schema("t.parquet").field("tag")  # Old versions of pyarrow widen the indices as they read.
     file = label()
-    assert file.schema_arrow.field("tag").type == kind
+    assert file.schema_arrow.field("tag") == before
     assert [tag for n in range(3) for tag in file.read_row_group(n)["tag"].to_pylist()] == names
 
 

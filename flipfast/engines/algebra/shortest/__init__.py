@@ -11,6 +11,7 @@ The words of this folder:
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from ....core.puzzle import Puzzle
 from ....kernels.contract import Bytes, Detail, KernelAnswers, lightest_only, span
@@ -26,6 +27,10 @@ class Space:
         self.width = max(puzzle.shape.width, puzzle.press_shape.width, 8)
         # `solve` is linear, so a goal's part in every solution is worked out once.
         self.goal_parts = [system.solve(goal) if goal else 0 for goal in puzzle.goals]
+
+    @cached_property
+    def quiet(self) -> list[int]:
+        return self.system.quiet()
 
     def firsts(self, start: int) -> list[int]:
         """One solution for each goal that the board can reach."""

@@ -28,32 +28,36 @@ class Quarter:
     """
 
     def __init__(self, buttons: Sequence[int], quiet_digits: Sequence[str]) -> None:
-        self._buttons = buttons
+        self.buttons = buttons
         self.size = len(buttons)
         self.width = max(-(-self.size // (8 * VECTOR)), 1) * VECTOR
-        self.parts = [int(self.digits_in(digits)[::-1] or "0", 2) for digits in quiet_digits]
-        self._basis: list[int] = []
+        self.parts = [self.part_of(digits) for digits in quiet_digits]
+        self.basis: list[int] = []
         self.local_of = [self._express(part) for part in self.parts]
-        self.rank = len(self._basis)
+        self.rank = len(self.basis)
 
     def digits_in(self, digits: str) -> str:
         """Of the digits of a whole grid, those of this class."""
-        return "".join(itemgetter(*self._buttons)(digits)) if self._buttons else ""
+        return "".join(itemgetter(*self.buttons)(digits)) if self.buttons else ""
+
+    def part_of(self, digits: str) -> int:
+        """Pack the digits of a whole grid that belong to this class."""
+        return int(self.digits_in(digits)[::-1] or "0", 2)
 
     def signatures(self) -> list[int]:
         """For each button, the basis vectors that hold it."""
-        return signatures_of(self._basis, 0, self.size) if self.size else []
+        return signatures_of(self.basis, 0, self.size) if self.size else []
 
     def _express(self, part: int) -> int:
         """In terms of the basis, which grows if it has to. No basis vector has the lowest bit of an earlier one."""
         local = 0
-        for number, vector in enumerate(self._basis):
+        for number, vector in enumerate(self.basis):
             if part & vector & -vector:
                 part ^= vector
                 local |= 1 << number
         if part:
-            local |= 1 << len(self._basis)
-            self._basis.append(part)
+            local |= 1 << len(self.basis)
+            self.basis.append(part)
         return local
 
 
@@ -95,7 +99,7 @@ class Pairing:
 
     def presses_of(self, digits: str) -> int:
         """A grid's presses in the other two classes, as a Side holds them."""
-        third, fourth = (int(quarter.digits_in(digits)[::-1] or "0", 2) for quarter in self._rest)
+        third, fourth = (quarter.part_of(digits) for quarter in self._rest)
         return self._joined(third, fourth)
 
     def side(self, number: int, scores: Sequence[int], locals_: Bytes, counter: int = 0, presses: int = 0) -> Side:

@@ -5,9 +5,10 @@ from functools import cached_property
 from ....errors import LimitError
 from ....kernels.contract import Bytes, Detail, KernelAnswers, answers_from, lightest_only, unpack
 from ....packing import size_text
-from ...base import Settings, too_many
+from ...base import MAX_NULLITY, Settings, too_many
 from ..gf2 import pick
 from . import Minimum, Space
+from .easy import FULL_BUDGET, EasySearch
 from .quarters import parity_classes, quarters_of
 from .rankings import TooMuchWorkError
 from .split import SplitSearch, halves_the_nullity
@@ -19,22 +20,49 @@ SPLIT_LIMITS = {"native": 64, "python": 40}
 SPLIT_ABOVE = {"native": 24, "python": 14}
 MAX_SPLIT_BUTTONS = 1 << 18
 MAX_FALLBACK = 48  # above this nullity, the Walsh search would take days
+MAX_HALVINGS = 4  # A full search that is further below its limit is too quick to try anything before it.
 
 
 class Search(Minimum):
+    """Chooses among the searches for easy boards, the split search and the Walsh search."""
+
     def __init__(self, space: Space, settings: Settings) -> None:
         self._space, self._settings = space, settings
+        self._easy = EasySearch(space)
 
     def lightest(self, starts: Bytes, wanted: Detail) -> KernelAnswers:
         optima = [self.optima(start, wanted == Detail.TIES) for start in unpack(starts, self._space.width)]
         return answers_from(optima, wanted, self._space.puzzle.press_shape.width)
 
     def optima(self, start: int, every: bool = True) -> list[int]:
-        """Without `every`, only the tie-break's winner for each goal."""
-        firsts = self._space.firsts(start)
-        if not firsts or 0 in firsts:  # impossible, or solved already: neither needs a search
+        """List the optimal solutions. Without `every`, ties that lose the tie-break may be left out."""
+        space, settings = self._space, self._settings
+        firsts = space.firsts(start)
+        if not firsts or 0 in firsts:  # An impossible board needs no search, and nor does a solved one.
             return lightest_only(firsts)
-        return lightest_only([first ^ pick(self._quiet, n) for first in firsts for n in self._best(first, every)])
+        if settings.forbids(space.system.nullity):
+            raise too_many(space.puzzle, space.system.nullity, settings.limit(MAX_NULLITY))
+        if found := self._easy.optima(firsts, every, self._first_try):
+            return found
+        try:
+            return lightest_only([first ^ pick(space.quiet, n) for first in firsts for n in self._best(first, every)])
+        except LimitError:
+            if self._first_try < FULL_BUDGET and (found := self._easy.optima(firsts, every, FULL_BUDGET)):
+                return found
+            raise
+
+    @cached_property
+    def _first_try(self) -> int:
+        """The budget for an easy board ahead of the full search: a small share of what that search would take."""
+        backend, nullity = self._settings.kernel.backend, self._space.system.nullity
+        if nullity > MAX_NULLITY:
+            return FULL_BUDGET
+        # A full search takes seconds at its limit, and half as long for each step below it.
+        if self._space.puzzle.is_plain or self._split:
+            halvings = (SPLIT_LIMITS[backend] - nullity) // 2
+        else:
+            halvings = WALSH_LIMITS[backend] - nullity
+        return FULL_BUDGET >> max(halvings + 2, 0) if halvings <= MAX_HALVINGS else 0
 
     def _best(self, first: int, every: bool) -> list[int]:
         """The split search if the puzzle has one, and the Walsh search if that fails."""
@@ -53,14 +81,10 @@ class Search(Minimum):
                     ) from None
         if nullity > walsh_limit:
             raise too_many(puzzle, nullity, walsh_limit)
-        return WalshSearch(self._quiet, puzzle.press_shape.cells, self._settings).best(first, every)
+        return WalshSearch(self._space.quiet, puzzle.press_shape.cells, self._settings).best(first, every)
 
     def _limit(self, defaults: dict[str, int]) -> int:
         return self._settings.limit(defaults[self._settings.kernel.backend])
-
-    @cached_property
-    def _quiet(self) -> list[int]:
-        return self._space.system.quiet()
 
     @cached_property
     def _split(self) -> SplitSearch | None:
@@ -68,6 +92,6 @@ class Search(Minimum):
         shape, nullity = self._space.puzzle.press_shape, self._space.system.nullity
         if nullity <= SPLIT_ABOVE[self._settings.kernel.backend] or shape.cells > MAX_SPLIT_BUTTONS:
             return None
-        quarters = quarters_of(self._quiet, parity_classes(shape.size))
+        quarters = quarters_of(self._space.quiet, parity_classes(shape.size))
         search = SplitSearch(quarters, self._settings) if halves_the_nullity(quarters, nullity) else None
         return search if search and search.pays else None

@@ -1,0 +1,132 @@
+"""The histogram and the worst board of a game with two states and one goal, without visiting its boards.
+
+A button's *signature* lists the quiet patterns that press it, and buttons of one signature form a *group*. The weights
+of all a board's solutions depend only on how many buttons of each group one of them presses. docs/mathematics.md
+("The worst board and the histogram") has the reasons.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count
+from math import comb, prod
+
+from ...core.puzzle import Puzzle
+from ...errors import LimitError
+from ...game import MAX_CELLS
+from ...packing import cells_on
+from .linear import system_of
+from .shortest.walsh import signatures_of
+
+MAX_NULLITY = 6
+MAX_COUNTS = 1 << 27  # choices of a count for each group, times the solutions of a board. That is enough for 41x41.
+MAX_STEPS = 1 << 21  # of the search for the worst board
+
+
+def has_groups(puzzle: Puzzle) -> bool:
+    return puzzle.shape.states == 2 and len(puzzle.goals) == 1 and system_of(puzzle).nullity <= MAX_NULLITY
+
+
+def groups_of(puzzle: Puzzle) -> list[list[int]]:
+    """List the buttons of each signature. Those of signature 0 are the same in all the solutions of a board."""
+    quiet = system_of(puzzle).quiet()
+    groups: list[list[int]] = [[] for _ in range(1 << len(quiet))]
+    for button, signature in enumerate(signatures_of(quiet, 0, puzzle.press_shape.cells)):
+        if not puzzle.missing_buttons >> button & 1:
+            groups[signature].append(button)
+    return groups
+
+
+def can_count(puzzle: Puzzle) -> bool:
+    """Whether the histogram by groups is within its limits."""
+    if puzzle.shape.cells > MAX_CELLS or not has_groups(puzzle):
+        return False
+    groups = groups_of(puzzle)
+    return prod(len(group) + 1 for group in groups[1:]) * len(groups) <= MAX_COUNTS
+
+
+def histogram(puzzle: Puzzle, unique: bool = False) -> Counter[int]:
+    """Count the solvable boards at each distance. With `unique`, count only those with one optimal solution."""
+    sizes = [len(group) for group in groups_of(puzzle)]
+    binomials = [[comb(size, pressed) for pressed in range(size + 1)] for size in sizes]
+    # differs[s][n] is 1 if solution number n differs from solution 0 in the buttons of signature s.
+    differs = [[(signature & n).bit_count() % 2 for n in range(len(sizes))] for signature in range(len(sizes))]
+    optimal_grids: Counter[tuple[int, int]] = Counter()  # by their presses, and by the ways of their board
+
+    def choices(signature: int, extra: list[int]) -> Iterator[tuple[int, list[int]]]:
+        """Yield each number of presses in a group that leaves solution 0 optimal, with the new `extra`.
+
+        extra[n] is how many more presses solution n has than solution 0, if no later group is pressed.
+        """
+        for pressed in range(sizes[signature] + 1):
+            if min(extra) < 0:
+                return
+            yield pressed, extra
+            extra = [more - 2 * differ for more, differ in zip(extra, differs[signature], strict=True)]
+
+    def visit(signature: int, extra: list[int], presses: int, grids: int) -> None:
+        if signature == 0:
+            optimal_grids[presses, extra.count(0)] += grids
+            return
+        for pressed, after in choices(signature, extra):
+            visit(signature - 1, after, presses + pressed, grids * binomials[signature][pressed])
+
+    visit(len(sizes) - 1, [sum(map(int.__mul__, sizes, row)) for row in differs], 0, 1)
+    # A board with several optimal solutions was met once for each.
+    boards: Counter[int] = Counter()
+    for (presses, ways), grids in optimal_grids.items():
+        if ways == 1 or not unique:
+            boards[presses] += grids // ways
+    total: Counter[int] = Counter()
+    for presses, number in boards.items():
+        total.update({presses + fixed: number * choices for fixed, choices in enumerate(binomials[0])})
+    return total
+
+
+def hardest_presses(puzzle: Puzzle) -> tuple[int, int]:
+    """Return the largest distance, and the presses of a solution of a board that has it.
+
+    A group's *score* is its unpressed buttons less its pressed ones. A solution's score is a signed sum of those. The
+    worst board is the one whose best solution scores least.
+    """
+    _, *groups = groups_of(puzzle)
+    options = [range(1), *(range(-len(group), len(group) + 1, 2) for group in groups)]
+    # Adding a quiet pattern turns some scores round, so one group for each pattern may be taken as not negative.
+    for pattern in cells_on(len(options) - 1):
+        size = len(groups[(1 << pattern) - 1])
+        options[1 << pattern] = range(size % 2, size + 1, 2)
+    steps, buttons = iter(range(MAX_STEPS)), sum(map(len, groups))
+    tries = (_scores(options, [-buttons] * len(options), [top] * len(options), steps) for top in count())
+    scores, sums = next(found for each in tries for found in each)
+    # All the buttons are pressed, but for some in each group.
+    presses = ((1 << puzzle.press_shape.cells) - 1) & ~puzzle.missing_buttons
+    for group, score in zip(groups, scores[1:], strict=True):
+        presses ^= sum(1 << button for button in group[: (len(group) + score) // 2])
+    return puzzle.button_count - (buttons + max(sums)) // 2, presses
+
+
+def _scores(
+    options: Sequence[range], lows: list[int], highs: list[int], steps: Iterator[int]
+) -> Iterator[tuple[list[int], list[int]]]:
+    """Yield each choice of a score for every group whose signed sums lie from `lows` to `highs`, and those sums.
+
+    The sums are p + q and then p - q, where p are the sums of the first half of the groups, and q those of the second.
+    """
+    if next(steps, None) is None:
+        raise LimitError("finding the worst board of these rules is past the limit of work")
+    most = sum(option[-1] for option in options)  # Every sum is even if this is even, and odd if it is odd.
+    lows = [max(low + (low - most) % 2, -most) for low in lows]
+    highs = [min(high - (high - most) % 2, most) for high in highs]
+    if any(map(int.__gt__, lows, highs)):
+        return
+    if len(options) == 1:
+        for score in sorted(range(max(lows[0], options[0][0]), highs[0] + 1, 2), key=abs):
+            yield [score], [score]
+        return
+    half = len(options) // 2
+    pairs = range(half)
+    p_lows, p_highs = ([(bounds[n] + bounds[half + n]) // 2 for n in pairs] for bounds in (lows, highs))
+    for first, p in _scores(options[:half], p_lows, p_highs, steps):
+        q_lows = [max(lows[n] - p[n], p[n] - highs[half + n]) for n in pairs]
+        q_highs = [min(highs[n] - p[n], p[n] - lows[half + n]) for n in pairs]
+        for second, q in _scores(options[half:], q_lows, q_highs, steps):
+            yield first + second, [p[n] + q[n] for n in pairs] + [p[n] - q[n] for n in pairs]

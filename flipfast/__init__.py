@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .solver import (
         Solver,
         apply,
+        canonical,
         distance,
         distances,
         generate,
@@ -34,7 +35,7 @@ else:
         return sorted({*globals(), *__all__})
 
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = [
     "FLIP",
     "LIGHTS_OUT",
@@ -49,6 +50,7 @@ __all__ = [
     "Solver",
     "Summary",
     "apply",
+    "canonical",
     "distance",
     "distances",
     "generate",

@@ -47,7 +47,7 @@ def test_a_range_passes_its_shortfall_on():
         == [0] * 2 + [1] * 5 + [2] * 5 + [3] * 4 + [4] * 5 + [5] * 5 + [6] * 4
     )
     assert len(set(generate(4096, distance=(0, 6)))) == 4096
-    assert "at most 34 boards need 0 to 1 moves" in run("generate", 35, "--distance", "0-1")[2]
+    assert "only 34 boards need 0 to 1 moves" in run("generate", 35, "--distance", "0-1")[2]
     assert (
         distances(list(generate(60, game=Game(goal="off", size=6), distance=(0, 2))), game=Game(goal="off")).sum()
         == 30 + 2 * 29

@@ -5,11 +5,11 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from rivals import NumpySolver, NumpyStatesSolver, cp_sat
+from rivals import NumpySolver, NumpyStatesSolver, cp_sat, least_images
 from threadpoolctl import threadpool_limits
 from workloads import BASELINES, GAME, SCALE, Process, flipfast, python, random_boards, scaled
 
-from flipfast import LIGHTS_OUT, Board, Game, LimitError, Solver, apply, distances
+from flipfast import LIGHTS_OUT, Board, Game, LimitError, Solver, apply, canonical, distances
 from flipfast.engines.algebra.howell import howell_of
 from flipfast.engines.algebra.linear import system_of
 from flipfast.engines.algebra.shortest import search
@@ -106,6 +106,13 @@ def bench_worst_board(figures):
     )
     times = figures.compare(histogram, worst, rounds=5)
     figures.time_ratio("17x17: the histogram of its 2^289 boards, against finding its worst board", times)
+
+
+def bench_canonical(figures):
+    boards = random_boards(5, 1e6)
+    assert (canonical(boards, game=LIGHTS_OUT) == least_images(boards)).all()
+    times = figures.compare(lambda: canonical(boards, game=LIGHTS_OUT), lambda: least_images(boards), rounds=7)
+    figures.speed_up("`canonical` on 1M 5x5 boards, against NumPy code for that one size", times)
 
 
 def bench_huge_board(figures, folder):

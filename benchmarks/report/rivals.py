@@ -84,3 +84,13 @@ def cp_sat(board: np.ndarray, states: int) -> int:
     solver = cp_model.CpSolver()
     assert solver.solve(model) == cp_model.OPTIMAL
     return round(solver.objective_value)
+
+
+def least_images(boards):
+    """The canonical forms of squares of up to 32 cells. Each image is a number, with its first cell on top."""
+    count, side, _ = boards.shape
+    places = (1 << np.arange(side * side, dtype=np.uint32)[::-1]).reshape(side, side)
+    turned = [np.rot90(each, turns).ravel() for each in (places, places.T) for turns in range(4)]
+    least = (boards.reshape(count, -1) @ np.transpose(turned)).min(axis=1)
+    bits = np.unpackbits(least.astype(">u4").view(np.uint8).reshape(count, 4), axis=1)
+    return bits[:, -side * side :].reshape(boards.shape)

@@ -31,14 +31,18 @@ def sink_from(args: Namespace, inputs: Sequence[Input] = (), rewrites: bool = Fa
     return Sink(args.output, inputs, rewrites)
 
 
-def check_extension(args: Namespace, sink: Sink, format: str = "") -> None:
-    """Refuse or warn if the output's extension suggests something other than `format` (or plain text)."""
+def check_extension(args: Namespace, sink: Sink, format: str = "", writes_json: bool = False) -> None:
+    """Refuse or warn if the output's extension suggests something other than `format` (or plain text).
+
+    `writes_json` says that the command could take --format json.
+    """
     extension = sink.extension
     if extension in BINARY_EXTENSIONS:
         raise OptionError(f"this command writes text, not .{extension} files", sink.name)
     if extension in PLAIN_EXTENSIONS or extension.isdigit() or TEXT_EXTENSIONS.get(extension, extension) == format:
         return
-    note(args, f"{sink.name} will hold {format or 'plain text'}, whatever .{extension} stands for")
+    hint = "; --format json writes JSON" if extension == "json" and writes_json else ""
+    note(args, f"{sink.name} will hold {format or 'plain text'}, whatever .{extension} stands for{hint}")
 
 
 def exit_on_signals() -> None:

@@ -21,7 +21,7 @@ from ..pipeline.driver import Meter, Pipeline
 from ..pipeline.solve_file import solve_file
 from ..readers.options import ReadOptions
 from ..results import Summary
-from ..writers import BINARY_EXTENSIONS, TEXT_EXTENSIONS, Style
+from ..writers import BINARY_EXTENSIONS, TABLE_FORMATS, TEXT_EXTENSIONS, Style
 from ..writers.templates import FIELDS, FORMATS
 from . import flags
 from .arguments import any_text
@@ -79,7 +79,7 @@ def _solve(args: Namespace, engines: EngineCache, pipeline: Pipeline, sink: Sink
         return summary
     table_format = sink.table_format or _table_format(args, sink.extension)
     if sink.extension not in BINARY_EXTENSIONS:
-        check_extension(args, sink, table_format)
+        check_extension(args, sink, table_format, writes_json=not args.set)
     if (
         args.rule_column
         and not args.set
@@ -124,4 +124,4 @@ def _table_format(args: Namespace, extension: str) -> str:
     if args.template is not None:
         return TEXT_EXTENSIONS.get(extension, extension if extension in ("tsv", "json", "md", "html", "xml") else "")
     format: str = args.format or TEXT_EXTENSIONS.get(extension, "")
-    return format if format in TEXT_EXTENSIONS else ""
+    return format if format in TABLE_FORMATS else ""

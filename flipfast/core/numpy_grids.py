@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from ..errors import BoardError, quote
 from ..game import Game, size_hint
 from ..kernels import Kernel
-from ..kernels.contract import FIXED, KERNEL_CELLS, Step
+from ..kernels.contract import FIXED, KERNEL_CELLS, Step, pack
 from ..packing import Size
 from ..parsing.boards import expected_values
 from .grids import Grids, Shape
+from .puzzle import Puzzle
 
 WORD_CELLS = 64  # above this, packed integers are Python's
 NO_CELL = 255
@@ -50,11 +51,7 @@ class Packer:
             return Grids(shape, self._scanner.scan(cells.reshape(-1).data, 0, cells.size).boards)
         if cells.max() >= shape.states:
             cells = cells[: np.argmax((cells >= shape.states).any(axis=1))]
-        if shape.states > 2:
-            return Grids(shape, cells.reshape(-1).data)
-        packed = np.zeros((len(cells), shape.width), np.uint8)
-        packed[:, : (shape.cells + 7) // 8] = np.packbits(cells, axis=1, bitorder="little")
-        return Grids(shape, packed.reshape(-1).data)
+        return from_cells(cells, shape)
 
     def fault(self, array: NDArray[Any]) -> tuple[tuple[int, ...], str]:
         """Where in the first grid of an array a value is wrong, and why."""
@@ -83,9 +80,8 @@ class Packer:
         return np.ascontiguousarray(cells).reshape(len(array), self.shape.cells)
 
     def _limit(self, array: NDArray[Any]) -> int:
-        """A float holds only so many bits exactly."""
         cells = self.shape.cells
-        return 1 << (min(cells, np.finfo(array.dtype).nmant + 1) if array.dtype.kind == "f" else cells)
+        return 1 << (min(cells, exact_bits(array.dtype)) if array.dtype.kind == "f" else cells)
 
     def _pack_integers(self, array: NDArray[Any]) -> Grids:
         shape = self.shape
@@ -99,6 +95,20 @@ class Packer:
                 break
             values.append(int(value))
         return Grids.of(shape, values)
+
+
+def exact_bits(dtype: np.dtype[Any]) -> int:
+    """Return how many bits of a packed integer a type of number holds exactly."""
+    return int(np.finfo(dtype).nmant) + 1 if dtype.kind == "f" else 8 * dtype.itemsize - (dtype.kind == "i")
+
+
+def from_cells(cells: NDArray[np.uint8], shape: Shape) -> Grids:
+    """Pack an array that has a row of valid cells for each grid."""
+    if shape.states > 2:
+        return Grids(shape, cells.reshape(-1).data)
+    packed = np.zeros((len(cells), shape.width), np.uint8)
+    packed[:, : (shape.cells + 7) // 8] = np.packbits(cells, axis=1, bitorder="little")
+    return Grids(shape, packed.reshape(-1).data)
 
 
 def to_array(grids: Grids, each: tuple[int, ...]) -> NDArray[Any]:
@@ -126,3 +136,13 @@ def dimensions_like(each: tuple[int, ...], shape: Shape) -> tuple[int, ...]:
     if len(each) < 2:
         return (shape.cells,) if each else ()
     return (*each[:-2], *shape.size)
+
+
+def button_matrix(puzzle: Puzzle) -> NDArray[np.uint8]:
+    """Make a matrix with a row for each button, which holds what the button adds to each cell."""
+    cells = puzzle.shape.cells
+    matrix = np.zeros((len(puzzle.masks), cells), np.uint8)
+    for masks in puzzle.layers:
+        packed = np.frombuffer(pack(masks, (cells + 7) // 8), np.uint8).reshape(len(masks), -1)
+        matrix += np.unpackbits(packed, axis=1, count=cells, bitorder="little")
+    return matrix

@@ -10,7 +10,7 @@ from ..parsing.symbols import alphabets_for
 
 COUNT_LINES = ("auto", "yes", "no")
 RULES = ("goal", "size", "rows", "cols", "pattern", "wrap", "states", "buttons", "holes")
-ANSWERS = ("status", "distance", "moves", "presses", "ways", "hints")
+ANSWERS = ("status", "distance", "moves", "presses", "ways", "hints", "canonical")
 
 
 def ignore_note(message: str) -> None:

@@ -21,7 +21,7 @@ from ..pipeline.solve_file import solve_file as run_pipeline
 from ..readers.options import ReadOptions
 from ..results import Record, Solution, Solutions, Summary
 from ..writers import Style
-from .one_board import make_solution, read_single, solution_of
+from .one_board import is_many_boards, make_solution, read_single, solution_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -202,6 +202,21 @@ def apply(boards: Any, presses: Any = None, *, game: Game = FLIP, moves: Any = N
     return apply(boards, presses, moves, _solver(game)._engines)
 
 
+def canonical(boards: Any, *, game: Game = FLIP) -> Any:
+    """Return the least image under the game's symmetries: a Board for one board, and an array for many.
+
+    Two boards have the same canonical form if one is the other, turned or mirrored in a way that keeps the rules.
+    """
+    from ..core.symmetry import canonical_forms
+    from .arrays import canonical_many
+
+    engines = _solver(game)._engines
+    if is_many_boards(boards, game):
+        return canonical_many(boards, engines)
+    puzzle, board = read_single(boards, engines)
+    return puzzle.shape.board(canonical_forms(puzzle, Grids.one(puzzle.shape, board))[0], puzzle.own_holes)
+
+
 def generate(
     count: int | str,
     *,
@@ -210,15 +225,16 @@ def generate(
     seed: int | None = None,
     repeats: bool = False,
     unique: bool = False,
+    up_to_symmetry: bool = False,
 ) -> Iterator[Board]:
     """`count` random boards, or "all" that match; distinct unless `repeats`; by default solvable and not yet solved.
 
     `distance` is an exact number of moves, a range of them such as (3, 6) or "3-6", "impossible" or "any". With
-    `unique`, each board has exactly one optimal solution.
+    `unique`, each board has exactly one optimal solution. With `up_to_symmetry`, no two have the same canonical form.
     """
     from ..tools.generate.levels import Levels
 
-    blocks = Levels(EngineCache(game), seed, unique).blocks(count, distance, repeats)
+    blocks = Levels(EngineCache(game), seed, unique, up_to_symmetry).blocks(count, distance, repeats)
     return (block.shape.board(board) for block in blocks for board in block.values())
 
 

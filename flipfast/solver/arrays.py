@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from ..core.batch import ALWAYS_OPTIMAL_BELOW, Answers, Batch
 from ..core.grids import Grids, Shape
-from ..core.numpy_grids import Packer, dimensions_like, empty_array, size_of_array, to_array
+from ..core.numpy_grids import Packer, dimensions_like, empty_array, exact_bits, size_of_array, to_array
 from ..core.puzzle import Puzzle
+from ..core.symmetry import canonical_forms
 from ..core.workers import ordered_map
 from ..engines import EngineCache
 from ..engines.moves import effects
@@ -173,6 +174,22 @@ def apply_many(boards: Any, presses: Any, moves: Any, engines: EngineCache) -> N
         before, change = (to_array(each, starts.each) for each in (without_holes, effect_of(some)))
         result[start : start + step] = before ^ change if shape.states == 2 else (before + change) % shape.states
     return result
+
+
+def canonical_many(boards: Any, engines: EngineCache) -> NDArray[Any]:
+    """Return the canonical forms of many boards, in an array like theirs."""
+    array = _as_array(boards, engines, "boards")
+    puzzle = engines.puzzle(size_of_array(array.shape, engines.game.size, "boards", engines.game))
+    grids, result = (
+        GridArray(array, puzzle.shape, engines, "boards"),
+        empty_array(len(array), puzzle.shape, array.shape[1:]),
+    )
+    for start in range(0, len(array), grids.chunk):
+        forms = canonical_forms(puzzle, grids.grids(start, grids.chunk))
+        result[start : start + grids.chunk] = to_array(forms, grids.each)
+    # The canonical form of a small packed integer can be too large for its type.
+    is_too_large = array.ndim == 1 and array.dtype.kind != "O" and exact_bits(array.dtype) < puzzle.shape.cells
+    return result if is_too_large else result.astype(array.dtype, copy=False)
 
 
 def _as_array(boards: Any, engines: EngineCache, label: str) -> NDArray[Any]:

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from ..board import as_board
+from ..board import Board, as_board
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..engines import EngineCache
+from ..errors import BoardError
+from ..game import Game
 from ..kernels.contract import Detail
 from ..parsing.symbols import Alphabets
 from ..readers.text.cursor import has_own_rules
@@ -35,3 +37,16 @@ def make_solution(puzzle: Puzzle, board: int, presses: int, is_optimal: bool) ->
 
     goal = puzzle.goals[0] if len(puzzle.goals) == 1 else play(puzzle, board, presses)
     return Solution(puzzle.press_shape.board(presses), puzzle.shape.board(goal, puzzle.own_holes), is_optimal)
+
+
+def is_many_boards(boards: Any, game: Game) -> bool:
+    """Whether this is an array of boards. What can be read as one board of the game is one."""
+    if isinstance(boards, Board | str | bytes):
+        return False
+    shape = getattr(boards, "shape", ())
+    if len(shape) > 2 or (len(shape) == 2 and game.size not in (None, shape)):
+        return True
+    try:
+        return game.size not in (None, as_board(boards, states=game.states).size)
+    except BoardError:
+        return True

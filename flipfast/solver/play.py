@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..board import Board, as_board
+from ..board import as_board
 from ..core.grids import Shape
 from ..engines import EngineCache
 from ..engines.moves import check_not_on_holes, pack_moves, play
 from ..errors import BoardError, OptionError, as_integer, quote
-from ..game import Game
 from ..packing import size_text
 from ..results import Moves, Solution, Solutions
-from .one_board import read_single
+from .one_board import is_many_boards, read_single
 
 AS_MOVES = "; for (row, col) pairs, use moves="
 
@@ -23,7 +22,7 @@ def apply(boards: Any, presses: Any, moves: Any, engines: EngineCache) -> Any:
         presses, moves = None, presses
     game = engines.game
     is_many = isinstance(presses, Solutions) or getattr(presses, "ndim", 0) > 2 or _are_indices(moves)
-    if is_many or _is_many(boards, game):
+    if is_many or is_many_boards(boards, game):
         from .arrays import apply_many
 
         return apply_many(boards, presses, moves, engines)
@@ -65,16 +64,3 @@ def _as_pair(move: Any) -> tuple[int, int] | None:
 def _are_indices(moves: Any) -> bool:
     """Whether these are the moves of many boards, in an array."""
     return getattr(moves, "ndim", 0) == 1 and len(moves) > 0
-
-
-def _is_many(boards: Any, game: Game) -> bool:
-    """Whether this is an array of boards. What can be read as one board of the game is one."""
-    if isinstance(boards, Board | str | bytes):
-        return False
-    shape = getattr(boards, "shape", ())
-    if len(shape) > 2 or (len(shape) == 2 and game.size not in (None, shape)):
-        return True
-    try:
-        return game.size not in (None, as_board(boards, states=game.states).size)
-    except BoardError:
-        return True

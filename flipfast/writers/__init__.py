@@ -8,11 +8,12 @@ from ..files.formats import ARROW_EXTENSIONS, require_pyarrow
 from ..files.sink import Sink
 from ..kernels import Kernel
 from .base import Writer
-from .lines import TextWriter
+from .lines import JsonWriter, TextWriter
 from .templates import CSV_COLUMNS, make_template
 
 # The format that the extension of -o asks for.
 TEXT_EXTENSIONS = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
+TABLE_FORMATS = ("csv", "jsonl", "json")
 BINARY_EXTENSIONS = ("npy", *ARROW_EXTENSIONS)
 
 
@@ -46,4 +47,5 @@ def make_writer(sink: Sink, style: Style, set_fields: Mapping[str, str], kernel:
         columns = {name: name for name in CSV_COLUMNS}
         return ArrowWriter(sink, ARROW_EXTENSIONS[sink.extension], no_columns, columns, kernel)
     format = TEXT_EXTENSIONS.get(sink.extension, "distance") if style.format is None else style.format
-    return TextWriter(sink, make_template(format, style.template, str(style.impossible), sink.is_terminal), kernel)
+    template = make_template(format, style.template, str(style.impossible), sink.is_terminal)
+    return JsonWriter(sink, template, kernel) if format == "json" else TextWriter(sink, template, kernel)

@@ -20,7 +20,7 @@ from .placeholders import Field
 from .templates import COLUMN_FIELDS, Template
 
 NUMBER_TYPES = {"index": pa.int64(), "distance": pa.int32(), "ways": pa.int64()}
-ALWAYS_THERE = ("status", "board")  # the other answers are null for an impossible board
+ALWAYS_THERE = ("status", "board", "canonical")  # the other answers are null for an impossible board
 GROUP_ROWS = 1 << 17
 GROUP_BYTES = 1 << 24
 

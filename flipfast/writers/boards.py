@@ -65,6 +65,8 @@ def _template(puzzle: Puzzle, format: str, symbols: str) -> Template:
 class GameId(Field):
     """A game ID of Simon Tatham's Flip."""
 
+    column = BOARD
+
     def __init__(self, puzzle: Puzzle) -> None:
         shape = puzzle.shape
         if shape.states > 2 or puzzle.holes or puzzle.press_shape is not shape or puzzle.goals != [0]:

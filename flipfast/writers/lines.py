@@ -10,7 +10,7 @@ from ..files.sink import Sink
 from ..kernels import Kernel
 from ..kernels.contract import KERNEL_CELLS, Bytes, Piece, RenderColumn
 from .base import Writer
-from .placeholders import BOARD, HINTS, PRESSES, Context, Names, by_distance, encode, grids_of
+from .placeholders import NAMES, Context, Names, by_distance, encode, grids_of
 from .templates import LineTemplate, Template
 
 if TYPE_CHECKING:
@@ -47,8 +47,10 @@ class Lines:
         renderer = self.renderer(Context(puzzle, answers.proven, state, source), count)
         if renderer is None:
             return self._one_by_one(batch, answers)
-        grids = [grids_of(column, batch, answers) for column in (BOARD, PRESSES, HINTS)]
-        columns = [*(RenderColumn(each.data, each.shape.width) for each in grids), names]
+        columns = [*[RenderColumn(b"")] * NAMES, names]
+        for column in self.template.grid_columns:
+            grids = grids_of(column, batch, answers)
+            columns[column] = RenderColumn(grids.data, grids.shape.width)
         if batch.rows is not None:
             columns += [texts.column() for texts in batch.rows.kept]
         return renderer.render(count, batch.before + 1, answers.distances, answers.ways, columns)
@@ -137,3 +139,17 @@ class TextWriter(Writer[Bytes]):
 
     def finish(self) -> None:
         self.write(b"")
+
+
+class JsonWriter(TextWriter):
+    """Writes one JSON array. The template puts a comma before each object, and the first comma becomes the bracket."""
+
+    _is_empty = True
+
+    def write(self, part: Bytes) -> None:
+        if self._is_empty:
+            part, self._is_empty = b"[" + part[1:], False
+        self._sink.write(part)
+
+    def finish(self) -> None:
+        self._sink.write(b"[]\n" if self._is_empty else b"\n]\n")

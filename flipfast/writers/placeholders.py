@@ -12,7 +12,7 @@ from ..kernels.contract import BY_DISTANCE, GRID_BYTE, INDEX, SPAN, WAYS, Detail
 from ..packing import DIGITS, cells_on, one_line, to_rows, widen
 
 # The kernel's columns. Those of a table's kept text come last.
-BOARD, PRESSES, HINTS, NAMES, KEPT = range(5)
+BOARD, PRESSES, HINTS, CANONICAL, NAMES, KEPT = range(6)
 
 
 class Names(Enum):
@@ -58,6 +58,7 @@ class Field:
 
     wanted = Detail.DISTANCES
     is_answer = True  # An impossible or a damaged board has no value for such a field.
+    column: int | None = None  # the grid that it shows, if any
 
     def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
         raise NotImplementedError
@@ -175,11 +176,13 @@ class Ways(Field):
 class Grid(Field):
     """All the cells of the board, of its presses or of its hints."""
 
+    column: int
+
     def __init__(self, column: int, symbols: str = DIGITS, between_cells: str = "", between_rows: str = "/") -> None:
         self.column, self._between_cells, self.between_rows = column, between_cells, between_rows
         self._symbols = str.maketrans(DIGITS[: len(symbols)], symbols)
-        self.wanted = {BOARD: Detail.DISTANCES, PRESSES: Detail.PRESSES, HINTS: Detail.TIES}[column]
-        self.is_answer = column != BOARD
+        self.wanted = {PRESSES: Detail.PRESSES, HINTS: Detail.TIES}.get(column, Detail.DISTANCES)
+        self.is_answer = column in (PRESSES, HINTS)
 
     def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
         return encode(self._text(grids_of(self.column, batch, answers)[n], batch.puzzle))
@@ -198,7 +201,7 @@ class Grid(Field):
         return self._place(shape.cells, shape)
 
     def _shape(self, puzzle: Puzzle) -> Shape:
-        return puzzle.shape if self.column == BOARD else puzzle.press_shape
+        return puzzle.press_shape if self.is_answer else puzzle.shape
 
     def _place(self, cell: int, shape: Shape) -> int:
         row = cell // shape.size[1]
@@ -206,7 +209,7 @@ class Grid(Field):
 
     def _text(self, grid: int, puzzle: Puzzle) -> str:
         shape = self._shape(puzzle)
-        rows = to_rows(grid, shape.size, shape.states, puzzle.holes if self.column == BOARD else 0)
+        rows = to_rows(grid, shape.size, shape.states, 0 if self.is_answer else puzzle.holes)
         rows = [row.translate(self._symbols) for row in rows]
         if self._between_cells:
             rows = list(map(self._between_cells.join, rows))
@@ -214,24 +217,31 @@ class Grid(Field):
 
 
 class BoardText(Grid):
-    """The board in a table of answers. A board with its own rules is written with them, so that it reads back."""
+    """The board, or its canonical form, as a table of answers holds it.
 
-    def __init__(self, quote: str = "") -> None:
-        super().__init__(BOARD)
+    A board with its own rules is written with them, between two `quote`s, so that it reads back.
+    """
+
+    def __init__(self, column: int = BOARD, quote: str = "") -> None:
+        super().__init__(column)
         self._quote = quote
 
     def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+        board = batch.boards[n] if self.column == BOARD else grids_of(self.column, batch.slice(n, 1), answers)[0]
         if not batch.puzzle.has_own_rules:
-            return super().text(batch, answers, n)
+            return encode(self._text(board, batch.puzzle))
         from .own_rules import own_rules_line
 
-        return encode(self._quote + own_rules_line(batch.puzzle, batch.boards[n]) + self._quote)
+        return encode(self._quote + own_rules_line(batch.puzzle, board) + self._quote)
+
+    def damaged_text(self, record: Damaged) -> bytes:
+        return b"Invalid"
 
 
 class MovesField(Field):
     """The presses as a list of moves. `pattern` formats a row and a column, which count from `base`."""
 
-    wanted = Detail.PRESSES
+    wanted, column = Detail.PRESSES, PRESSES
 
     def __init__(self, pattern: bytes, between: bytes, base: int) -> None:
         self._pattern, self._between, self._base = pattern, between, base
@@ -261,4 +271,8 @@ class MovesField(Field):
 def grids_of(column: int, batch: Batch, answers: Answers) -> Grids:
     if column == BOARD:
         return batch.boards
+    if column == CANONICAL:
+        from ..core.symmetry import canonical_forms
+
+        return canonical_forms(batch.puzzle, batch.boards)
     return answers.presses if column == PRESSES else answers.hints

@@ -13,7 +13,7 @@ from ..kernels import Kernel
 from ..kernels.contract import Bytes
 from .base import Writer
 from .lines import Lines
-from .placeholders import Field, Kept, encode
+from .placeholders import CANONICAL, BoardText, Field, Kept, encode
 from .templates import COLUMN_FIELDS, Template
 
 NUMBERS = ("distance", "ways")
@@ -112,7 +112,9 @@ def _template(rows: Rows) -> Template:
         parts: list[bytes | Field] = [Kept(0)]
         for number, slot in enumerate(rows.slots, 1):
             parts.append(encode(slot.prefix))
-            if status is not None:
+            if slot.answer == "canonical" and status != b"invalid":
+                parts += [quote, BoardText(CANONICAL, quote="" if rows.is_json else '"'), quote]
+            elif status is not None:
                 parts.append(quote + status + quote if slot.answer == "status" else nothing)
             elif slot.answer in NUMBERS:
                 parts.append(COLUMN_FIELDS[slot.answer])

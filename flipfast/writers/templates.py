@@ -8,6 +8,7 @@ from ..errors import OptionError, of_type, one_of, quote
 from ..files.escaping import csv_field, json_string, printable
 from ..kernels.contract import Detail
 from .placeholders import (
+    CANONICAL,
     HINTS,
     PRESSES,
     BoardText,
@@ -23,7 +24,7 @@ from .placeholders import (
     encode,
 )
 
-FORMATS = ("distance", "moves", "presses", "csv", "jsonl")
+FORMATS = ("distance", "moves", "presses", "hints", "csv", "jsonl", "json")
 LineTemplate = Sequence[bytes | Field]
 
 CSV_COLUMNS = ("index", "name", "board", "status", "distance", "presses")
@@ -39,6 +40,7 @@ FIELDS: dict[str, Field] = {
     "grid": Grid(PRESSES, between_cells=" ", between_rows="\n"),
     "ways": Ways(),
     "hints": Grid(HINTS),
+    "canonical": BoardText(CANONICAL),
 }
 COLUMN_FIELDS: dict[str, Field] = {**FIELDS, "status": Status(), "board": BoardText()}  # what a table's column can hold
 
@@ -54,6 +56,7 @@ class Template:
         self.wanted = max([field.wanted for field in fields], default=Detail.DISTANCES)
         self.shows_only_distances = all(isinstance(field, Index | Distance | Status) for field in fields)
         self.shows_only_presses = all(field.wanted == Detail.PRESSES for field in fields if field.is_answer)
+        self.grid_columns = {field.column for field in fields if field.column is not None}
         self.shows_file = any(isinstance(field, File) for field in fields)
         self.name = next((field for field in fields if isinstance(field, Name)), None)
 
@@ -64,11 +67,14 @@ def make_template(format: str, template: str | None, impossible: str, to_termina
     if one_of("--format", format, FORMATS) == "csv":
         return _csv(to_terminal)
     if format == "jsonl":
-        return _jsonl()
+        return _json_objects(b"", b"\n")
+    if format == "json":
+        return _json_objects(b",\n", b"")
     lines: dict[str, LineTemplate] = {
         "distance": [Distance(), b"\n"],
         "moves": [Distance(), MovesField(b" r%dc%d", b"", 1), b"\n"],
         "presses": [Grid(PRESSES), b"\n"],
+        "hints": [Grid(HINTS), b"\n"],
     }
     return Template(lines[format], [encode(impossible) + b"\n"], [b"Invalid\n"])
 
@@ -84,13 +90,13 @@ def _csv(to_terminal: bool) -> Template:
     )
 
 
-def _jsonl() -> Template:
-    start: LineTemplate = [b'{"index": ', Index(), b', "name": ', Name(json_string, b'"'), b', "board": ']
+def _json_objects(before: bytes, after: bytes) -> Template:
+    start: LineTemplate = [before + b'{"index": ', Index(), b', "name": ', Name(json_string, b'"'), b', "board": ']
     board: LineTemplate = [*start, b'"', BoardText(), b'", "status": "']
     solution: LineTemplate = [b'", "distance": ', Distance(), b', "presses": "', Grid(PRESSES), b'", "moves": [']
-    nothing = b'", "distance": null, "presses": null, "moves": null}\n'
+    nothing = b'", "distance": null, "presses": null, "moves": null}' + after
     return Template(
-        [*board, Status(), *solution, MovesField(b"[%d, %d]", b", ", 0), b"]}\n"],
+        [*board, Status(), *solution, MovesField(b"[%d, %d]", b", ", 0), b"]}" + after],
         [*board, b"impossible" + nothing],
         [*start, b'null, "status": "invalid' + nothing],
     )

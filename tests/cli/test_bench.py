@@ -62,6 +62,6 @@ def test_refusals_and_files_named_like_commands():
 
 
 def test_a_board_past_the_limits_of_pure_python_gets_the_other_rows():
-    buttons = " ".join(f"({cell % 2})" for cell in range(24))
-    status, out, err = run("bench", "-", *QUICK, "--format", "csv", stdin=f"[##] {buttons}\n")
+    rules = "--game", "lights-out", "--size", 1, "--states", 3, "--buttons", "(0)" * 12
+    status, out, err = run("bench", "-", *QUICK, *rules, "--format", "csv", stdin="1/\n")
     assert status == 0 and {backend for *_, backend in rows_of(out)} == {"native"} and "left out" in err

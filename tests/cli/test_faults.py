@@ -2,6 +2,7 @@
 
 import io
 import os
+import random
 import signal
 import stat
 import subprocess
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from helpers import COMMAND, chunks_of, run
-from oracles import ANSWERS, FOUR, PAIR
+from oracles import ANSWERS, FOUR, PAIR, play, rows_of
 
 from flipfast import BoardError, Solver
 
@@ -115,12 +116,17 @@ def test_signals_during_output(old_output, number, status):
         left.unlink()
 
 
+def hard_board(side, pattern):
+    moves = [divmod(cell, side) for cell in random.Random(0).sample(range(side * side), side * side // 2)]
+    return "/".join(rows_of(play(0, moves, (side, side), pattern), (side, side)))
+
+
 @pytest.mark.parametrize(
     ("flags", "text"),
     [
         ("--game lights-out", "1/\n" + ("1" * 95 + "/") * 95),
         ("--game lights-out --max-nullity 64 --backend python --threads 2", "1/\n" + ("1" * 95 + "/") * 95),
-        ("--game lights-out --max-nullity 48 --pattern row-column", "1/\n" + ("1" * 25 + "/") * 25),
+        ("--game lights-out --max-nullity 48 --pattern row-column", "1/\n" + hard_board(25, "row-column")),
         ("--game lights-out --max-nullity 64 --states 3 --size 1x1 --buttons " + "(0)" * 30, "0/\n1/\n"),
         ("--method bfs --backend python", PAIR * 500_000),
     ],

@@ -14,7 +14,7 @@ from flipfast import FLIP, LIGHTS_OUT, Board, BoardError, FlipfastError, Game, S
 
 def test_public_names_stay():
     names = """FLIP LIGHTS_OUT Board BoardError FlipfastError Game LimitError Record Solution Solutions Solver Summary
-        apply distance distances generate read_boards solutions solve solve_file solve_many"""
+        apply canonical distance distances generate read_boards solutions solve solve_file solve_many"""
     assert sorted(flipfast.__all__) == sorted(names.split())
     assert all(hasattr(flipfast, name) and name in dir(flipfast) for name in flipfast.__all__)
 

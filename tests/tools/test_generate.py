@@ -1,5 +1,6 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 from helpers import answers, run
 from oracles import brute_force, by_elimination
@@ -74,10 +75,17 @@ def test_solvable_boards_need_no_search():
         (1, {"game": FIVE, "distance": 16}, "no board needs 16 moves"),
         (1, {"game": FIVE, "distance": 10**30}, "no board needs"),
         (8000, {"game": FIVE, "distance": 15}, "only 7350 boards need 15 moves"),
-        (26, {"game": FIVE, "distance": 1}, "25 boards need 1 move"),
+        (26, {"game": FIVE, "distance": 1}, "only 25 boards need 1 move"),
+        (400, {"game": FIVE, "distance": "1-2"}, "only 325 boards need 1 to 2 moves"),
+        (300, {"game": Game(goal="off", size=17), "distance": 1}, "only 289 boards"),
+        (1, {"game": FIVE, "distance": 14, "unique": True}, "no board with one optimal solution needs 14"),
+        (1, {"game": Game(goal="either", size=5), "distance": 13, "unique": True}, "no board with one optimal"),
+        (7, {"game": FIVE, "distance": 1, "up_to_symmetry": True}, "up to symmetry, only 6 boards"),
+        (11, {"game": Game(goal="off", size=7), "distance": 1, "up_to_symmetry": True}, "only 10 boards"),
+        (1, {"game": Game(goal="off", size=17), "distance": 200}, "no board needs 200"),
         (1, {"game": Game(goal="off", size=9), "distance": 60}, "gave up"),
         (10**9, {"game": Game(goal="off", size=7)}, "--repeats"),
-        ("all", {"game": FIVE}, r"this has 2\^25"),
+        ("all", {"game": Game(goal="off", size=6)}, r"this has 2\^36"),
     ],
 )
 @pytest.mark.slow
@@ -87,20 +95,28 @@ def test_what_cannot_be_met_is_refused_before_any_board(count, options, message)
 
 
 @pytest.mark.parametrize(
-    "options", [{"game": LIGHTS_OUT}, {"distance": "6-3"}, {"distance": -1}, {"seed": "x"}], ids=str
+    "options",
+    [
+        {"game": LIGHTS_OUT},
+        {"distance": "6-3"},
+        {"distance": -1},
+        {"seed": "x"},
+        {"repeats": True, "up_to_symmetry": True},
+    ],
+    ids=str,
 )
 def test_bad_arguments(options):
     with pytest.raises(FlipfastError):
         generate(1, **options)
 
 
-@pytest.mark.parametrize("format", ["grid", "line", "csv", "jsonl"])
+@pytest.mark.parametrize("format", ["grid", "line", "csv", "jsonl", "json"])
 @pytest.mark.parametrize("size", ["1", "1x3", "3x1", "2x3", "4", "9"])
 @pytest.mark.slow
 def test_what_is_written_reads_back(size, format):
     rules = "--game", "lights-out", "--size", size
     status, text, _ = run("generate", 300, "--repeats", "--distance", 1, "--format", format, *rules)
-    game = Game(goal="off", size=size if format in ("csv", "jsonl") or size == "9" else None)
+    game = Game(goal="off", size=size if format in ("csv", "jsonl", "json") or size == "9" else None)
     assert status == 0 and answers(text, game=game) == "1\n" * 300
 
 
@@ -109,3 +125,17 @@ def test_the_command_writes_the_library_boards():
     assert run("generate", 300, "--seed", 7)[1] == "\n\n".join(boards) + "\n"
     assert run("generate", 300, "--seed", 7, "--format", "line")[1].split() == [b.replace("\n", "/") for b in boards]
     assert run("generate", 300, "--distance", 6)[:2] == (2, "")
+
+
+def test_all_lists_a_larger_game():
+    boards = list(generate("all", game=FIVE, distance=15))
+    assert len(set(boards)) == 7350 and set(distances(boards, game=FIVE).tolist()) == {15}
+
+
+@pytest.mark.parametrize("count", [0, 70_000])
+def test_boards_as_an_array(count):
+    flags = "--game", "lights-out", "--size", "2x3", "--repeats", "--seed", 1
+    assert run("generate", count, *flags, "-o", "boards.npy") == (0, "", "")
+    boards, game = np.load("boards.npy"), Game(goal="off", size=(2, 3))
+    assert (boards.shape, boards.dtype) == ((count, 2, 3), np.uint8)
+    assert boards.tolist() == [list(map(list, each.cells)) for each in generate(count, game=game, repeats=True, seed=1)]

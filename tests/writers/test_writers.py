@@ -4,14 +4,15 @@ import json
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
-from helpers import answers
+from helpers import answers, as_file, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import FOUR, NONE, PAIR, flip_answers, flip_text, play, rows_of
 from strategies import seeds, sizes
 
-from flipfast import Board, FlipfastError, Game, solve, solve_file
+from flipfast import Board, FlipfastError, Game, solve, solve_file, solve_many
 
 TEMPLATE = r"{name}:{index}{index} {{{moves}}}\n{grid}|{name}|{presses}é{distance}"
 
@@ -100,3 +101,24 @@ def test_no_answer_is_lost_however_long_its_line(kernel, length):
     out = io.BytesIO()
     solve_file("in.txt", out, impossible=word)
     assert out.getvalue().decode() == flip_answers(boards).replace("Impossible", word)
+
+
+@pytest.mark.parametrize("count", [0, 1, 300])
+def test_json_is_the_objects_of_jsonl_in_one_array(kernel, count):
+    text = ("N/A\n" + PAIR) * count
+    array, lines = (
+        answers(FOUR * min(count, 1) + text, format=format, keep_going=True) for format in ("json", "jsonl")
+    )
+    assert array == ("[\n" + ",\n".join(lines.splitlines()) + "\n]\n" if count else "[]\n")
+
+
+def test_a_json_name_gets_a_note_that_suggests_the_format():
+    assert "--format json" in run("-o", "a.json", stdin=PAIR)[2]
+    assert run("-o", "a.json", "--format", "json", stdin=PAIR) == (0, "", "")
+    assert run("a.json")[1] == "4\nImpossible\n"
+
+
+def test_hints_as_text_and_as_an_array():
+    assert answers(PAIR, format="hints") == answers(PAIR, template="{hints}")
+    solve_file(as_file(PAIR), "hints.npy", format="hints")
+    assert np.load("hints.npy").tolist() == solve_many([FOUR, NONE], ties=True).hints.tolist()

@@ -15,9 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.grids import Grids
-from ...core.numpy_grids import to_array
+from ...core.numpy_grids import button_matrix, to_array
 from ...core.puzzle import Puzzle
-from ...kernels.contract import pack
 
 Matrix = NDArray[np.uint8]
 
@@ -52,16 +51,6 @@ class Howell:
 @lru_cache(maxsize=2)
 def howell_of(puzzle: Puzzle) -> Howell:
     return Howell(puzzle)
-
-
-def button_matrix(puzzle: Puzzle) -> Matrix:
-    """Make a matrix with a row for each button, which holds what the button adds to each cell."""
-    cells = puzzle.shape.cells
-    matrix = np.zeros((len(puzzle.masks), cells), np.uint8)
-    for masks in puzzle.layers:
-        packed = np.frombuffer(pack(masks, (cells + 7) // 8), np.uint8).reshape(len(masks), -1)
-        matrix += np.unpackbits(packed, axis=1, count=cells, bitorder="little")
-    return matrix
 
 
 def multiples_of(row: Matrix, states: int) -> Matrix:

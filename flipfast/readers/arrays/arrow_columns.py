@@ -13,6 +13,7 @@ from ...core.puzzle import Puzzle
 from ...core.texts import Texts
 from ...errors import BoardError
 from ..options import ReadOptions
+from ..tables.fields import Packed
 from .columns import Column, scan_like
 from .npy import ArrayColumn
 
@@ -41,6 +42,8 @@ class ArrowColumn(Column):
         value = self._array[n].as_py()
         if value is None:
             raise BoardError("the board is null")
+        if isinstance(value, int) and not isinstance(value, bool):
+            return Packed(value)
         if not isinstance(value, int | float):
             return value
         if not self._game.size:

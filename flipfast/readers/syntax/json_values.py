@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from ...files.formats import field_key
 from ...parsing.boards import MAX_NESTING, Form, parse_board
 from ..options import ReadOptions
 
-MAX_DIGITS = 99  # A longer integer stays text, since converting it would be slow.
+MAX_DIGITS = 99
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = re.compile(rf'{STRING}|[\[\]{{}}:,]|[^\s\[\]{{}}:,"]++'.encode(), re.DOTALL)
 
@@ -50,10 +51,18 @@ class Number(float):
         self.spelling = spelling
 
 
-def _integer(text: str) -> int | Number | str:
+class LongInteger(str):
+    """An integer of very many digits. It stays text until it is needed, since converting it is slow."""
+
+    def value(self) -> int | None:
+        """Return None if Python refuses so many digits, or if all are 0 or 1, as those of a flat board are."""
+        return int(self) if self.strip("01") and len(self) <= sys.int_info.default_max_str_digits else None
+
+
+def _integer(text: str) -> int | Number | LongInteger:
     if text == "-0":
         return Number(text)
-    return int(text) if len(text) < MAX_DIGITS else text
+    return int(text) if len(text) < MAX_DIGITS else LongInteger(text)
 
 
 decoder = json.JSONDecoder(object_pairs_hook=Object, parse_int=_integer, parse_float=Number, parse_constant=Number)

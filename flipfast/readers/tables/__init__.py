@@ -22,7 +22,7 @@ def read_table(stream: Stream, preamble: Preamble, options: ReadOptions) -> Iter
         )
     records = table_parser(stream, preamble, options)
     yield from RecordLoop(records).items()
-    records.fields.note_missing_rules()
+    records.fields.note_at_the_end()
     check_count(Count(preamble.count_line) if preamble.count_line else None, records.boards)
 
 

@@ -1,12 +1,14 @@
 """What the fields of a table are for, and the board in each row."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...board import Board, as_board
+from ...board import Board, as_board, make_board
 from ...core.puzzle import Puzzle, puzzle_of
 from ...errors import BoardError, OptionError, quote
 from ...files.formats import field_key
+from ...game import Game
 from ...packing import Size, pack_rows
 from ...parsing.boards import check_blank_edges, parse_board
 from ...parsing.buttons import REPEATED_CELL
@@ -45,6 +47,29 @@ class Columns(NamedTuple):
     targets: dict[str, int | None]  # the fields of --set; None for one that is new
 
 
+class Packed:
+    """A number in the board's field. Cell i of the board is its bit i."""
+
+    def __init__(self, number: int | float) -> None:
+        self.number = number
+
+    def __repr__(self) -> str:
+        return quote(self.number)
+
+    def board(self, size: Size | None, states: int) -> Board:
+        if not size:
+            raise BoardError("a packed integer needs a game with a size: give --size")
+        if states > 2:
+            raise BoardError("packed integers are for two states only")
+        bits = size[0] * size[1]
+        if isinstance(self.number, float):
+            bits = min(bits, sys.float_info.mant_dig)
+        if not 0 <= self.number < 1 << bits or self.number % 1:
+            hint = "" if repr(self).strip("01") else "; for a flat board, save these digits as text"
+            raise BoardError(f"a packed board is an integer from 0 to 2**{bits} - 1, not {self!r}{hint}")
+        return make_board(int(self.number), size)
+
+
 class FieldParser:
     """Reads one board from each value: a table's field, or an item of a caller's column."""
 
@@ -52,6 +77,7 @@ class FieldParser:
         self._options, self._source = options, source
         self.known = FileState(options.game, options.alphabets, options.game.size)
         self._has_noted = self._has_noted_repeats = False
+        self.first_numbers: list[int | float] = []  # the first packed boards of a JSON table
         self._rules_not_met = dict(options.rule_columns)
 
     def columns(self, fields: Sequence[str], rules_may_lack: bool = False) -> Columns:
@@ -75,10 +101,14 @@ class FieldParser:
 
     def board(self, value: Any, rules: dict[str, Any] | None = None) -> tuple[Puzzle, int]:
         """A row's puzzle and packed board. `rules` has the values of the row's rule columns."""
-        if isinstance(value, Board):
-            board = as_board(value, states=self.known.game.states)
-            return puzzle_of(self.known.game, board.size, board._holes), board._packed
         own = RowRules(self._options, rules) if rules else None
+        if isinstance(value, Packed):
+            known = own.known(value) if own else self.known
+            value = value.board(known.size, known.game.states)
+        if isinstance(value, Board):
+            game = self._game_of(own, value.size) if own else self.known.game
+            board = as_board(value, states=game.states)
+            return puzzle_of(game, board.size, board._holes), board._packed
         if isinstance(value, str) and has_own_rules(value):
             from ..text.own_rules import parse_own_rules
 
@@ -87,16 +117,20 @@ class FieldParser:
             return parse_own_rules(value, self.known.game)
         if own:
             _, size, packed, holes = _parse(value, own.known(value))
-            game = own.game(size)
-            if not self._has_noted_repeats and own.repeats_a_cell():
-                self._has_noted_repeats = True
-                self._options.note(f"{self._source}: {REPEATED_CELL}")
-            return puzzle_of(game, size, holes), packed
+            return puzzle_of(self._game_of(own, size), size, holes), packed
         self.known, size, packed, holes = _parse(value, self.known)
         return puzzle_of(self.known.game, size, holes), packed
 
-    def note_missing_rules(self) -> None:
-        """At the end of a table."""
+    def _game_of(self, own: RowRules, size: Size) -> Game:
+        game = own.game(size)
+        if not self._has_noted_repeats and own.repeats_a_cell():
+            self._has_noted_repeats = True
+            self._options.note(f"{self._source}: {REPEATED_CELL}")
+        return game
+
+    def note_at_the_end(self) -> None:
+        """Give the notes that have to wait for the end of a text table."""
+        self.note_numbers(self.first_numbers)
         for field in self._rules_not_met.values():
             self._options.note(f"{self._source}: no record has the field {quote(field)} (--rule-column)")
 

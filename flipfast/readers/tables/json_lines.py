@@ -12,9 +12,9 @@ from ...kernels.contract import JSON_SCALAR, JSON_STRING, JSON_VALUE, Step
 from ..layout import MAX_RECORD, PRINTABLE, Capture, Gap, Layout, capture
 from ..options import ReadOptions
 from ..records import ParsedRecord
-from ..syntax.json_values import Leaf, Member, Number, Object, members_of, parse
+from ..syntax.json_values import Leaf, LongInteger, Member, Number, Object, members_of, parse
 from ..text.cursor import BLANK, has_comment_mark
-from .fields import Columns
+from .fields import FIRST_NUMBERS, Columns, Packed
 from .rows import Edit, TableParser, claim_text, name_text
 
 BY_COLUMNS = 'if this is a table from pandas, save it with to_json(orient="records")'
@@ -60,7 +60,17 @@ class JsonParser(TableParser):
         if self.options.set_fields:
             raw = self.stream.data[start - self.stream.start : end - self.stream.start]
             row = self.cut(start, end, self.edits(members_of(raw)))
-        return self.entry(item.values, self.columns, line, row)
+        return self.entry(self._with_packed_board(item.values), self.columns, line, row)
+
+    def _with_packed_board(self, values: tuple[Any, ...]) -> tuple[Any, ...]:
+        """Mark a number in the board's field as a packed board."""
+        at = self.columns.board
+        number = values[at].value() if isinstance(values[at], LongInteger) else values[at]
+        if not isinstance(number, int | float) or isinstance(number, bool):
+            return values
+        if len(self.fields.first_numbers) < FIRST_NUMBERS:
+            self.fields.first_numbers.append(number)
+        return *values[:at], Packed(number), *values[at + 1 :]
 
     def edits(self, members: list[Member]) -> list[Edit]:
         """In the order of the members. A new one is added after the last."""
@@ -130,7 +140,8 @@ class JsonLines(JsonParser):
 
     def _symbols(self, board: bytes) -> str | None:
         if b'"' not in board:
-            return None if board.translate(None, b"[], \t01.") else "01"
+            is_list_of_cells = board.startswith(b"[") and not board.translate(None, b"[], \t01.")
+            return "01" if is_list_of_cells else None
         return None if b"\\u" in board else self.settled_symbols()
 
 

@@ -105,7 +105,7 @@ class TemplateClaims(Claims):
             return _spaced(part)
         if isinstance(part, Distance | Ways | Index):
             return re.compile(r"\s*[0-9]+")
-        if isinstance(part, Grid):
+        if isinstance(part, Grid) and part.is_answer:
             return re.compile(rf"(?:[\s/]*[0-9]){{{case.batch.puzzle.press_shape.cells}}}/?")
         if isinstance(part, MovesField):  # they stand on one line, which for a solved board may be empty
             space = r"[ \t]" if case.distance == 0 else r"\s"

@@ -1,66 +1,90 @@
-"""How many boards of a kind a game has."""
+"""Counts and lists the boards of one kind in a game."""
 
-from functools import cached_property
-from itertools import compress
+from collections.abc import Iterator
+from functools import cached_property, partial
+from itertools import compress, starmap
 from math import comb
+from operator import eq
 from typing import NamedTuple
 
+from ...core.batch import Answers
 from ...core.grids import Grids
 from ...engines import EngineCache
+from ...engines.algebra import groups
 from ...engines.algebra.structure import can_make, nullity_of, solution_count
 from ...errors import LimitError, plural
 from ...kernels.contract import IMPOSSIBLE, Detail
-from ..census import MAX_CENSUS, board_count, game_census
-from ..census import _all_boards as all_boards
-from ..stats import Histogram
-from .draws import ANY, UNSOLVED, difference, sum_counts
+from ..census import board_count, can_visit, game_census, visit_boards
+from ..stats import Histogram, histogram
+from .draws import ANY, UNSOLVED, difference, is_of_kind, sum_counts
 
-MAX_LISTED = 1 << 16  # boards; a game of up to so many is simply solved whole
+MAX_SMALL = 1 << 16  # A game of up to so many boards is solved whole at once, and kept.
 
 
 class Amount(NamedTuple):
     boards: int
-    is_exact: bool  # or else an upper bound
+    is_exact: bool  # If not, it is an upper bound.
 
 
 class Supply:
-    def __init__(self, engines: EngineCache, unique: bool) -> None:
-        self._engines, self._unique = engines, unique
+    """The boards that `generate` may choose from.
+
+    With `unique`, those are the boards that have one optimal solution. With `up_to_symmetry`, boards that have the same
+    canonical form count as one.
+    """
+
+    def __init__(self, engines: EngineCache, unique: bool, up_to_symmetry: bool) -> None:
+        # The counts have to be right, whatever the flags say of --any and --max-nullity.
+        self._engines = EngineCache(engines.game, engines.kernel.backend)
+        self._engines.workers = engines.workers
+        self._unique, self._up_to_symmetry = unique, up_to_symmetry
         self._puzzle = puzzle = engines.own_puzzle("generate")
-        self._buttons = puzzle.button_count
         self._total = board_count(puzzle)
-        self.can_list = self._total <= MAX_LISTED
-        self.can_count = self._total <= MAX_CENSUS and not unique
-        self._census: Histogram | None = None
+        self.is_small = self._total <= MAX_SMALL
+        self.can_list = can_visit(puzzle)
+        self.known_counts: dict[int, int] = {}  # for each kind that has been counted
 
     @property
     def longest(self) -> int:
         """No distance is above this."""
-        states = self._puzzle.shape.states
-        return self._buttons - nullity_of(self._puzzle) if states == 2 else self._buttons * (states - 1)
+        buttons, states = self._puzzle.button_count, self._puzzle.shape.states
+        return buttons - nullity_of(self._puzzle) if states == 2 else buttons * (states - 1)
 
-    def take_census(self) -> None:
-        """Count exactly from now on, which may take a while."""
-        self._census = self._census or game_census(self._engines)
+    def estimate(self, kind: int) -> Amount:
+        """Say quickly how many boards of a kind there are, or how many there are at most."""
+        if kind in self.known_counts:
+            return Amount(self.known_counts[kind], True)
+        if kind < 0 and not (self._unique or self._up_to_symmetry):
+            return Amount(self.upper_bound(kind), True)
+        return self.count(kind) if self.is_small else Amount(self.upper_bound(kind), False)
 
-    def of_kind(self, kind: int) -> Amount:
-        if kind == ANY and not self._unique:
-            return Amount(self._total, True)
-        if self.can_list:
-            return Amount(len(self.listed(kind)), True)
+    def count(self, kind: int) -> Amount:
+        """Count the boards of a kind exactly if that can be done. It may take some seconds."""
+        if kind not in self.known_counts:
+            if kind < 0 and not (self._unique or self._up_to_symmetry):
+                return self.estimate(kind)
+            if self._histogram is not None:
+                self.known_counts[kind] = sum(n for each, n in self._histogram.items() if is_of_kind(each, kind))
+            elif self.can_list:
+                self.known_counts[kind] = sum(map(len, self.listed(kind)))
+        return self.estimate(kind)
+
+    def upper_bound(self, kind: int) -> int:
+        """Count the boards of a kind with no regard to `unique` or symmetry. For a distance, count grids of presses."""
         if kind >= 0:
-            return Amount(self._census[kind], True) if self._census else Amount(self._press_grids(kind), False)
-        solvable = self._solvable()
-        counts = {ANY: self._total, IMPOSSIBLE: self._total - solvable, UNSOLVED: solvable - len(self._puzzle.goals)}
-        return Amount(counts[kind], not self._unique)
+            return self._press_grids(kind)
+        if kind == ANY:
+            return self._total
+        return self._total - self._solvable() if kind == IMPOSSIBLE else self._solvable() - len(self._puzzle.goals)
 
-    def listed(self, kind: int) -> Grids:
-        """Every board of a kind, in rising order."""
-        boards, distances = self._solved
-        matches = [kind in (ANY, distance) or (kind == UNSOLVED and distance > 0) for distance in distances]
-        return Grids.of(self._puzzle.shape, compress(boards, matches))
+    def listed(self, kind: int) -> Iterator[Grids]:
+        """Yield every board of a kind, a block at a time. Those of a small game come in rising order."""
+        select = partial(self._select, kind)
+        if self.is_small:
+            return starmap(select, self._all_solved)
+        return visit_boards(self._engines, select, self._wanted, every_board=kind in (ANY, IMPOSSIBLE))
 
-    def too_few(self, amount: Amount, kind: int) -> LimitError:
+    def too_few(self, kind: int, amount: Amount) -> LimitError:
         one, many = {
             IMPOSSIBLE: ("is impossible", "are impossible"),
             ANY: ("exists", "exist"),
@@ -69,40 +93,65 @@ class Supply:
         which = " with one optimal solution" if self._unique else ""
         if not amount.boards:
             return LimitError(f"no board{which} {one}")
-        boards = f"{'only' if amount.is_exact else 'at most'} {plural(amount.boards, 'board')}{which}"
-        return LimitError(f"{boards} {one if amount.boards == 1 else many}: ask for fewer, or allow --repeats")
+        return self.shortage(amount, one if amount.boards == 1 else many)
+
+    def shortage(self, amount: Amount, what_they_do: str) -> LimitError:
+        boards = f"{'only' if amount.is_exact else 'at most'} {plural(amount.boards, 'board')}"
+        if self._unique:
+            boards += " with one optimal solution"
+        if self._up_to_symmetry:
+            return LimitError(f"up to symmetry, {boards} {what_they_do}: ask for fewer")
+        return LimitError(f"{boards} {what_they_do}: ask for fewer, or allow --repeats")
 
     @cached_property
-    def _solved(self) -> tuple[list[int], list[int]]:
-        """Every board and its distance; with `unique`, only those that have one optimal solution."""
-        wanted = Detail.TIES if self._unique else Detail.DISTANCES
-        engine = EngineCache(self._engines.game, self._engines.kernel.backend).for_puzzle(self._puzzle, wanted)
-        count, block = all_boards(self._puzzle, engine.boards_per_call)
-        boards: list[int] = []
-        distances: list[int] = []
-        for grids in map(block, range(count)):
-            answers = engine.solve(grids, wanted)
-            keep = [ways == 1 for ways in answers.ways] if self._unique else [True] * len(grids)
-            boards += compress(grids.values(), keep)
-            distances += compress(answers.distances, keep)
-        return boards, distances
+    def _histogram(self) -> Histogram | None:
+        """The boards at each distance, if they can be counted without listing each kind."""
+        if self._up_to_symmetry or self.is_small:
+            return None
+        if groups.can_count(self._puzzle):
+            return groups.histogram(self._puzzle, self._unique)
+        return game_census(self._engines) if self.can_list and not self._unique else None
+
+    @property
+    def _wanted(self) -> Detail:
+        return Detail.TIES if self._unique else Detail.DISTANCES
+
+    @cached_property
+    def _all_solved(self) -> list[tuple[Grids, Answers]]:
+        return list(
+            visit_boards(self._engines, lambda boards, answers: (boards, answers), self._wanted, every_board=True)
+        )
+
+    def _select(self, kind: int, boards: Grids, answers: Answers) -> Grids:
+        """Pick the boards of a kind from a block."""
+        shape = self._puzzle.shape
+        distances = {each for each in histogram(self._puzzle, answers, self._engines) if is_of_kind(each, kind)}
+        if not distances:
+            return Grids(shape, b"")
+        matches: Iterator[bool] = map(distances.__contains__, answers.distances)
+        if self._unique:
+            matches = (is_match and ways == 1 for is_match, ways in zip(matches, answers.ways, strict=True))
+        chosen = Grids.of(shape, compress(boards.values(), matches))
+        if not self._up_to_symmetry:
+            return chosen
+        from ...core.symmetry import canonical_forms
+
+        values = chosen.values()  # Each class has one board that is its own canonical form.
+        return Grids.of(shape, compress(values, map(eq, values, canonical_forms(self._puzzle, chosen).values())))
 
     def _press_grids(self, weight: int) -> int:
-        """How many grids have so many presses, for all the goals."""
-        buttons, states = self._buttons, self._puzzle.shape.states
+        """Count the grids that have so many presses, once for each goal."""
+        buttons, states = self._puzzle.button_count, self._puzzle.shape.states
+        if states > 2:
+            return sum_counts(buttons, states, weight)[-1][-1] * len(self._puzzle.goals)
         # Choosing more than 64 cells gives more grids than could ever be asked for, and takes long to work out.
-        grids = (
-            comb(buttons, min(weight, buttons - weight, 64))
-            if states == 2
-            else sum_counts(buttons, states, weight)[-1][-1]
-        )
-        return grids * len(self._puzzle.goals)
+        return comb(buttons, min(weight, buttons - weight, 64)) * len(self._puzzle.goals)
 
     def _solvable(self) -> int:
         puzzle, shape, goals = self._puzzle, self._puzzle.shape, self._puzzle.goals
-        # The goals fall into equal families, whose members can reach each other.
-        ways = [goal ^ goals[0] if shape.states == 2 else difference(goal, goals[0], shape) for goal in goals]
-        families = len(goals) // sum(not way or can_make(puzzle, way) for way in ways)
+        # The goals fall into families of equal size, whose members can reach each other.
+        changes = [goal ^ goals[0] if shape.states == 2 else difference(goal, goals[0], shape) for goal in goals]
+        families = len(goals) // sum(not change or can_make(puzzle, change) for change in changes)
         if shape.states == 2:
-            return families << (self._buttons - nullity_of(puzzle))
-        return int(families * shape.states**self._buttons // solution_count(puzzle))
+            return families << (puzzle.button_count - nullity_of(puzzle))
+        return int(families * shape.states**puzzle.button_count // solution_count(puzzle))

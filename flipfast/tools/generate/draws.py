@@ -21,6 +21,10 @@ GOAL_STREAMS = -100  # each kind draws its grids from the random stream of its o
 WORD_CELLS = 64  # the largest grid that the kernel draws
 
 
+def is_of_kind(distance: int, kind: int) -> bool:
+    return kind in (ANY, distance) or (kind == UNSOLVED and distance > 0)
+
+
 class Draws:
     """With `unique`, only boards that have exactly one optimal solution."""
 

@@ -17,29 +17,36 @@ Distance = int | str | tuple[int, int] | range | None
 MAX_DISTINCT = 10**8  # boards, which are held in memory...
 MAX_DISTINCT_BYTES = 1 << 30  # ...and what they may take when packed
 PATIENCE = 1 << 17  # fruitless draws, after which a game is counted exactly if it is small enough
+# After so many fruitless draws for each grid of presses, the chance that a given board is still to come is e^-64.
+EXHAUSTIVE = 64
 
 
 class Levels:
     """`count` is how many boards `blocks` will give, once it has been called."""
 
-    def __init__(self, engines: EngineCache, seed: int | None, unique: bool = False) -> None:
+    def __init__(
+        self, engines: EngineCache, seed: int | None, unique: bool = False, up_to_symmetry: bool = False
+    ) -> None:
         number = int.from_bytes(os.urandom(8)) if seed is None else as_integer(seed)
         if number is None:
             raise OptionError(f"a seed is a whole number; found {quote(seed)}")
-        self._draws, self._supply = Draws(engines, number, unique), Supply(engines, unique)
+        self._draws, self._supply = Draws(engines, number, unique), Supply(engines, unique, up_to_symmetry)
         self.puzzle, self.count, self._unique = self._draws.puzzle, 0, unique
+        self._up_to_symmetry = up_to_symmetry
 
     def blocks(self, count: int | str, distance: Distance, repeats: bool) -> Iterator[Grids]:
         """The boards, a block at a time. What cannot be met is refused here, before the first."""
         kinds = _kinds(distance)
         if self._unique and kinds[0] == IMPOSSIBLE:
             raise OptionError("an impossible board has no solution, so it cannot have a --unique one")
+        if self._up_to_symmetry and repeats:
+            raise OptionError("--up-to-symmetry keeps twins out, so it cannot go with --repeats")
         if not (isinstance(count, str) and count == "all"):
             self.count = count = whole_number("the count", count, 0)
             if not repeats:
                 self._check_room(count)
         if kinds[-1] > 0 and kinds[-1] > self._supply.longest:
-            raise self._supply.too_few(Amount(0, True), kinds[-1])
+            raise self._supply.too_few(kinds[-1], Amount(0, True))
         if isinstance(count, str):
             return self._every(kinds)
         if not repeats:
@@ -51,19 +58,19 @@ class Levels:
 
     def _check_room(self, count: int) -> None:
         most = min(MAX_DISTINCT, MAX_DISTINCT_BYTES // self.puzzle.shape.width)
-        if count > most and not self._supply.can_list:
+        if count > most and not self._supply.is_small:
             raise LimitError(f"distinct boards are held in memory, up to {most} of this size: allow --repeats")
 
     def _every(self, kinds: range) -> Iterator[Grids]:
-        if not self._supply.can_list:
+        supply = self._supply
+        if not supply.can_list:
             boards = f"{self.puzzle.shape.states}^{self.puzzle.cell_count}"
-            raise LimitError(f"`all` lists games of up to 2^16 boards, and this has {boards}: give a count")
-        blocks = [self._supply.listed(kind) for kind in kinds]
-        for kind, block in zip(kinds, blocks, strict=True):
-            if not block:
-                raise self._supply.too_few(Amount(0, True), kind)
-        self.count = sum(map(len, blocks))
-        return iter(blocks)
+            raise LimitError(f"`all` lists games of up to 2^30 boards, and this has {boards}: give a count")
+        for kind in kinds:
+            if not (amount := supply.count(kind)).boards:
+                raise supply.too_few(kind, amount)
+            self.count += amount.boards
+        return (block for kind in kinds for block in supply.listed(kind) if block)
 
     def _distinct_of_each(self, kinds: range, count: int) -> list[Grids]:
         """If a kind proves rarer than its bound, the game has been counted by then, and the plan is made again."""
@@ -82,47 +89,63 @@ class Levels:
         amounts: dict[int, Amount] = {}
         open_kinds = list(kinds)
         while True:
-            amounts |= {kind: self._supply.of_kind(kind) for kind in open_kinds if shares[kind] and kind not in amounts}
+            amounts |= {
+                kind: self._supply.estimate(kind) for kind in open_kinds if shares[kind] and kind not in amounts
+            }
             short = [kind for kind in open_kinds if shares[kind] and amounts[kind].boards < shares[kind]]
             if not short:
                 return {kind: share for kind, share in shares.items() if share}
             for kind in short:
                 if not amounts[kind].boards or len(kinds) == 1:
-                    raise self._supply.too_few(amounts[kind], kind)
+                    raise self._supply.too_few(kind, self._supply.count(kind))
                 shares[kind] = amounts[kind].boards
                 open_kinds.remove(kind)
-            taken = sum(share for kind, share in shares.items() if kind not in open_kinds)
             if not open_kinds:
-                cause = f"at most {plural(taken, 'board')} need {kinds[0]} to {kinds[-1]} moves"
-                raise LimitError(f"{cause}: ask for fewer, or allow --repeats")
+                counts = [self._supply.count(kind) for kind in kinds]
+                total = Amount(sum(each.boards for each in counts), all(each.is_exact for each in counts))
+                raise self._supply.shortage(total, f"need {kinds[0]} to {kinds[-1]} moves")
+            taken = sum(share for kind, share in shares.items() if kind not in open_kinds)
             shares |= zip(open_kinds, _even_shares(count - taken, len(open_kinds)), strict=True)
 
     def _distinct(self, kind: int, wanted: int) -> Grids | None:
-        """Draws until there are enough, or until it is clear (None) or likely (an error) that there never will be."""
-        found: dict[int, None] = {}
+        """Draw so many distinct boards. Return None if the kind turns out to have fewer, which `Supply` then knows."""
+        found: dict[int, int] = {}  # each board, under its canonical form if twins are kept out
         supply, budget = self._supply, self._budget()
-        is_sure = supply.of_kind(kind).is_exact
+        # In a larger game, boards that exist can still be too rare ever to be drawn.
+        is_sure = supply.estimate(kind).is_exact and (supply.can_list or kind < 0)
         draws, wasted, in_a_row = self._draws.of_kind(kind), 0, 0
         while len(found) < wanted:
-            if not is_sure and supply.can_count and wasted > min(PATIENCE, budget):
-                supply.take_census()
-                if supply.of_kind(kind).boards < wanted:
+            if kind >= 0 and not supply.is_small and in_a_row > EXHAUSTIVE * supply.upper_bound(kind):
+                supply.known_counts[kind] = len(found)
+                return None
+            if not is_sure and (wasted > min(PATIENCE, budget) if supply.can_list else in_a_row > budget):
+                if supply.count(kind).boards < wanted:
                     return None
+                if not supply.can_list:
+                    raise self._given_up(kind, in_a_row, len(found))
                 is_sure = True
-            if not is_sure and in_a_row > budget:
-                demands = [f"needs {plural(kind, 'move')}"] if kind >= 0 else []
-                if self._unique:
-                    demands.append("has one optimal solution")
-                raise LimitError(
-                    f"gave up after {in_a_row} draws with no new board that {' and '.join(demands)} "
-                    f"({len(found)} found): ask for a smaller distance or fewer boards"
-                )
             before, (drawn, boards) = len(found), next(draws)
-            found.update(dict.fromkeys(boards.values()))
+            values = boards.values()
+            found.update(zip(self._canonical(boards) if self._up_to_symmetry else values, values, strict=True))
             new = len(found) - before
             wasted += drawn - new
             in_a_row = 0 if new else in_a_row + drawn
-        return Grids.of(self.puzzle.shape, found).slice(0, wanted)
+        return Grids.of(self.puzzle.shape, found.values()).slice(0, wanted)
+
+    def _canonical(self, boards: Grids) -> list[int]:
+        from ...core.symmetry import canonical_forms
+
+        return canonical_forms(self.puzzle, boards).values()
+
+    def _given_up(self, kind: int, draws: int, found: int) -> LimitError:
+        demands = [f"needs {plural(kind, 'move')}"] if kind >= 0 else []
+        if self._unique:
+            demands.append("has one optimal solution")
+        which = f" that {' and '.join(demands)}" if demands else ""
+        amount = self._supply.estimate(kind)
+        tally = f"{found} found of {amount.boards}" if amount.is_exact else f"{found} found"
+        cause = f"gave up after {draws} draws with no new board{which} ({tally})"
+        return LimitError(f"{cause}: ask for a smaller distance or fewer boards")
 
     def _budget(self) -> int:
         """A few seconds' worth of draws."""

@@ -89,7 +89,7 @@ def test_rule_columns():
 def test_every_command_takes_steps():
     flags = *FLAGS, "--buttons", "(0:2,1:-1) (1,2)"
     _, table, _ = run("generate", "all", *flags, "--distance", 3, "--format", "csv")
-    assert run("check", *flags, "--answer-column", "presses", "--claim", "presses", stdin=table)[0] == 0
+    assert run("check", "-", *flags, "--answer-column", "presses", "--format", "presses", stdin=table)[0] == 0
     assert run("stats", *flags, stdin=table)[1] == "3\t4\n"
     assert "Solved in 1 move" in run("show", "210/", *flags)[1]
     assert "worst\t6\n" in run("info", "--worst", *flags)[1]

@@ -85,7 +85,7 @@ def test_columns_names_and_lines(text, lines):
         ("board\n1001\n1101\n1001\n1000\n", {}, ":2: expected 16 cells, found 4"),
         (f'{{"board": "{A}"}}\n{{"board": "{B}"\n', {}, r":2:\d+: not valid JSON"),
         (f'{{"board": "{A}"}}\n{{"rows": "{B}"}}\n', {}, ":2: no field is named 'board'; found 'rows'"),
-        ('{"board": 1001110110011000}', {}, ":1: expected a board as text or rows"),
+        ('{"board": 1001110110011000}', {}, ":1: a packed board .* save these digits as text"),
         ('{"board": [[1, 2], [0, 1]]}', {"game": LIGHTS_OUT}, ":1: .*expected 0 or 1, found 2"),
         (f'[{{"board": "{A}"}},\n{{"board": "{B}"}}', {}, r":2:\d+: not valid JSON"),
         (f'{{"a": [{{"board": "{A}"}}], "b": []}}', {}, ":1: .*one array of objects.*'a', 'b'"),

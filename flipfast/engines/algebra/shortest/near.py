@@ -12,7 +12,7 @@ from ....kernels.contract import lightest_only, span
 from ...base import check_ties
 
 TINY = 6  # With so few quiet patterns, it is quickest to try every solution.
-BITS_A_STEP = 1024  # An operation on a longer grid counts as several steps.
+BITS_A_STEP = 1024  # An operation on a grid counts as two steps, and one more for so many bits.
 
 
 class OverBudgetError(Exception):
@@ -26,7 +26,7 @@ class Budget:
         self._left = steps
 
     def spend(self, operations: int, bits: int) -> None:
-        self._left -= operations * (1 + bits // BITS_A_STEP)
+        self._left -= operations * (2 + bits // BITS_A_STEP)
         if self._left < 0:
             raise OverBudgetError
 

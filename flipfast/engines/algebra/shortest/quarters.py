@@ -29,6 +29,7 @@ class Quarter:
 
     def __init__(self, buttons: Sequence[int], quiet_digits: Sequence[str]) -> None:
         self.buttons = buttons
+        self._pick = itemgetter(*buttons or [slice(0)])
         self.size = len(buttons)
         self.width = max(-(-self.size // (8 * VECTOR)), 1) * VECTOR
         self.parts = [self.part_of(digits) for digits in quiet_digits]
@@ -38,7 +39,7 @@ class Quarter:
 
     def digits_in(self, digits: str) -> str:
         """Of the digits of a whole grid, those of this class."""
-        return "".join(itemgetter(*self.buttons)(digits)) if self.buttons else ""
+        return "".join(self._pick(digits))
 
     def part_of(self, digits: str) -> int:
         """Pack the digits of a whole grid that belong to this class."""

@@ -20,7 +20,7 @@ DOCS = HERE.parent.parent / "docs"
 
 
 def duration(seconds: float) -> str:
-    unit, size = next((unit for unit in (("s", 1), ("ms", 1e-3)) if seconds >= unit[1]), ("µs", 1e-6))
+    unit, size = next((unit for unit in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)) if seconds >= unit[1]), ("ns", 1e-9))
     return f"{seconds / size:.3g} {unit}"
 
 

@@ -41,7 +41,9 @@ def test_the_worst_board_agrees_with_brute_force(states, goals, seed):
     assert sum(best[Solver(game).worst().cells[0]][0]) == max(sum(ways[0]) for ways in best.values())
 
 
-@pytest.mark.parametrize(("side", "distance"), [(4, 7), (5, 15), (11, 65), (14, 123), (17, 199), (77, 4239)])
+@pytest.mark.parametrize(
+    ("side", "distance"), [(4, 7), (5, 15), (11, 65), (14, 123), (17, 199), (24, 375), (35, 721), (77, 4239)]
+)
 def test_the_worst_squares(side, distance):
     solver = Solver(Game(goal="off", size=side))
     assert solver.distance(solver.worst()) == distance

@@ -29,7 +29,7 @@ class Quarter:
 
     def __init__(self, buttons: Sequence[int], quiet_digits: Sequence[str]) -> None:
         self.buttons = buttons
-        self._pick = itemgetter(*buttons or [slice(0)])
+        self._pick = itemgetter(*buttons) if buttons else itemgetter(slice(0))
         self.size = len(buttons)
         self.width = max(-(-self.size // (8 * VECTOR)), 1) * VECTOR
         self.parts = [self.part_of(digits) for digits in quiet_digits]

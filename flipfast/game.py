@@ -78,7 +78,10 @@ class Game(Frozen):
 
     @classmethod
     def from_graph(cls, graph: Any, *, goal: BoardLike, states: int = 2) -> "Game":
-        """From a networkx graph, or a mapping of node to neighbours. The board is one row, in node order."""
+        """Make a game from a networkx graph, or from a mapping of node to neighbours.
+
+        The board is one row, in the order of the nodes.
+        """
         from .parsing.buttons import graph_buttons
 
         buttons = graph_buttons(graph)

@@ -8,11 +8,13 @@ from ..files.escaping import printable
 
 class _Console(Console):
     def show_cursor(self, show: bool = True) -> bool:
-        """The cursor is never hidden, so no signal can leave it so."""
+        """Never hide the cursor, so that no signal can leave it hidden."""
         return False
 
 
 class Bar:
+    """A progress bar that can be hidden and shown again."""
+
     def __init__(self) -> None:
         self._progress: Progress | None = None
         self._task, self._label = TaskID(0), ""

@@ -160,7 +160,7 @@ def _check_flags(args: Namespace) -> None:
     if args.files == ["-", "-"]:
         raise OptionError("only one of BOARDS and ANSWERS can be standard input")
     if args.template is not None and (args.format or args.answer_column):
-        raise OptionError("--template says all about the answers, so it takes no --format or --answer-column")
+        raise OptionError("--template gives the whole form of the answers, so it takes no --format or --answer-column")
     if args.impossible is not None and (args.format not in (None, "distance") or args.answer_column):
         raise OptionError("--impossible goes with --template, or with a file of distances")
 
@@ -172,7 +172,7 @@ def _template(args: Namespace) -> Template | None:
 
 
 def _engines(args: Namespace, template: Template | None) -> EngineCache:
-    """Under --any, replaying moves needs no optimum. Any number does, as only the optimum shows that it is too low."""
+    """Make the engines. Under --any, replaying moves needs no optimum, but judging a number always does."""
     is_replay = template.shows_only_presses if template else args.format not in (None, "distance")
     game = flags.game_from(args, args.symbols)
     if args.any and is_replay:

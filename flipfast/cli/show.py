@@ -27,6 +27,8 @@ EXAMPLES = """\
 
 
 class Chosen(NamedTuple):
+    """The board to draw."""
+
     puzzle: Puzzle
     board: int
     name: str = ""
@@ -66,15 +68,15 @@ def run(args: Namespace) -> int:
 
 def _from_text(text: str, engines: EngineCache, options: ReadOptions, index: int) -> Chosen:
     if index != 1:
-        raise OptionError(f"--index {index} needs a file of boards, and {quote(text)} is no file")
+        raise OptionError(f"--index {index} needs a file of boards, and {quote(text)} is not a file")
     try:
         return Chosen(*read_single(text, engines, options.alphabets))
     except BoardError as error:
-        raise BoardError(f"{quote(text)} is no file, and no board of this game ({error})") from None
+        raise BoardError(f"{quote(text)} is neither a file nor a board of this game ({error})") from None
 
 
 def _from_file(pipeline: Pipeline, index: int) -> Chosen:
-    """The file is read to its end, because a lost row may only show there."""
+    """Find a board of a file. The whole file is read, because a lost row may show only at its end."""
     chosen = None
     for item in pipeline.run(PassThrough()):
         if isinstance(item, Damaged) and item.before + 1 == index:

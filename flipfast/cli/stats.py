@@ -61,7 +61,7 @@ def run(args: Namespace) -> int:
 
 
 def _with_bars(rows: list[tuple[str, int]]) -> list[str]:
-    """The bars compare the solvable boards, which the impossible ones would often dwarf."""
+    """Add bars to the rows of solvable boards. The impossible boards get none, as they would dwarf the rest."""
     most = max([count for label, count in rows if label.isdigit()], default=1)
     left, right = max(len(label) for label, _ in rows), max(len(str(count)) for _, count in rows)
     lines = []

@@ -17,6 +17,8 @@ TICK = 0.1
 
 
 class Watcher(threading.Thread):
+    """Draws the bar until `over` is set."""
+
     def __init__(self, engines: EngineCache, meter: Meter | None) -> None:
         super().__init__(daemon=True)
         self._workers, self._meter = engines.workers, meter

@@ -1,4 +1,4 @@
-"""Between NumPy arrays and Grids."""
+"""Converts between NumPy arrays and Grids."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -20,7 +20,7 @@ NO_CELL = 255
 
 
 def size_of_array(dimensions: tuple[int, ...], size: Size | None, label: str, game: Game) -> Size:
-    """Of the grids in an array of (N, rows, cols), (N, 1, rows, cols), (N, cells), or (N,) packed integers."""
+    """Return the size of the grids in an array of (N, rows, cols), (N, 1, rows, cols), (N, cells) or (N,)."""
     each = dimensions[1:]
     if (len(each) == 2 or (len(each) == 3 and each[0] == 1)) and 0 not in each:
         return each[-2], each[-1]
@@ -43,7 +43,7 @@ class Packer:
             self._scanner = kernel.Scanner([record], shape.width, b"\0\1", False)
 
     def pack(self, array: NDArray[Any]) -> Grids:
-        """The grids up to the first that is wrong."""
+        """Pack the grids of an array, up to the first one that has a wrong value."""
         if array.ndim == 1:
             return self._pack_integers(array)
         shape, cells = self.shape, self._as_bytes(array)
@@ -54,7 +54,7 @@ class Packer:
         return from_cells(cells, shape)
 
     def fault(self, array: NDArray[Any]) -> tuple[tuple[int, ...], str]:
-        """Where in the first grid of an array a value is wrong, and why."""
+        """Return the place of a wrong value in the first grid of an array, and the reason."""
         if array.ndim == 1 and self.shape.states > 2:
             return (), "packed integers are for two states only"
         if array.ndim == 1:
@@ -65,7 +65,7 @@ class Packer:
         return place, f"expected {expected_values(self.shape.states)}, found {quote(array.item((0, *place)))}"
 
     def _as_bytes(self, array: NDArray[Any]) -> NDArray[np.uint8]:
-        """A row of bytes for each grid. A value that is no cell stays none."""
+        """Convert each grid to a row of bytes. A value that is not a valid cell stays invalid."""
         cells: NDArray[Any]
         if array.dtype.kind == "O":  # pandas' NA cannot even be compared
             known: dict[object, int] = {value: value for value in range(self.shape.states)}
@@ -112,7 +112,7 @@ def from_cells(cells: NDArray[np.uint8], shape: Shape) -> Grids:
 
 
 def to_array(grids: Grids, each: tuple[int, ...]) -> NDArray[Any]:
-    """An array in which each grid has the dimensions `each`. With none, it is a packed integer."""
+    """Make an array in which each grid has the dimensions `each`. If that is (), each grid is a packed integer."""
     shape = grids.shape
     if not each and shape.cells > WORD_CELLS:
         return np.array(grids.values(), object)
@@ -125,14 +125,14 @@ def to_array(grids: Grids, each: tuple[int, ...]) -> NDArray[Any]:
 
 
 def empty_array(count: int, shape: Shape, each: tuple[int, ...]) -> NDArray[Any]:
-    """Room for what `to_array` gives."""
+    """Allocate an array of the shape and type that `to_array` gives."""
     if each:
         return np.empty((count, *each), np.uint8)
     return np.empty(count, np.uint64 if shape.cells <= WORD_CELLS else object)
 
 
 def dimensions_like(each: tuple[int, ...], shape: Shape) -> tuple[int, ...]:
-    """The dimensions of a grid of this shape, in an array laid out as one whose grids have the dimensions `each`."""
+    """Return the dimensions of a grid of this shape, in the same style as the dimensions `each`."""
     if len(each) < 2:
         return (shape.cells,) if each else ()
     return (*each[:-2], *shape.size)

@@ -16,7 +16,7 @@ FEW_CELLS = 64  # up to here, adding up masks is quicker than shifting whole gri
 
 
 def play(puzzle: Puzzle, board: int, presses: int) -> int:
-    """The board after the presses, with its holes at 0."""
+    """Return the board after the presses, with its holes at 0."""
     shape = puzzle.shape
     if puzzle.is_plain and shape.cells > FEW_CELLS:
         return board ^ plus_effect(presses, shape.size)
@@ -33,7 +33,7 @@ def play(puzzle: Puzzle, board: int, presses: int) -> int:
 
 
 def pack_moves(moves: Iterable[tuple[int, int]], shape: Shape) -> int:
-    """0-based (row, col) pairs as a grid of presses."""
+    """Convert (row, col) pairs, counted from 0, to a grid of presses."""
     rows, cols = shape.size
     digits = bytearray(b"0" * shape.cells)
     for row, col in moves:
@@ -53,7 +53,7 @@ def check_not_on_holes(puzzle: Puzzle, presses: int) -> None:
 
 
 def effects(puzzle: Puzzle, kernel: Kernel) -> Callable[[Grids], Grids]:
-    """A function from many grids of presses to what each makes of an empty board."""
+    """Make a function that plays many grids of presses, each on an empty board."""
     shape, press_shape = puzzle.shape, puzzle.press_shape
     if shape.states > 2:
         from .algebra.howell import effects_modulo

@@ -27,7 +27,7 @@ def _codec(kind: str) -> Any:
 
 
 def _zlib() -> Any:
-    """ISA-L is several times faster, and is installed on the processors that it supports."""
+    """Return the module for gzip. ISA-L is several times faster than zlib, but exists only for some processors."""
     try:
         from isal import isal_zlib
     except ImportError:
@@ -57,7 +57,7 @@ def _decompressor(kind: str) -> Any:
 
 
 def unpack(pieces: Iterator[bytes], kind: str, size: int) -> Iterator[bytes]:
-    """The contents of an archive as they arrive, up to `size` bytes at a time. A cut or damage is an error."""
+    """Yield an archive's contents as they arrive, up to `size` bytes at a time. Raise an error at a cut or damage."""
     stream = None  # an archive may be several streams, one after another
     for packed in pieces:
         while True:

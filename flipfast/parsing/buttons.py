@@ -121,7 +121,7 @@ def _parse(text: str) -> Iterator[list[Entry]]:
 
 
 def graph_buttons(graph: Any) -> list[list[int]]:
-    """A button for each node, which changes the node and its neighbours. A networkx graph works as a mapping."""
+    """Make a button for each node, which changes the node and its neighbours."""
     if not hasattr(graph, "keys") and not hasattr(graph, "adj"):
         raise OptionError(f"a graph is a networkx graph or a mapping of node to neighbours; found {quote(graph)}")
     places = {node: place for place, node in enumerate(graph)}

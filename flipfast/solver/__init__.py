@@ -71,7 +71,7 @@ class Solver:
         return nullity_of(self._engines.own_puzzle("the nullity"))
 
     def quiet_patterns(self) -> list[Board]:
-        """A basis of the presses that change nothing."""
+        """Return a basis of the presses that change nothing."""
         from ..engines.algebra.structure import quiet_patterns
 
         puzzle = self._engines.own_puzzle("listing the quiet patterns")
@@ -84,30 +84,33 @@ class Solver:
         return worst_board(self._engines)[1]
 
     def distance(self, board: BoardLike) -> int | None:
-        """The fewest moves that solve a board, or None if it is impossible."""
+        """Return the fewest moves that solve a board, or None if it is impossible."""
         puzzle, packed = read_single(board, self._engines)
         engine = self._engines.for_puzzle(puzzle)
         distance = engine.solve(Grids.one(puzzle.shape, packed), Detail.DISTANCES).distances[0]
         return None if distance < 0 else distance
 
     def solve(self, board: BoardLike) -> Solution | None:
-        """The shortest solution of a board, or None if it is impossible."""
+        """Return the shortest solution of a board, or None if it is impossible."""
         return solution_of(*read_single(board, self._engines), self._engines)
 
     def solutions(self, board: BoardLike) -> Iterator[Solution]:
-        """Every shortest solution of a board, in tie-break order."""
+        """Yield every shortest solution of a board, in tie-break order."""
         puzzle, packed = read_single(board, self._engines)
         optima = self._engines.for_puzzle(puzzle, Detail.TIES).optima(packed)
         return (make_solution(puzzle, packed, presses, True) for presses in optima)
 
     def distances(self, boards: Any) -> "NDArray[Any]":
-        """An int32 array of distances, -1 for impossible, from an array, a column of boards or a file's Path."""
+        """Return the distances of many boards as an int32 array, with -1 for impossible.
+
+        `boards` is an array, a column of boards, or the Path of a file.
+        """
         from .arrays import solve_many
 
         return solve_many(boards, self._engines, Detail.DISTANCES).distances
 
     def solve_many(self, boards: Any, *, ties: bool = False) -> Solutions:
-        """As `distances`, with the presses too. With `ties`, also each board's `ways` and `hints`."""
+        """Return the distances and the presses of many boards. With `ties`, add their `ways` and `hints`."""
         from .arrays import solve_many
 
         return solve_many(boards, self._engines, Detail.TIES if ties else Detail.PRESSES)
@@ -158,37 +161,37 @@ def _solver(game: Game) -> Solver:
 
 @lru_cache(maxsize=16)
 def _cached_solver(game: Game, settings: tuple[str, str]) -> Solver:
-    """The shortcuts keep their last few solvers, as `re` keeps its patterns."""
+    """Keep the last few solvers of the shortcuts, as `re` keeps its patterns."""
     return Solver(game)
 
 
 def distance(board: BoardLike, *, game: Game = FLIP) -> int | None:
-    """The fewest moves that solve a board, or None if it is impossible."""
+    """Return the fewest moves that solve a board, or None if it is impossible."""
     return _solver(game).distance(board)
 
 
 def solve(board: BoardLike, *, game: Game = FLIP) -> Solution | None:
-    """The shortest solution of a board, or None if it is impossible."""
+    """Return the shortest solution of a board, or None if it is impossible."""
     return _solver(game).solve(board)
 
 
 def solutions(board: BoardLike, *, game: Game = FLIP) -> Iterator[Solution]:
-    """Every shortest solution of a board, in tie-break order."""
+    """Yield every shortest solution of a board, in tie-break order."""
     return _solver(game).solutions(board)
 
 
 def distances(boards: Any, *, game: Game = FLIP) -> "NDArray[Any]":
-    """See `Solver.distances`."""
+    """Return the distances of many boards, with -1 for impossible. See `Solver.distances`."""
     return _solver(game).distances(boards)
 
 
 def solve_many(boards: Any, *, game: Game = FLIP, ties: bool = False) -> Solutions:
-    """See `Solver.solve_many`."""
+    """Return the distances and the presses of many boards. See `Solver.solve_many`."""
     return _solver(game).solve_many(boards, ties=ties)
 
 
 def solve_file(source: PathOrFile, dest: PathOrFile, *, game: Game = FLIP, **options: Any) -> Summary:
-    """See `Solver.solve_file`."""
+    """Answer every board of `source` into `dest`, as the command does. See `Solver.solve_file`."""
     return _solver(game).solve_file(source, dest, **options)
 
 
@@ -227,10 +230,10 @@ def generate(
     unique: bool = False,
     up_to_symmetry: bool = False,
 ) -> Iterator[Board]:
-    """`count` random boards, or "all" that match; distinct unless `repeats`; by default solvable and not yet solved.
+    """Yield `count` random boards, or "all" that match. By default they are distinct, solvable and not yet solved.
 
-    `distance` is an exact number of moves, a range of them such as (3, 6) or "3-6", "impossible" or "any". With
-    `unique`, each board has exactly one optimal solution. With `up_to_symmetry`, no two have the same canonical form.
+    `distance` is an exact number of moves, a range such as (3, 6) or "3-6", "impossible" or "any". With `unique`, each
+    board has exactly one optimal solution. With `up_to_symmetry`, no two have the same canonical form.
     """
     from ..tools.generate.levels import Levels
 
@@ -250,7 +253,7 @@ def read_boards(
     keep_going: bool = False,
     rule_columns: Mapping[str, str] | None = None,
 ) -> Iterator[Record]:
-    """The boards of a path or binary file, one by one. The keywords are the command's input flags."""
+    """Yield a record for each board of a path or a binary file. The keywords are the command's input flags."""
     options = ReadOptions(
         game,
         kernels.choose(),

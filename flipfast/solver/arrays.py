@@ -1,4 +1,4 @@
-"""Many boards in memory: arrays and columns in, arrays out."""
+"""The Python API for many boards at once. It takes arrays and columns, and returns arrays."""
 
 import os
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ CHUNK_CELLS = 1 << 21  # converted, checked and solved at a time
 
 
 class GridArray:
-    """A numeric array of grids of one shape. `label` is what a message calls it."""
+    """A numeric array of grids of one shape. `label` is its name in messages."""
 
     def __init__(self, array: NDArray[Any], shape: Shape, engines: EngineCache, label: str) -> None:
         self.array, self.each, self._label = array, array.shape[1:], label
@@ -48,14 +48,14 @@ class GridArray:
 
 
 def solve_many(boards: Any, engines: EngineCache, wanted: Detail) -> Solutions:
-    """What is not wanted is left empty."""
+    """Solve an array, a column or a file of boards. The answers that are not wanted are left empty."""
     boards = as_collection(boards, "boards")
     array = as_numeric(boards)
     return _solve_column(boards, engines, wanted) if array is None else _solve_array(array, engines, wanted)
 
 
 def _empty_solutions(count: int, shape: Shape, each: tuple[int, ...], wanted: Detail) -> Solutions:
-    """Arrays for so many answers, whose presses have the dimensions `each`."""
+    """Allocate the arrays for `count` answers. Each grid of presses has the dimensions `each`."""
     with_presses = count if wanted >= Detail.PRESSES else 0
     ties = (np.empty(count, np.int64), empty_array(count, shape, each)) if wanted == Detail.TIES else ()
     return Solutions(
@@ -119,7 +119,7 @@ def _solve_column(boards: Any, engines: EngineCache, wanted: Detail) -> Solution
 
 
 def _results(boards: Any, engines: EngineCache, job: Job[Any], label: str) -> Iterator[Any]:
-    """Of a job on a file or a column."""
+    """Yield the results of a job on a file or a column."""
     options = ReadOptions(engines.game, engines.kernel)
     if isinstance(boards, os.PathLike):
         yield from Pipeline([Input(boards)], options).run(job)
@@ -131,7 +131,7 @@ def _results(boards: Any, engines: EngineCache, job: Job[Any], label: str) -> It
 
 @contextmanager
 def _indexed_errors(label: str) -> Iterator[None]:
-    """In a column, a board's line is its index."""
+    """Make errors in the block name a board of a column by its index, as in `boards[3]`."""
     try:
         yield
     except FlipfastError as error:

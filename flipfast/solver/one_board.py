@@ -1,4 +1,4 @@
-"""One board at a time: from what a caller hands over, to its Solution."""
+"""The Python API for one board: parses what the caller passes, and makes its Solution."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from ..results import Solution
 
 
 def read_single(cells: Any, engines: EngineCache, alphabets: Alphabets = ()) -> tuple[Puzzle, int]:
-    """The puzzle and the packed cells of a board in any form."""
+    """Parse a board in any form. Return its puzzle and its packed cells."""
     game = engines.game
     if isinstance(cells, str) and has_own_rules(cells):
         from ..readers.text.own_rules import parse_own_rules
@@ -40,7 +40,7 @@ def make_solution(puzzle: Puzzle, board: int, presses: int, is_optimal: bool) ->
 
 
 def is_many_boards(boards: Any, game: Game) -> bool:
-    """Whether this is an array of boards. What can be read as one board of the game is one."""
+    """Whether a value holds many boards. Anything that can be read as one board of the game counts as one."""
     if isinstance(boards, Board | str | bytes):
         return False
     shape = getattr(boards, "shape", ())

@@ -1,4 +1,4 @@
-"""`apply`: presses or moves, played on one board or on many."""
+"""Implements `apply`, which plays presses or moves on one board or on many."""
 
 from collections.abc import Iterable
 from typing import Any

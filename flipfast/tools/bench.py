@@ -33,6 +33,8 @@ RANDOM_CELLS = 1 << 24  # in all the random boards; a 64th of that where Python 
 
 
 class Sample(NamedTuple):
+    """The boards to time."""
+
     batches: list[Batch]
     files: list[Input]  # the inputs, in a form that can be read many times
     most: int | None  # how many boards those are good for, if not for all
@@ -40,7 +42,7 @@ class Sample(NamedTuple):
 
 
 def random_boards(folder: str, engines: EngineCache, options: ReadOptions) -> Input:
-    """Writes them to a file in `folder`, and tells `options` that it has no count line."""
+    """Write random boards to a file in `folder`, and tell `options` that it has no count line."""
     if options.names or options.needs_a_table:
         raise OptionError("the flags for names and tables need a file")
     shape = engines.own_puzzle("bench with no file").shape
@@ -55,7 +57,7 @@ def random_boards(folder: str, engines: EngineCache, options: ReadOptions) -> In
 
 
 def take_sample(inputs: Sequence[Input], options: ReadOptions, folder: str, seconds: float) -> Sample:
-    """What it reads of a pipe is copied to a file in `folder`."""
+    """Read the start of the inputs. What is read from a pipe is copied to a file in `folder`."""
     with ExitStack() as stack:
         pairs = [_recorded(each, os.path.join(folder, str(number)), stack) for number, each in enumerate(inputs)]
         pipeline = Pipeline([first for first, _ in pairs], options)
@@ -69,7 +71,7 @@ def take_sample(inputs: Sequence[Input], options: ReadOptions, folder: str, seco
 
 
 def _first_batches(pipeline: Pipeline, deadline: float) -> tuple[list[Batch], bool]:
-    """Enough to time, and whether the input has no more."""
+    """Read enough batches to time. Also return whether those are the whole input."""
     batches, size = [], 0
     with closing(pipeline.run(PassThrough())) as items:
         for item in items:
@@ -83,7 +85,7 @@ def _first_batches(pipeline: Pipeline, deadline: float) -> tuple[list[Batch], bo
 
 
 def _recorded(origin: Input, copy_path: str, stack: ExitStack) -> tuple[Input, Input]:
-    """The input to read the first time, and that to read afterwards."""
+    """Return the input to read the first time, and the one to read after that. They differ for a pipe."""
     pipe, name = origin.file, origin.name
     if isinstance(pipe, str | os.PathLike):
         if os.path.isfile(pipe):
@@ -120,6 +122,8 @@ COMPARED_BYTES = 1 << 22  # of a file's answers
 
 
 class Row(NamedTuple):
+    """One line of the result."""
+
     job: str  # "file" or "solve"
     method: str
     backend: str
@@ -138,7 +142,7 @@ Timing = Callable[[Sample, EngineCache, float], Row]  # for so many seconds
 def time_all(
     sample: Sample, options: ReadOptions, engines: EngineCache, backends: Sequence[str], seconds: float
 ) -> Iterator[Row]:
-    """A row for each backend: on the file, and then in memory by each method. They share the `seconds` evenly."""
+    """Time each backend on the file, and then in memory by each method. The rows share the `seconds` evenly."""
     methods, settings = _methods_for(sample, engines), engines.settings
     share = seconds / (len(backends) * (1 + len(methods)))
 
@@ -234,7 +238,7 @@ def _time_solving(sample: Sample, engines: EngineCache, seconds: float) -> Row:
 
 
 def disagreement(rows: Sequence[Row]) -> tuple[Row, Row] | None:
-    """Two rows of one job whose answers differ, on the boards that they share."""
+    """Find two rows of one job whose answers differ on the boards that they share."""
     for one, other in combinations(rows, 2):
         shared = min(len(one.answers), len(other.answers))
         if one.job == other.job and one.answers[:shared] != other.answers[:shared]:

@@ -103,7 +103,10 @@ def visit_boards(
 
 
 def _solvable_boards(puzzle: Puzzle, engines: EngineCache, most: int) -> Blocks:
-    """They are the first goal, XOR any sum of the independent moves and of the way to the other goal."""
+    """Make the solvable boards of two states, in blocks of at most `most`.
+
+    Each is the first goal, XOR a sum of independent moves. The difference between two goals counts as a move.
+    """
     dependent, between = system_of(puzzle).impossible_bits, puzzle.goals[0] ^ puzzle.goals[-1]
     basis = [mask for button, mask in enumerate(puzzle.masks) if not dependent >> button & 1]
     if not can_make(puzzle, between):
@@ -118,7 +121,7 @@ def _solvable_boards(puzzle: Puzzle, engines: EngineCache, most: int) -> Blocks:
 
 
 def _all_boards(puzzle: Puzzle, most: int) -> Blocks:
-    """In rising order, in blocks of at most so many: the first cells take every value within a block."""
+    """Make every board, in rising order, in blocks of at most `most`. Only the first cells vary within a block."""
     shape, first_block = puzzle.shape, [0]
     live_cells = cells_on(((1 << shape.cells) - 1) & ~puzzle.holes)
     units = [1 << (cell if shape.states == 2 else 8 * cell) for cell in live_cells]

@@ -41,13 +41,15 @@ Row = list[Segment]
 
 
 class Frame(NamedTuple):
+    """One picture of a grid, with its caption."""
+
     caption: str
     cells: list[str]  # rows of digits and holes
     marks: int = 0  # a bit for each cell that is marked
 
 
 class Picture:
-    """The start, and then the board as each move leaves it, with the pressed cell marked.
+    """A drawing of the start, and of the board after each move, with the pressed cell marked.
 
     A button that is on no cell is marked by the cells that it changes.
     """
@@ -90,7 +92,7 @@ class Picture:
         return "".join("".join(part.text for part in row).rstrip() + "\n" for row in self._rows(80, False))
 
     def coloured(self) -> str:
-        """For standard output, which is a terminal."""
+        """Draw in colour, for a standard output that is a terminal."""
         console = Console()
         if console.no_color or not console.color_system:
             return self.text()

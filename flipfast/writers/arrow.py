@@ -1,4 +1,4 @@
-"""Parquet and Arrow IPC, through pyarrow: a table's own columns, if it has any, and columns of answers."""
+"""Writes Parquet and Arrow IPC through pyarrow: columns of answers, after a table's own columns if it has any."""
 
 import io
 import json
@@ -26,7 +26,7 @@ GROUP_BYTES = 1 << 24
 
 
 class ArrowWriter(Writer[Any]):
-    """`fields` has the answer for each column that is replaced in `schema`, or added to it."""
+    """Writes record batches. `fields` has the answer for each column that is replaced in `schema` or added to it."""
 
     def __init__(
         self,
@@ -74,7 +74,7 @@ class ArrowWriter(Writer[Any]):
         self._sink.write(self._buffer.getvalue())
 
     def _open(self) -> Any:
-        """pyarrow writes to a buffer, so a run that fails leaves no footer that would make a part look whole."""
+        """Open pyarrow's writer on a buffer. A failed run then writes no footer, so its output does not look whole."""
         if self._format == "parquet":
             from pyarrow.parquet import ParquetWriter
 
@@ -125,7 +125,7 @@ class ArrowWriter(Writer[Any]):
 
 
 def without_dictionaries(schema: Any) -> Any:
-    """A column of categories becomes one of their values."""
+    """Change each column of categories into a column of their values."""
     for at, field in enumerate(schema):
         if pa.types.is_dictionary(field.type):
             schema = _without_pandas_type(schema.set(at, field.with_type(field.type.value_type)), field.name)
@@ -149,13 +149,13 @@ def _array(kind: Any, count: int, is_there: NDArray[Any] | None, *buffers: NDArr
 
 
 def _template(answer: str) -> Template:
-    """A line for each board, which is empty where the column is null."""
+    """Make a template that writes a line for each board. The line is empty where the column is null."""
     line: list[bytes | Field] = [COLUMN_FIELDS[answer], b"\n"]
     return Template(line, line if answer in ALWAYS_THERE else [b"\n"], [])
 
 
 def _with_answers(schema: Any, fields: Mapping[str, str]) -> tuple[Any, dict[int, str]]:
-    """The schema with the answers' columns, and the answer for each of those."""
+    """Add the answers' columns to a schema. Also return the answer for each of those columns."""
     answers = {}
     for name, answer in fields.items():
         kind, keys = NUMBER_TYPES.get(answer, pa.string()), list(map(field_key, schema.names))
@@ -169,7 +169,7 @@ def _with_answers(schema: Any, fields: Mapping[str, str]) -> tuple[Any, dict[int
 
 
 def _without_pandas_type(schema: Any, name: str) -> Any:
-    """pandas notes each column's type beside the schema, and would turn a replaced column back into the old one."""
+    """Remove pandas' note of a column's type, which would turn a replaced column back into the old type."""
     noted = schema.pandas_metadata
     if not noted or name in noted.get("index_columns", []):
         return schema

@@ -1,4 +1,4 @@
-"""Boards without answers, in forms that read back with no --size."""
+"""Writes boards without answers, in forms that read back with no --size."""
 
 from collections.abc import Iterable
 
@@ -21,14 +21,14 @@ WRITTEN_AT_ONCE = 1 << 21  # bytes
 
 
 class BoardWriter:
-    """For the formats grid, line and tatham."""
+    """Writes the formats grid, line and tatham."""
 
     def __init__(self, puzzle: Puzzle, format: str, symbols: str, kernel: Kernel) -> None:
         self._puzzle, self._format = puzzle, format
         self._lines = Lines(_template(puzzle, format, symbols), kernel)
 
     def write(self, sink: Sink, blocks: Iterable[Grids], count: int | None = None) -> None:
-        """A whole file, with a count line if there is a `count`."""
+        """Write a whole file. It starts with a count line if `count` is given."""
         puzzle, count_text = self._puzzle, "" if count is None else str(count)
         if count_text:
             sink.write(f"{count_text}\n".encode())
@@ -43,7 +43,7 @@ class BoardWriter:
                 skipped = 0
 
     def _needs_a_size_line(self, count_text: str) -> bool:
-        """Whether a reader could not tell the size, or could take a lone cell or the count for something else."""
+        """Whether a reader would be unsure of the size, or could misread the count or a lone cell."""
         rows, cols = self._puzzle.shape.size
         if self._format == "tatham":
             return False
@@ -54,7 +54,7 @@ class BoardWriter:
 
 
 def _template(puzzle: Puzzle, format: str, symbols: str) -> Template:
-    """In the `grid` format each board starts with a blank line."""
+    """Make the template of one board. In the format `grid`, each board starts with a blank line."""
     if format == "tatham":
         return Template([GameId(puzzle), b"\n"], [], [])
     if format == "grid":

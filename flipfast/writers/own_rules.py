@@ -1,11 +1,11 @@
-"""The lines that carry their own buttons: machines, and game IDs of Simon Tatham's Flip."""
+"""Writes lines that carry their own buttons: machines, and game IDs of Simon Tatham's Flip."""
 
 from ..core.puzzle import Puzzle
 from ..packing import cells_on, to_digits
 
 
 def own_rules_line(puzzle: Puzzle, board: int) -> str:
-    """For a puzzle that was read from such a line. One with several rows came from a game ID."""
+    """Write a board in the form that it was read in. One that has several rows came from a game ID."""
     digits = to_digits(board, puzzle.shape.cells)
     if puzzle.shape.size[0] > 1:
         return game_id_start(puzzle) + to_hex(digits)
@@ -14,13 +14,13 @@ def own_rules_line(puzzle: Puzzle, board: int) -> str:
 
 
 def game_id_start(puzzle: Puzzle) -> str:
-    """All but the board: the size, width first, and in hex the buttons' cells."""
+    """Write a game ID up to its board: the size, with the width first, and the buttons' cells in hex."""
     rows, cols = puzzle.shape.size
     matrix = "".join(to_digits(mask, rows * cols) for mask in puzzle.masks)
     return f"{cols}x{rows}:{to_hex(matrix)},"
 
 
 def to_hex(bits: str) -> str:
-    """The first bit on top, and any padding at the end."""
+    """Convert binary digits to hex. The first is the top bit, and any padding goes at the end."""
     digits = (len(bits) + 3) // 4
     return f"{int(bits.ljust(4 * digits, '0'), 2):0{digits}x}"

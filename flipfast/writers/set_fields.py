@@ -1,4 +1,4 @@
-"""--set: a table written back in its own format, with answers in some of its fields."""
+"""Implements --set, which writes a table back in its own format with answers in some of its fields."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -27,7 +27,7 @@ FORMATS = {
 
 
 class TableWriter(Writer[Any]):
-    """The format is known only once the reader has found it, and then one of the writers below takes over."""
+    """Waits until the reader has found the table's format, and then passes everything to the writer for it."""
 
     def __init__(self, sink: Sink, fields: Mapping[str, str], kernel: Kernel) -> None:
         self._sink, self._fields, self._kernel = sink, fields, kernel
@@ -80,7 +80,7 @@ class TableWriter(Writer[Any]):
 
 
 class RowWriter(Writer[Bytes]):
-    """The rows of CSV or JSON: a template whose literal text comes from each row."""
+    """Writes the rows of CSV or JSON, through a template whose literal text comes from each row."""
 
     def __init__(self, sink: Sink, encoding: str, kernel: Kernel) -> None:
         self._sink, self._encoding, self._kernel = sink, encoding, kernel
@@ -108,7 +108,7 @@ def _template(rows: Rows) -> Template:
     quote, nothing = (b'"', b"null") if rows.is_json else (b"", b"")
 
     def line(status: bytes | None) -> list[bytes | Field]:
-        """For a board with this status, or for one that is solved."""
+        """Make the line for a board with this status, or for a solvable one if that is None."""
         parts: list[bytes | Field] = [Kept(0)]
         for number, slot in enumerate(rows.slots, 1):
             parts.append(encode(slot.prefix))

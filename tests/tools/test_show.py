@@ -24,7 +24,7 @@ def test_a_path_wins_and_index_picks():
     assert run("show", "bbbbbbbbbbbbbbbb", "--index", 2)[1].endswith("Impossible\n")
     assert run("show", "wwwwwwwwwwwwwwww")[1].endswith("Solved in 0 moves\n")
     assert "holds 2 boards" in run("show", "-", "--index", 3, stdin=PAIR)[2]
-    assert "no file, and no board" in run("show", "nowhere.txt")[2]
+    assert "neither a file nor a board" in run("show", "nowhere.txt")[2]
     assert run("show", "-", stdin=FOUR[5:] + NONE)[:2] == (2, "")
 
 

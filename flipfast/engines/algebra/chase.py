@@ -1,4 +1,4 @@
-"""The plain plus pattern at any size, a row at a time. docs/mathematics.md derives it."""
+"""Solves the plain plus pattern at any size, a row at a time. docs/mathematics.md derives the method."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ X, X_PLUS_1 = 0b10, 0b11
 
 
 class Chase:
-    """A System. Once the first row's presses are chosen the rest are forced: only the cell below can put out a light.
+    """A System for plain grids. The first row's presses force the rest, as only the cell below can put out a light.
 
     Let x stand for spreading a row one step left and right. Every row is then a polynomial in x applied to its last
     cell, modulo f(cols) at x, and chasing a first row to the bottom multiplies it by f(rows) at x + 1. So the first row
@@ -47,14 +47,14 @@ class Chase:
         return ((row << 1) & self._full) ^ (row >> 1)
 
     def _as_polynomial(self, row: int) -> int:
-        """The sum of f(i) over the cells that are i from the last, by Clenshaw's recurrence."""
+        """Convert a row to its polynomial, by Clenshaw's recurrence. A cell that is i from the last adds f(i)."""
         before, current = 0, 0
         for bit in f"{row:0{self._size[1]}b}"[::-1]:
             before, current = current, (current << 1) ^ before ^ (bit == "1")
         return current
 
     def _as_row(self, polynomial: int) -> int:
-        """The polynomial applied to the last cell, by Horner's rule."""
+        """Convert a polynomial to its row, by applying it to the last cell with Horner's rule."""
         row, last_cell = 0, 1 << (self._size[1] - 1)
         for bit in f"{polynomial:b}":
             row = self._spread(row)
@@ -66,7 +66,7 @@ class Chase:
         return join_rows(self._chase(first, lights)[:-1], self._size[1])
 
     def _chase(self, first: int, lights: Sequence[int]) -> list[int]:
-        """Each row's presses, and then what stays lit in the last row."""
+        """Return the presses of each row, followed by what stays lit in the last row."""
         rows, above, row, full = [first], 0, first, self._full
         for lit in lights:
             above, row = row, lit ^ above ^ row ^ (row >> 1) ^ ((row << 1) & full)
@@ -75,7 +75,7 @@ class Chase:
 
 
 def plus_effect(presses: int, size: Size) -> int:
-    """The cells that a grid of presses flips, under the plain plus pattern."""
+    """Return the cells that a grid of presses flips under the plain plus pattern."""
     rows, cols = size
     first_column = join_rows([1] * rows, cols)
     to_the_left = (presses & ~first_column) >> 1
@@ -97,7 +97,7 @@ def multiply(one: int, other: int) -> int:
 
 
 def divide(dividend: int, divisor: int) -> tuple[int, int]:
-    """The quotient and the remainder."""
+    """Return the quotient and the remainder."""
     quotient = 0
     while (shift := dividend.bit_length() - divisor.bit_length()) >= 0:
         dividend ^= divisor << shift
@@ -106,7 +106,7 @@ def divide(dividend: int, divisor: int) -> tuple[int, int]:
 
 
 def extended_gcd(modulus: int, other: int) -> tuple[int, int]:
-    """Their greatest common divisor g, and an s for which s * other = g, modulo `modulus`."""
+    """Return the greatest common divisor g, and an s for which s * other = g, modulo `modulus`."""
     factor, next_factor = 0, 1
     while other:
         quotient, remainder = divide(modulus, other)
@@ -116,7 +116,7 @@ def extended_gcd(modulus: int, other: int) -> tuple[int, int]:
 
 
 def fibonacci(n: int, variable: int) -> int:
-    """f(n), where f(0) = 1, f(1) = variable, and f(i + 1) = variable * f(i) + f(i - 1)."""
+    """Return f(n), where f(0) = 1, f(1) = variable, and f(i + 1) = variable * f(i) + f(i - 1)."""
     before, current = 0, 1
     for _ in range(n):
         before, current = current, multiply(variable, current) ^ before

@@ -22,12 +22,16 @@ class System(Protocol):
     def solve(self, target: int) -> int: ...
 
     def quiet(self) -> list[int]:
-        """A basis of the null space, the last free unknown first: counting through its span is tie-break order."""
+        """Return a basis of the null space. It is ordered so that counting through its sums follows the tie-break."""
         ...
 
 
 class Elimination:
-    """A System for any matrix. Columns of zeros make it square; like the `missing` ones, they count as no buttons."""
+    """A System for any matrix, by Gaussian elimination.
+
+    The matrix is padded with columns of zeros to make it square. Those are not buttons, and nor are the `missing`
+    columns.
+    """
 
     def __init__(self, masks: Sequence[int], cells: int, missing: int = 0) -> None:
         self._order = order = max(len(masks), cells)
@@ -64,5 +68,5 @@ class Elimination:
 
 
 def pick(basis: Sequence[int], index: int) -> int:
-    """The XOR of the basis vectors that the bits of `index` pick."""
+    """Return the XOR of the basis vectors that the bits of `index` select."""
     return reduce(xor, [vector for i, vector in enumerate(basis) if index >> i & 1], 0)

@@ -22,12 +22,18 @@ Matrix = NDArray[np.uint8]
 
 
 class Pivot(NamedTuple):
+    """A row of the Howell form, and its first entry that is not 0."""
+
     divisor: int  # of K: the row's first entry that is not 0
     row: Matrix
 
 
 class Howell:
-    """`pivots` are by column. `quiet` are the presses of the rows that change no cell, and `orders` their K / d."""
+    """The Howell form of a puzzle.
+
+    `pivots` has the pivot of each column. `quiet` has the presses of the rows that change no cell, and `orders` has K /
+    d for each of those.
+    """
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.states, self.cells = puzzle.shape.states, puzzle.shape.cells
@@ -54,7 +60,7 @@ def howell_of(puzzle: Puzzle) -> Howell:
 
 
 def multiples_of(row: Matrix, states: int) -> Matrix:
-    """0 to K - 1 times a row."""
+    """Return 0 to K - 1 times a row."""
     return np.arange(states, dtype=np.uint8)[:, None] * row % np.uint8(states)
 
 

@@ -1,4 +1,4 @@
-"""Presses as the solutions of A x = board ^ goal over GF(2): first one solution, and then the lightest of all."""
+"""Solves A x = board ^ goal over GF(2). It finds one solution, and then the one with the fewest presses."""
 
 from array import array
 from collections.abc import Iterator
@@ -27,6 +27,8 @@ def system_of(puzzle: Puzzle) -> System:
 
 
 class Linear(Engine):
+    """The engine for two states at any size."""
+
     method = "linear"
 
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
@@ -93,7 +95,10 @@ class Linear(Engine):
         return iter(sorted(optima, key=lambda presses: f"{presses:0{buttons}b}"[::-1]))
 
     def _starts(self, boards: Grids) -> Bytes:
-        """A first solution of each board. A matrix costs one solution for each cell, so it waits for as many boards."""
+        """Find a first solution of each board.
+
+        A matrix is faster, but making it costs one solution for each cell. So it is made only after that many boards.
+        """
         system, shape, width, holes = self._system, boards.shape, self._space.width, self.puzzle.holes
         if self._matrix is None:
             self._solved_singly += len(boards)

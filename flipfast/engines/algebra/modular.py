@@ -1,4 +1,4 @@
-"""Cells of more than two states: presses as the solutions of A x = goal - board, modulo K."""
+"""Solves cells of more than two states, as A x = goal - board, modulo K."""
 
 from array import array
 from collections.abc import Iterator
@@ -23,7 +23,11 @@ CALL_BYTES = 1 << 28  # of solutions that one call tries
 
 
 class Modular(Engine):
-    """The kernel's vectors have a byte for each button, and then one for each *check*: a cell with no unit pivot."""
+    """The engine for more than two states.
+
+    The kernel's vectors have a byte for each button, and then one for each *check*. A check is a cell whose pivot is
+    not 1.
+    """
 
     method = "linear"
 
@@ -72,7 +76,7 @@ class Modular(Engine):
         return (int.from_bytes(presses, "little") for presses in sorted(optima))
 
     def _search(self, board: Grids, wanted: Detail) -> KernelAnswers:
-        """Of one solvable board, in many calls."""
+        """Search the solutions of one solvable board, in many calls of the kernel."""
         if self._refuses:
             raise too_many(self.puzzle, (self._solutions - 1).bit_length(), self._limit)
 
@@ -86,7 +90,7 @@ class Modular(Engine):
         return range(prod(quiet.order for quiet in self._outer))
 
     def _offset(self, number: int) -> bytes:
-        """The sum of the outer quiet rows that has this number."""
+        """Return the sum of outer quiet rows that has this number."""
         total = np.zeros(self._lanes.width, np.int64)
         for row, order in self._outer:
             number, times = divmod(number, order)
@@ -95,9 +99,10 @@ class Modular(Engine):
 
 
 def _split_rows(quiet: list[Quiet], most: int) -> tuple[list[Quiet], list[Quiet]]:
-    """The outer rows and the inner ones.
+    """Split the quiet rows into outer and inner ones.
 
-    One call runs through the sums of the last rows, up to `most` sums. Each sum of the others is a call of its own.
+    One call of the kernel tries all the sums of the inner rows, which are at most `most`. Each sum of the outer rows is
+    a separate call.
     """
     outer, inner = list(quiet), []
     while outer and most >= outer[-1].order:
@@ -107,7 +112,7 @@ def _split_rows(quiet: list[Quiet], most: int) -> tuple[list[Quiet], list[Quiet]
 
 
 def _better(one: KernelAnswers, other: KernelAnswers) -> KernelAnswers:
-    """The answer for a board, from those for two parts of its solutions."""
+    """Combine the answers for two parts of one board's solutions."""
     first, second = sorted([one, other], key=lambda found: (found.distances[0], bytes(found.presses)))
     if not first.ways or first.distances[0] < second.distances[0]:
         return first
@@ -134,11 +139,11 @@ class Lanes:
         self._steps[self._checked, np.arange(self.buttons, self.buttons + len(self._checked))] = 1
 
     def table(self) -> list[bytes]:
-        """For each cell, what each of its values adds."""
+        """List what each value of each cell adds to the vector."""
         return [multiples_of(step, self._howell.states).tobytes() for step in self._steps]
 
     def goals(self) -> list[bytes]:
-        """What each goal adds: the opposite of what it would as a board."""
+        """List what each goal adds to the vector. That is the opposite of what it would add as a board."""
         cells, states = self._howell.cells, self._howell.states
         goals = np.frombuffer(pack(self._puzzle.goals, cells), np.uint8).reshape(-1, cells).astype(np.int64)
         return [part.tobytes() for part in (-goals @ self._steps % states).astype(np.uint8)]

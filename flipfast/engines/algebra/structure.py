@@ -1,4 +1,4 @@
-"""What a puzzle's solutions are like, whatever the board."""
+"""Facts about a puzzle's solutions that do not depend on the board."""
 
 from typing import TYPE_CHECKING
 
@@ -13,21 +13,21 @@ MAX_QUIET_CELLS = 1 << 32  # in all the quiet patterns together
 
 
 def nullity_of(puzzle: Puzzle) -> int:
-    """How many quiet patterns it takes to make all the others."""
+    """Count the quiet patterns in a basis."""
     if puzzle.shape.states == 2:
         return system_of(puzzle).nullity
     return len(_howell(puzzle).quiet)
 
 
 def solution_count(puzzle: Puzzle) -> int:
-    """Of a board that can reach a goal, for that goal."""
+    """Count the solutions that a solvable board has for one goal."""
     if puzzle.shape.states == 2:
         return 1 << system_of(puzzle).nullity
     return _howell(puzzle).solutions
 
 
 def can_make(puzzle: Puzzle, board: int) -> bool:
-    """Whether some presses make this of an empty board."""
+    """Whether some presses turn an empty board into this one."""
     if puzzle.shape.states == 2:
         system = system_of(puzzle)
         return not system.solve(board) & system.impossible_bits
@@ -35,7 +35,7 @@ def can_make(puzzle: Puzzle, board: int) -> bool:
 
 
 def quiet_patterns(puzzle: Puzzle) -> list[int]:
-    """A basis of the presses that change nothing, by their first button."""
+    """List a basis of the presses that change nothing, in the order of their first buttons."""
     if puzzle.shape.states > 2:
         return [int.from_bytes(row, "little") for row in _howell(puzzle).quiet]
     system = system_of(puzzle)
@@ -45,7 +45,7 @@ def quiet_patterns(puzzle: Puzzle) -> list[int]:
 
 
 def _howell(puzzle: Puzzle) -> "Howell":
-    """Only more than two states need NumPy."""
+    """Return the Howell form. It is imported here because it needs NumPy, which two states do not."""
     from .howell import howell_of
 
     return howell_of(puzzle)

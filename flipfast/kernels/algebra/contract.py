@@ -1,4 +1,4 @@
-"""What the kernels of the long searches and their callers agree on. The 4x4 job needs none of it."""
+"""The types that the algebra kernels share with their callers. The 4x4 job needs none of them."""
 
 from typing import NamedTuple
 
@@ -23,7 +23,10 @@ class Side(NamedTuple):
 
 
 class Bounds(NamedTuple):
-    """A head must score `lead` more than its tail. The other two classes have these sizes, widths and best scores."""
+    """The limits of a join. A head must score at least `lead` more than its tail.
+
+    The other fields give the sizes, widths and best scores of the other two classes.
+    """
 
     threshold: int
     lead: int
@@ -40,14 +43,14 @@ class Bounds(NamedTuple):
 
 
 class Check(NamedTuple):
-    """Modulo K: an entry that has to be cleared, by adding a row that has `divisor` there, or K if none has."""
+    """An entry that has to be made 0 modulo K, by adding `row`. That row has `divisor` there, or K if it is empty."""
 
     divisor: int
     row: bytes
 
 
 class Quiet(NamedTuple):
-    """Modulo K: presses that change nothing. `order` times the row is a sum of the rows listed before it."""
+    """Presses that change nothing modulo K. `order` times the row is a sum of the rows that are listed before it."""
 
     row: bytes
     order: int

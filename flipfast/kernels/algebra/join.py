@@ -7,7 +7,10 @@ from .contract import Bounds, Joined, Side
 
 
 def join(heads: Side, tails: Side, bounds: Bounds) -> Joined:
-    """The best score that a head and a tail with equal checks make, if it reaches the threshold, and its counters."""
+    """Pair the heads and tails that have equal checks. Return the best score and its counters.
+
+    No counter is returned if no pair reaches the threshold.
+    """
     width, size = bounds.third_width + bounds.fourth_width, bounds.third_size + bounds.fourth_size
     by_check = defaultdict(list)
     for check, *tail in _entries(tails, width):

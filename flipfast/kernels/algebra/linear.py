@@ -15,7 +15,7 @@ class Matrix:
         self._tables = [span(columns[start : start + 8]) for start in range(0, len(columns), 8)]
 
     def multiply(self, vectors: Bytes, offset: int = 0) -> Bytes:
-        """A x ^ offset, for each x."""
+        """Return A x ^ offset for each vector x."""
         data = bytes(vectors)
         total: Iterable[int] = repeat(offset, len(data) // self._in_width)
         for byte, table in enumerate(self._tables):
@@ -24,7 +24,10 @@ class Matrix:
 
 
 class Cosets:
-    """A board's solutions are its start ^ goal ^ any sum of the basis, for each goal that sets no impossible bit."""
+    """Tries all the solutions of each board.
+
+    Those are its start ^ goal ^ any sum of the basis, for each goal that sets no impossible bit.
+    """
 
     def __init__(
         self, goals: Sequence[int], basis: Sequence[int], impossible_bits: int, in_width: int, out_width: int

@@ -1,4 +1,4 @@
-"""The lightest solution modulo K. modular.pxi is the twin."""
+"""Finds the solution with the fewest presses, modulo K. modular.pxi is the twin."""
 
 from array import array
 from collections.abc import Sequence
@@ -44,11 +44,11 @@ class Residues:
         return KernelAnswers(distances, presses, ways, hints)
 
     def listing(self, board: Bytes, offset: bytes, weight: int) -> list[bytes]:
-        """The solutions of this weight, which is the least that the board has with any offset."""
+        """List the solutions of this weight. It must be the least that the board has with any offset."""
         return [solution for solution in self._solutions(bytes(board), offset) if sum(solution) == weight]
 
     def _add(self, *vectors: bytes) -> bytes:
-        """As one big integer, an addition adds every byte at once. A byte holds the sum of 28 entries."""
+        """Add vectors as big integers, which adds all their bytes at once. A byte can hold the sum of 28 entries."""
         total = sum(map(int.from_bytes, vectors[:28])).to_bytes(self._width).translate(self._remainders)
         return self._add(total, *vectors[28:]) if len(vectors) > 28 else total
 

@@ -1,4 +1,4 @@
-"""The high points of a Walsh-Hadamard transform. walsh.pxi is the twin."""
+"""Finds the highest values of a Walsh-Hadamard transform. walsh.pxi is the twin."""
 
 from operator import add, sub
 
@@ -12,9 +12,9 @@ class Walsh:
         self._weights, self._bits = weights, min(bits, BLOCK_BITS)
 
     def above(self, floor: int, first: int, stop: int, only_peak: bool) -> list[tuple[int, int]]:
-        """Each (score, counter) that reaches `floor`, in blocks `first` to `stop` - 1 of 2^BLOCK_BITS counters.
+        """List each (score, counter) that reaches `floor`, in the blocks from `first` up to `stop`.
 
-        With `only_peak`, just the first of the best.
+        A block has 2^BLOCK_BITS counters. With `only_peak`, list just the first of the best.
         """
         found: list[tuple[int, int]] = []
         for block in range(first, stop):

@@ -9,17 +9,17 @@ NO_NUMBER = -2
 
 
 def count_between(distances: Numbers, low: int, high: int) -> int:
-    """How many of the distances are from `low` to `high`."""
+    """Count the distances from `low` to `high`."""
     return sum(map(list(distances).count, range(low, high + 1)))
 
 
 def histogram(distances: Numbers, most: int) -> dict[int, int]:
-    """How often each distance occurs. None is above `most`."""
+    """Count how often each distance occurs. No distance may be above `most`."""
     return Counter(distances)
 
 
 def parse_distances(texts: RenderColumn) -> Numbers:
-    """Claimed distances that are written in the usual ways, and NO_NUMBER for any other text."""
+    """Parse claimed distances that are written in the usual ways. Any other text gives NO_NUMBER."""
     data = memoryview(texts.data)
     return array("i", [_parse(bytes(data[start:end])) for start, end in zip(texts.starts, texts.ends, strict=True)])
 

@@ -1,4 +1,4 @@
-"""Files that are not text. Their libraries are imported on first use."""
+"""Reads NumPy, Parquet and Arrow files. Their libraries are imported on first use."""
 
 from collections.abc import Iterator
 

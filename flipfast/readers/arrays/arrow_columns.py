@@ -1,4 +1,4 @@
-"""An Arrow array as a column of boards or of texts, read from its buffers."""
+"""Reads an Arrow array as a column of boards or of texts, straight from its buffers."""
 
 from collections.abc import Callable
 from typing import Any
@@ -29,7 +29,7 @@ def is_text_or_list(kind: Any) -> bool:
 
 
 class ArrowColumn(Column):
-    """Strings, lists, lists of lists, or packed integers."""
+    """A column of strings, lists, lists of lists, or packed integers."""
 
     def __init__(self, array: Any, options: ReadOptions) -> None:
         self._array, self._kernel, self._game = _plain(array), options.kernel, options.game
@@ -73,7 +73,7 @@ class ArrowColumn(Column):
 
 
 def texts_of(array: Any, as_text: Callable[[Any], str]) -> Texts:
-    """A null is an empty text."""
+    """Convert an array to texts. A null becomes an empty text."""
     array = _plain(array)
     if pa.types.is_integer(array.type):
         array = array.cast(pa.string())
@@ -87,7 +87,7 @@ def texts_of(array: Any, as_text: Callable[[Any], str]) -> Texts:
 
 
 def _plain(array: Any) -> Any:
-    """The same values, in a type whose buffers hold them one after another."""
+    """Convert an array to a type whose buffers hold the values one after another."""
     if isinstance(array.type, pa.FixedShapeTensorType):
         return _as_lists(array)
     if isinstance(array.type, pa.DictionaryType):
@@ -96,7 +96,7 @@ def _plain(array: Any) -> Any:
 
 
 def _as_lists(tensors: Any) -> Any:
-    """Tensors are stored flat, and their type holds their rows and columns."""
+    """Convert tensors to lists of rows. They are stored flat, with their shape in their type."""
     kind, flat = tensors.type, tensors.storage
     if kind.permutation and kind.permutation != sorted(kind.permutation):
         raise BoardError("these tensors are not stored row by row: make them from numpy.ascontiguousarray(boards)")
@@ -133,7 +133,7 @@ def _text_of(array: Any) -> memoryview:
 
 
 def _numbers(array: Any) -> NDArray[Any]:
-    """Of an array with no null. `to_numpy` would import pandas."""
+    """Convert an array with no nulls to NumPy. `to_numpy` is avoided, because it would import pandas."""
     numbers: NDArray[Any]
     if pa.types.is_boolean(array.type):
         array = array.cast(pa.uint8())

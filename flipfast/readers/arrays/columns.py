@@ -1,4 +1,4 @@
-"""Boards from a column of values: the parser reads one, and those after it that are like it are taken in bulk."""
+"""Reads boards from a column of values. The parser reads one value, and the similar ones after it are read in bulk."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -18,22 +18,26 @@ FIRST_BLOCK = 256  # values; each block that is regular to its end makes the nex
 
 
 class Column:
+    """A sequence of values, each of which holds one board."""
+
     def __len__(self) -> int:
         raise NotImplementedError
 
     def value(self, n: int) -> Any:
-        """In any form that a table's field may have."""
+        """Return value number n, in any form that a table's field may have."""
         raise NotImplementedError
 
     def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle, symbols: str | None) -> Grids | None:
-        """The boards from `start` on, for as long as they have the form of value number `model`.
+        """Read boards from `start` on, for as long as they have the same form as value number `model`.
 
-        `symbols` are those of any text, if they are certain.
+        `symbols` are the symbols of the text, or None if they are not yet certain.
         """
         raise NotImplementedError
 
 
 class ListColumn(Column):
+    """A column of Python objects."""
+
     def __init__(self, values: Sequence[Any], kernel: Kernel) -> None:
         self._values, self._kernel = values, kernel
 
@@ -57,7 +61,7 @@ class ListColumn(Column):
 
 
 def scan_like(model: bytes, data: Bytes, puzzle: Puzzle, symbols: str | None, kernel: Kernel) -> Grids | None:
-    """The boards of texts that stand side by side, each as long as the model."""
+    """Scan boards from texts that follow each other directly, and that are each as long as the model."""
     if not symbols or len(model) > MAX_RECORD:
         return None
     layout = compile_layout(LayoutSpec(model, puzzle, symbols, cells_in(model, 0, len(model), symbols)), None, kernel)
@@ -67,7 +71,10 @@ def scan_like(model: bytes, data: Bytes, puzzle: Puzzle, symbols: str | None, ke
 def read_column(
     column: Column, first_line: int, fields: FieldParser, options: ReadOptions, rules: Mapping[str, Sequence[Any]] = {}
 ) -> Iterator[Batch | Damaged | Verbatim]:
-    """Value n counts as line `first_line + n`. `rules` has a column of values for each rule that varies."""
+    """Yield the boards of a column. Value n counts as line `first_line + n`.
+
+    `rules` has a column of values for each rule that varies.
+    """
     gathered, backoff, at = BatchBuilder(), Backoff(), 0
     while at < len(column):
         line = first_line + at

@@ -1,4 +1,4 @@
-"""A caller's boards: a numeric array, or a column of anything else."""
+"""Reads the boards that a Python caller passes: a numeric array, or a column of anything else."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
@@ -18,7 +18,7 @@ BLOCK = 1 << 16  # values of a column
 
 
 def as_collection(boards: Any, label: str) -> Any:
-    """Something with a length, an Arrow column or a path. Any other iterable becomes a list."""
+    """Check that a value holds many boards. An iterable with no length is converted to a list."""
     if isinstance(boards, os.PathLike):
         return boards
     is_array = hasattr(boards, "__array__") or hasattr(boards, "__array_interface__")
@@ -31,7 +31,7 @@ def as_collection(boards: Any, label: str) -> Any:
 
 
 def as_numeric(boards: Any) -> NDArray[Any] | None:
-    """The boards as a numeric array, or None if they are a file, or a column of strings or other objects."""
+    """Convert boards to a numeric array. Return None for a path, or for a column of strings or other objects."""
     is_list = isinstance(boards, list | tuple)
     if isinstance(boards, os.PathLike) or (is_list and (not boards or isinstance(boards[0], str | bytes | Board))):
         return None
@@ -46,7 +46,7 @@ def as_numeric(boards: Any) -> NDArray[Any] | None:
 
 
 def read_memory(boards: Any, options: ReadOptions) -> Iterator[Batch]:
-    """The boards of a column. A board's line is its index."""
+    """Yield the boards of a column. A board's index serves as its line."""
     fields, start = FieldParser(options), 0
     for column in _columns(boards, options):
         yield from (item for item in read_column(column, start, fields, options) if isinstance(item, Batch))
@@ -70,7 +70,7 @@ def _columns(boards: Any, options: ReadOptions) -> Iterator[Column]:
 
 
 def _as_arrow(boards: Any) -> Any:
-    """A column of strings or lists that Polars, pandas or pyarrow keeps in Arrow's buffers, if pyarrow is installed."""
+    """Return the Arrow data behind a column of strings or lists, or None if it has none or pyarrow is missing."""
     exports_arrow = hasattr(boards, "__arrow_c_stream__") or hasattr(boards, "__arrow_c_array__")
     if not exports_arrow or hasattr(boards, "columns") or isinstance(getattr(boards, "dtype", None), np.dtype):
         return None

@@ -1,4 +1,4 @@
-"""NumPy's .npy and .npz files, a block at a time. Nothing is ever unpickled."""
+"""Reads NumPy's .npy and .npz files, a block at a time. Nothing is ever unpickled."""
 
 import math
 import shutil
@@ -36,6 +36,8 @@ WORKBOOK = "this is a zip archive or a workbook: unpack it, or save the sheet as
 
 
 class ArrayColumn(Column):
+    """A numeric array, with one board for each index of its first axis."""
+
     def __init__(self, array: NDArray[Any], packer: Packer) -> None:
         self._array, self._packer = array, packer
 
@@ -72,7 +74,7 @@ def read_npy(source: Source, options: ReadOptions) -> Iterator[Item]:
 
 
 def blocks_of(source: Source, name: str | None) -> Iterator[NDArray[Any]]:
-    """The array in a .npy file, or the only or named one in a .npz file, cut along its first axis."""
+    """Yield an array in blocks along its first axis. In a .npz file, read the named array or the only one."""
     with ExitStack() as stack:
         file: IO[bytes] = source.seekable()
         try:
@@ -99,7 +101,7 @@ def _member(file: IO[bytes], name: str | None) -> IO[bytes]:
 
 
 def _blocks(file: IO[bytes], stack: ExitStack) -> Iterator[tuple[float, NDArray[Any]]]:
-    """Each block, with the share of the array that is then done."""
+    """Yield each block, with the share of the array that has then been read."""
     dimensions, is_fortran, dtype = _header(file)
     count, each = dimensions[0], dimensions[1:]
     row_bytes = math.prod(each) * dtype.itemsize

@@ -1,4 +1,4 @@
-"""The rows of a CSV file, as the `csv` module reads them, and where their fields stand in the bytes."""
+"""Splits CSV into rows with the `csv` module, and finds where each field is in the bytes."""
 
 import importlib.util
 import re
@@ -15,7 +15,7 @@ MAX_FIELDS = 1 << 20
 
 
 def _own_csv_module() -> Any:
-    """The limit on a field's size belongs to the module, so flipfast loads a copy and leaves the host's alone."""
+    """Load a private copy of the `csv` parser, so that raising its limit on fields does not affect the caller."""
     spec = importlib.util.find_spec("_csv")
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
@@ -28,12 +28,16 @@ _csv = _own_csv_module()
 
 
 class CsvRow(NamedTuple):
+    """The fields of a row, its first line, and its bytes."""
+
     fields: list[str]
     line: int
     raw: bytes
 
 
 class CsvRows:
+    """Reads the rows of a stream."""
+
     def __init__(self, stream: Stream, delimiter: str) -> None:
         self._stream, self._delimiter = stream, delimiter
         self._lines: list[bytes] = []
@@ -41,7 +45,11 @@ class CsvRows:
         self._reader = _reader(iter(self._next_line, None), delimiter, strict=True)
 
     def next_row(self, strict: bool = True) -> CsvRow | None:
-        """With `strict`, a quote that is never closed is an error, where it would swallow the rest in silence."""
+        """Read a row, or return None at the end.
+
+        With `strict`, a quote that is never closed is an error. Otherwise it would silently swallow the rest of the
+        file.
+        """
         self._lines, self._length, line = [], 0, self._stream.lines + 1
         reader = self._reader if strict else _reader(iter(self._next_line, None), self._delimiter)
         try:
@@ -75,7 +83,7 @@ def split(text: str, delimiter: str) -> list[str]:
 
 
 def field_spans(raw: bytes, delimiter: str) -> list[tuple[int, int]]:
-    """Where each field of a valid row stands, with its quotes."""
+    """Find the start and the end of each field in a valid row, including its quotes."""
     field = re.compile(rb' *+"(?:[^"]++|"")*+"|[^%s\r\n]*+' % delimiter.encode())
     spans, at = [], 3 if raw.startswith("\ufeff".encode()) else 0
     while found := field.match(raw, at):
@@ -87,12 +95,12 @@ def field_spans(raw: bytes, delimiter: str) -> list[tuple[int, int]]:
 
 
 def unquote(text: str) -> str:
-    """The value of a field that the scanner has taken, trimmed."""
+    """Return the trimmed value of a field that the scanner has read."""
     return (text[1:-1].replace('""', '"') if text.startswith('"') else text).strip()
 
 
 def header_delimiter(text: str, field: str) -> str:
-    """The delimiter with which a line is a header that names `field`, or "" if it is none."""
+    """Return the delimiter that makes a line a header with this field, or "" if there is none."""
     headers = {delimiter: split(text, delimiter) for delimiter in DELIMITERS}
     naming = [delimiter for delimiter, names in headers.items() if field in map(field_key, names)]
     return max(naming, key=lambda delimiter: len(headers[delimiter]), default="")

@@ -1,4 +1,4 @@
-"""JSON values, as the `json` module reads them, and where an object's members stand in the bytes."""
+"""Parses JSON with the `json` module, and finds where each member of an object is in the bytes."""
 
 import json
 import re
@@ -18,7 +18,7 @@ _TOKEN = re.compile(rf'{STRING}|[\[\]{{}}:,]|[^\s\[\]{{}}:,"]++'.encode(), re.DO
 
 
 def _nested(depth: int) -> str:
-    """A pattern for a list or an object that is nested at most so deep. Possessive, so it takes linear time."""
+    """Make a pattern for a list or an object that is nested at most this deep. It matches in linear time."""
     inner = f"|{_nested(depth - 1)}" if depth > 1 else ""
     return rf'[\[{{](?:[^"\[\]{{}}]++|{STRING}{inner})*+[\]}}]'
 
@@ -90,7 +90,7 @@ def parse(text: str, line: int) -> Any:
 
 
 class Leaf(NamedTuple):
-    """A string with its quotes, a number, true, false or null."""
+    """The place of a simple value: a string with its quotes, a number, true, false or null."""
 
     start: int
     end: int
@@ -98,7 +98,7 @@ class Leaf(NamedTuple):
 
 
 class Member(NamedTuple):
-    """Where the value of an object's member stands, and the values in it that are no lists or objects."""
+    """The place of the value of an object's member, and of each simple value inside it."""
 
     start: int
     end: int
@@ -106,7 +106,7 @@ class Member(NamedTuple):
 
 
 def members_of(raw: bytes) -> list[Member]:
-    """Of an object that is known to be valid."""
+    """Find the members of an object that is known to be valid."""
     members: list[Member] = []
     tokens = list(_TOKEN.finditer(raw, raw.index(b"{")))
     depth, start = 0, 0
@@ -127,7 +127,10 @@ def members_of(raw: bytes) -> list[Member]:
 
 
 def is_document(text: str, next_line: Callable[[], str | None], options: ReadOptions) -> bool:
-    """Whether a line that starts with a bracket starts one document. `next_line` may wait, so it is asked last."""
+    """Whether a line that starts with a bracket begins one JSON document.
+
+    `next_line` may wait for input, so it is called only when it is needed.
+    """
     if text == "[":
         return (next_line() or "").startswith(("{", "]", "[", '"'))
     if text.startswith("["):
@@ -144,7 +147,7 @@ def is_document(text: str, next_line: Callable[[], str | None], options: ReadOpt
 
 
 def starts_a_document(head: str, options: ReadOptions) -> bool:
-    """The same, from the start of a very long line."""
+    """Whether a very long line begins one JSON document, judging by its start."""
     head = head.lstrip()
     if head.startswith("["):
         return _starts_an_array(head, options)

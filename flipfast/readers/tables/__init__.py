@@ -1,4 +1,4 @@
-"""Boards in a text table: CSV, JSON Lines or a JSON document."""
+"""Reads boards from a text table: CSV, JSON Lines or a JSON document."""
 
 from collections.abc import Iterator
 

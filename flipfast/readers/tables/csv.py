@@ -1,4 +1,4 @@
-"""CSV, with commas, semicolons or tabs."""
+"""Reads CSV, with commas, semicolons or tabs."""
 
 from collections.abc import Iterator
 
@@ -24,6 +24,8 @@ USUAL_FIELDS = ("id", "index", "name", "title", "level", "label", "par", *RULE_L
 
 
 class CsvParser(TableParser):
+    """Parses one row at a time, under the last header."""
+
     def __init__(self, stream: Stream, options: ReadOptions, delimiter: str) -> None:
         super().__init__(stream, options)
         self._delimiter, self._rows = delimiter, CsvRows(stream, delimiter)
@@ -66,7 +68,7 @@ class CsvParser(TableParser):
         yield from self.compiled(spec._replace(gaps=gaps, name=name, claim=claim))
 
     def _adopt(self, row: CsvRow) -> Verbatim | None:
-        """Read on under this header. Files that were joined have several, and not always in one order."""
+        """Use this header for the rows below it. Joined files have several headers, whose fields may differ."""
         try:
             self._columns = self.fields.columns(row.fields)
         except BoardError as error:
@@ -84,7 +86,7 @@ class CsvParser(TableParser):
         return self.stream.data.endswith(b"\r\r\n", 0, self.stream.at) and blank.raw == b"\r\n"
 
     def _note_blank(self, blank: CsvRow | None) -> None:
-        """Between the rows of a table of one column, a blank line is also how Polars writes a null."""
+        """Warn of a blank line inside a table of one column, since Polars writes a null like that."""
         if blank and not self._has_noted_blank:
             self._has_noted_blank = True
             self.options.note(
@@ -152,7 +154,7 @@ class CsvParser(TableParser):
         return self.entry(values, self._columns, row.line, cut)
 
     def _check_dittos(self, row: CsvRow) -> None:
-        """Two ditto marks in a column read as the quotes of one field, which swallows the rows between them."""
+        """Refuse two ditto marks in a column. They would read as one quoted field, and swallow rows."""
         if b'"' not in row.raw or len(lines := row.raw.splitlines()) < 2:
             return
         first, last = (line.decode(errors="replace").split(self._delimiter) for line in (lines[0], lines[-1]))
@@ -169,7 +171,7 @@ class CsvParser(TableParser):
         )
 
     def _edits(self, row: CsvRow) -> list[Edit]:
-        """In the order of the columns. A field that the row lacks is added at its end."""
+        """List the edits for --set, in the order of the columns. A field that the row lacks is added at its end."""
         if not self.options.set_fields:
             return []
         spans, width = field_spans(row.raw, self._delimiter)[: len(self._header)], len(self._header)
@@ -189,7 +191,7 @@ class CsvParser(TableParser):
 
 
 def _used(fields: list[str]) -> int:
-    """How many fields a row has, without the empty ones at its end."""
+    """Count a row's fields, leaving out the empty ones at its end."""
     used = len(fields)
     while used and not fields[used - 1].strip(PADDING + "\x1a"):
         used -= 1

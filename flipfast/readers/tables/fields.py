@@ -1,4 +1,4 @@
-"""What the fields of a table are for, and the board in each row."""
+"""Decides what each field of a table is for, and parses the board in each row."""
 
 import sys
 from collections.abc import Sequence
@@ -38,7 +38,7 @@ def required_index(fields: Sequence[str], wanted: str, hint: str = "") -> int:
 
 
 class Columns(NamedTuple):
-    """Where each field that matters stands."""
+    """The position of each field that is used."""
 
     board: int
     name: int | None
@@ -81,7 +81,7 @@ class FieldParser:
         self._rules_not_met = dict(options.rule_columns)
 
     def columns(self, fields: Sequence[str], rules_may_lack: bool = False) -> Columns:
-        """A JSON object may leave a rule out, as a CSV row leaves its field empty."""
+        """Find the fields that are used. `rules_may_lack` is for JSON, where an object may leave a rule out."""
         options = self._options
         board = required_index(fields, options.board_field, ": name the board's field with --column")
         name = required_index(fields, options.name_column) if options.name_column else field_index(fields, "name")
@@ -100,7 +100,7 @@ class FieldParser:
         return Columns(board, name, claim, rules, targets)
 
     def board(self, value: Any, rules: dict[str, Any] | None = None) -> tuple[Puzzle, int]:
-        """A row's puzzle and packed board. `rules` has the values of the row's rule columns."""
+        """Return a row's puzzle and its packed board. `rules` has the values of the row's rule columns."""
         own = RowRules(self._options, rules) if rules else None
         if isinstance(value, Packed):
             known = own.known(value) if own else self.known
@@ -135,7 +135,7 @@ class FieldParser:
             self._options.note(f"{self._source}: no record has the field {quote(field)} (--rule-column)")
 
     def note_numbers(self, numbers: Sequence[Any]) -> None:
-        """Of the first values of a column, which as numbers are packed boards."""
+        """Warn if a column's first numbers look like flat boards, since they are read as packed ones."""
         texts = [str(number).removesuffix(".0") for number in numbers if isinstance(number, int | float)]
         if any(text != "0" for text in texts) and not "".join(texts).strip("01"):
             self._options.note(
@@ -153,7 +153,7 @@ class FieldParser:
 
 
 def _parse(value: Any, known: FileState) -> tuple[FileState, Size, int, int]:
-    """What is known after a field, and its board's size, cells and holes."""
+    """Parse a field. Return the file's new state, and the board's size, cells and holes."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if (
         value is None

@@ -1,6 +1,7 @@
-"""A JSON document: an array of objects or of boards, alone or as an object's only array; or one object with a board.
+"""Reads a JSON document: an array of objects or of boards, or one object with a board.
 
-The document is held as bytes and as Latin-1 text, whose offsets are the same, and is parsed an item at a time.
+The array may also be the only array in an object. The document is parsed an item at a time, from Latin-1 text, because
+that has the same offsets as the bytes.
 """
 
 import json
@@ -28,6 +29,8 @@ _ONLY_A_BOARD = Columns(board=0, name=None, claim=None, rules={}, targets={})
 
 
 class Item(NamedTuple):
+    """One value of the array, with its line and its offsets in the input."""
+
     value: Any
     line: int
     start: int
@@ -35,7 +38,7 @@ class Item(NamedTuple):
 
 
 class Document:
-    """Reads the rest of a stream. `line` is that of the offset `at`, which only moves on."""
+    """Holds the rest of a stream, and yields its items in order."""
 
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         stream.fill(MAX_JSON + 1 - stream.unread())
@@ -63,7 +66,7 @@ class Document:
             raise self._invalid("Extra data", self._skip_space(end))
 
     def _array(self, start: int) -> Generator[Item, None, int]:
-        """Yields its items, and returns the offset after it."""
+        """Yield the items of an array, and return the offset after it."""
         at = self._skip_space(start + 1)
         if self._text.startswith("]", at):
             return at + 1
@@ -77,7 +80,10 @@ class Document:
             at = self._skip_space(at + 1)
 
     def _only_array(self, start: int) -> tuple[int | None, int]:
-        """Where the rows of an object start, or None if it is a row itself; and the offset after it."""
+        """Return the offset of an object's array of rows, and the offset after the object.
+
+        The first is None if the object is itself a row.
+        """
         keys = []
         arrays: list[int] = []  # the offsets of the values that are arrays, and of the other values
         others: list[int] = []
@@ -112,7 +118,7 @@ class Document:
         return self._text[at] == "{" or (self._text[at] == '"' and holds_a_board(self._value(at)[0], self._alphabets))
 
     def _skip_value(self, at: int) -> int:
-        """An array or a large object is only measured here: parsed, it would take thirty times its size."""
+        """Return the offset after a value. A large one is not parsed, as that would take thirty times its size."""
         found = re.compile(NESTED, re.DOTALL).match(self._text, at)
         if found and (self._text[at] == "[" or found.end() - at > LARGE):
             return found.end()
@@ -158,6 +164,8 @@ class Document:
 
 
 class JsonDocument(JsonParser):
+    """Parses the items of a document as records."""
+
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         super().__init__(stream, options)
         self._items = Document(stream, options).items()

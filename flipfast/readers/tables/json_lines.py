@@ -1,4 +1,4 @@
-"""JSON Lines, and what it shares with a JSON document: an object as a row of a table."""
+"""Reads JSON Lines. It also holds what a JSON document shares with them: reading an object as a row of a table."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -24,6 +24,8 @@ _VALUE = Step(JSON_VALUE, _STRING.text)
 
 
 class JsonParser(TableParser):
+    """Turns JSON objects into records."""
+
     is_json = True
 
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
@@ -36,13 +38,13 @@ class JsonParser(TableParser):
 
     @staticmethod
     def name_of(value: Any) -> str:
-        """A name that is not a string keeps its JSON spelling."""
+        """Convert a value to a name. One that is not a string keeps its JSON spelling."""
         if isinstance(value, Number):
             return value.spelling
         return json.dumps(value) if isinstance(value, bool) else name_text(value)
 
     def record(self, item: Any, line: int, start: int, end: int) -> ParsedRecord | Damaged:
-        """An item that stands from offset `start` to `end`."""
+        """Turn an item into a record. `start` and `end` are its offsets in the input."""
         try:
             if not isinstance(item, Object):
                 raise BoardError(f"expected a JSON object, found {quote(item)}")
@@ -73,7 +75,7 @@ class JsonParser(TableParser):
         return *values[:at], Packed(number), *values[at + 1 :]
 
     def edits(self, members: list[Member]) -> list[Edit]:
-        """In the order of the members. A new one is added after the last."""
+        """List the edits for --set, in the order of the members. A new member is added after the last."""
         replaced, added, end = [], [], members[-1].end
         for field, at in self.columns.targets.items():
             answer = self.options.set_fields[field]
@@ -93,6 +95,8 @@ class JsonParser(TableParser):
 
 
 class JsonLines(JsonParser):
+    """Parses one object from each line."""
+
     def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
         stream, self.last = self.stream, None
         while (text := self._next_line()) is not None:

@@ -1,4 +1,4 @@
-"""What the text tables share: from a row's values to its entry, its cut for --set, and its layout."""
+"""What CSV and JSON share: turning a row into a record, splitting it for --set, and making a layout of it."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ Span = tuple[int, int]
 
 
 class Edit(NamedTuple):
-    """For --set: an answer takes the place of a record's bytes from `start` to `end`."""
+    """For --set: an answer replaces a record's bytes from `start` to `end`."""
 
     start: int
     end: int
@@ -27,6 +27,8 @@ class Edit(NamedTuple):
 
 
 class TableParser(RecordParser):
+    """The base of the parsers for CSV and JSON."""
+
     is_json = False
     null_line = 0  # The first blank line in a table of one column. It is skipped, but it may stand for a null.
 
@@ -56,7 +58,7 @@ class TableParser(RecordParser):
         return name_text(value)
 
     def damaged(self, error: BoardError, line: int, name: str | None = None, row: Row | None = None) -> Damaged:
-        """With no `row`, --set leaves the record as it is."""
+        """Raise a row's error, or under --keep-going return it. With no `row`, --set copies the row unchanged."""
         error.at(None, line)
         if not self.options.keep_going:
             raise error
@@ -68,7 +70,7 @@ class TableParser(RecordParser):
         return error
 
     def cut(self, start: int, end: int, edits: Sequence[Edit]) -> Row:
-        """Cut a record open, which stands from offset `start` to `end`. All since the last record goes with it."""
+        """Split the record from `start` to `end` around its edits. Any text since the last record is kept with it."""
         kept = []
         for edit in edits:
             kept.append(self.stream.cut(start + edit.start))
@@ -77,12 +79,12 @@ class TableParser(RecordParser):
         return Row(self.is_json, tuple([edit.slot for edit in edits]), kept)
 
     def rest(self) -> Verbatim | None:
-        """At the end of a table: what --set has still to write."""
+        """Return the text after the last row, if --set has to copy it."""
         text = self.stream.cut(self.stream.offset) if self.options.set_fields else b""
         return Verbatim(text) if text else None
 
     def spec(self, record: bytes, board: Span, symbols: str, edits: Sequence[Edit]) -> LayoutSpec | None:
-        """The parts of the last record's sketch that do not depend on the format; None if it can have no layout."""
+        """Describe the last record's layout, apart from its gaps. Return None if it cannot have one."""
         if not self.last or len(record) > MAX_RECORD or not record.endswith((b"\n", b"\r")):
             return None
         cells = cells_in(record, *board, symbols)
@@ -94,7 +96,7 @@ class TableParser(RecordParser):
         return LayoutSpec(record, self.last.puzzle, symbols, cells, kept=kept, slots=slots, is_json=self.is_json)
 
     def settled_symbols(self) -> str | None:
-        """The symbols of every later board that is written as text, if they are certain."""
+        """Return the symbols that every later board in text must use, or None if they are not certain."""
         alphabets = self.fields.known.alphabets
         if self.last and self.last.puzzle.game != self.options.game:  # each such row chooses its own
             return self.options.symbols or "01"
@@ -112,13 +114,13 @@ def name_text(value: Any) -> str:
 
 
 def claim_text(value: Any) -> str:
-    """In a column of numbers, NaN is how a gap is kept."""
+    """Convert a claimed answer to text. A NaN is empty, since that is how a column of numbers holds a gap."""
     is_gap = value is None or (isinstance(value, float) and math.isnan(value))
     return "" if is_gap else str(value)
 
 
 def _kept(edits: Sequence[Edit], length: int) -> list[Capture]:
-    """The parts of a record around its edits. A new field goes after the gap that ends where it is put."""
+    """List the parts of a record around its edits. A new field goes after the gap that ends at its place."""
     kept = []
     start: Point = 0, BEFORE
     for edit in edits:

@@ -1,4 +1,4 @@
-"""The rules of one row of a table, from the fields that --rule-column names."""
+"""Reads the rules of one row of a table, from the fields that --rule-column names."""
 
 import re
 from functools import lru_cache
@@ -20,19 +20,19 @@ YES, NO = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0")
 
 
 class RowRules:
-    """False if all the fields are empty, which leaves the command's rules."""
+    """The rules in one row. It is false if all its fields are empty, and then the command's rules apply."""
 
     def __init__(self, options: ReadOptions, values: dict[str, Any]) -> None:
         self._options = options
         if isinstance(buttons := values.get("buttons"), list) and any(map(_has_steps, buttons)):
             values = {**values, "buttons": " ".join(map(_button_text, buttons))}
-        self._values = {rule: _frozen(value) for rule, value in values.items() if _frozen(value) not in (None, "")}
+        self._values = {rule: _hashable(value) for rule, value in values.items() if _hashable(value) not in (None, "")}
 
     def __bool__(self) -> bool:
         return bool(self._values)
 
     def known(self, board: Any) -> FileState:
-        """What it takes to read the row's board."""
+        """Return the states, symbols and size that are needed to parse the row's board."""
         try:
             states = self._states()
             alphabets = alphabets_for(self._options.symbols, states)
@@ -42,7 +42,7 @@ class RowRules:
             raise _as_damage(error) from None
 
     def game(self, size: Size) -> Game:
-        """The rules for the row's board, which has this size."""
+        """Return the game for the row's board, which has this size."""
         options = self._options
         try:
             return _game(options.game, size, self._states(), options.symbols, tuple(self._values.items()))
@@ -98,7 +98,7 @@ def _game(base: Game, size: Size, states: int, symbols: str | None, own: tuple[t
 
 
 def _grid(value: Any, size: Size, states: int, alphabets: Alphabets) -> Any:
-    """A grid in any form that a board's field has, in the file's symbols; failing that, as it is, for Game to judge."""
+    """Parse a grid as a board's field would be parsed. If that fails, return the value for Game to accept or refuse."""
     is_flat_list = isinstance(value, tuple) and all(isinstance(cell, int | float) for cell in value)
     try:
         rows = [value[start : start + size[1]] for start in range(0, len(value), size[1])] if is_flat_list else value
@@ -123,17 +123,17 @@ def _button_text(button: Any) -> str:
     return "(" + ",".join(f"{cell}:{_number(step)!r}" for cell, step in steps if step is not None) + ")"
 
 
-def _frozen(value: Any) -> Any:
-    """A field's value in a form that can be hashed."""
+def _hashable(value: Any) -> Any:
+    """Convert a field's value to a form that can be hashed."""
     if isinstance(value, list | tuple):
-        return tuple(map(_frozen, value))
+        return tuple(map(_hashable, value))
     if isinstance(value, str):
         return value.strip()
     return value if value is None or isinstance(value, int | float) else repr(value)
 
 
 def _number(value: Any) -> Any:
-    """A whole number as an int, however a table spells it. A column with gaps comes out of pandas as 4.0."""
+    """Convert a whole number to an int, however it is spelled. pandas writes 4.0 in a column that has gaps."""
     if isinstance(value, str | float) and re.fullmatch(r"-?[0-9]{1,9}(?:\.0*)?", str(value)):
         return int(float(value))
     return value
@@ -146,5 +146,5 @@ def _yes_or_no(value: Any) -> bool:
 
 
 def _as_damage(error: FlipfastError) -> FlipfastError:
-    """A bad rule is damage to its row, unless it is past a limit."""
+    """Turn the error for a bad rule into damage to its row, unless it is about a limit."""
     return error if isinstance(error, LimitError) else BoardError(f"in this row's rules: {error.cause}")

@@ -94,6 +94,8 @@ class Mark:
 
 
 class Cursor:
+    """Reads lines, and lets the grammar look ahead and go back."""
+
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         self.stream, self._given = stream, options.alphabets
         self.known = FileState(options.game, options.alphabets, options.game.size)

@@ -42,7 +42,7 @@ def is_count_line(count: Line, cursor: Cursor, options: ReadOptions) -> bool:
 
 
 def _look_ahead(count: Line, stream: Stream, options: ReadOptions) -> None:
-    has_told = False
+    has_warned = False
     while not stream.ended and stream.unread() <= LOOK_AHEAD:
-        has_told = has_told or warn_if_waiting(count, stream, options, "the end of the input")
+        has_warned = has_warned or warn_if_waiting(count, stream, options, "the end of the input")
         stream.fill(1 if stream.source.total is None else LOOK_AHEAD)

@@ -128,7 +128,7 @@ class Grammar(RecordParser):
         """Read a line `R C` as a size, unless it is a row or a name."""
         cursor, size = self._cursor, line.size()
         if size and self._options.game.states > 2 and not before_name and cursor.is_row(line):
-            return size if self._is_size_and_no_row(size) else None
+            return size if self._is_size_and_not_row(size) else None
         if size is None or (self._options.game.size and cursor.is_row(line)):
             return None
         if before_name:
@@ -141,7 +141,7 @@ class Grammar(RecordParser):
         draft.repeatable &= is_size
         return size if is_size else None
 
-    def _is_size_and_no_row(self, size: Size) -> bool:
+    def _is_size_and_not_row(self, size: Size) -> bool:
         """Decide from the next line whether `1 2` is a size. With more states, it could be two cells."""
         cursor, stated = self._cursor, self._options.game.size
         below = cursor.peek()
@@ -173,7 +173,7 @@ class Grammar(RecordParser):
     def _past_name(self, line: Line, draft: Draft) -> Line | None:
         """Take `line` as the board's name, and return the line after it."""
         cursor = self._cursor
-        if self._is_no_name(line):
+        if self._is_row_and_not_name(line):
             self._damage(draft, LostRowError(f"expected a name above this row (--names); {SHIFTED}"), line)
             return line
         try:
@@ -182,13 +182,13 @@ class Grammar(RecordParser):
             self._damage(draft, error, line)
         below = cursor.take()
         while below and below.text == line.text and not (below.after_blank or cursor.is_row(below) or below.size()):
-            self._damage(draft, BoardError("this name stands twice"), below)
+            self._damage(draft, BoardError("this name is repeated"), below)
             below = cursor.take()
         if below is None:
             self._damage(draft, BoardError("no board follows this name"), line)
         return below
 
-    def _is_no_name(self, line: Line) -> bool:
+    def _is_row_and_not_name(self, line: Line) -> bool:
         """Whether a line is a row, and so cannot be a name. Lines such as `1_1` and `1.0` are names."""
         cursor, known = self._cursor, self._cursor.known
         if not cursor.is_row(line) or not fitting(line.text, known.alphabets):

@@ -1,4 +1,4 @@
-"""Lines that carry their own buttons, and have the goal all off: machines, and game IDs of Simon Tatham's Flip."""
+"""Parses lines that carry their own buttons: machines, and game IDs of Simon Tatham's Flip."""
 
 import re
 
@@ -11,7 +11,10 @@ _LIGHTS = bytes.maketrans(b".#", b"01")
 
 
 def parse_own_rules(text: str, game: Game) -> tuple[Puzzle, int]:
-    """The line's puzzle and its board. Its buttons take the place of the game's moves, but nothing else may differ."""
+    """Return the line's puzzle and its board.
+
+    Its buttons replace the game's moves, and its goal is all off. The game's other rules must agree with it.
+    """
     is_all_off = game.goal == "off" if isinstance(game.goal, str) else not game.goal._packed
     if game != FLIP and (not is_all_off or game.states > 2 or game.holes):
         raise OptionError(
@@ -25,7 +28,7 @@ def parse_own_rules(text: str, game: Game) -> tuple[Puzzle, int]:
 
 
 def _machine(text: str) -> tuple[Puzzle, int]:
-    """`[.##.] (3) (1,3) {3,5,4,7}`: the lights, the buttons, and a part in braces that is ignored."""
+    """Parse `[.##.] (3) (1,3) {3,5,4,7}`: the lights, the buttons, and a part in braces that is ignored."""
     lights, _, rest = text[1:].partition("]")
     if not lights or lights.strip(".#"):
         raise BoardError(f"a machine's lights are . and #; found {quote(lights)}")
@@ -38,7 +41,7 @@ def _machine(text: str) -> tuple[Puzzle, int]:
 
 
 def _game_id(text: str) -> tuple[Puzzle, int]:
-    """`WxH:MATRIX,GRID`, width first. With N cells, bit i*N + j of the matrix says that pressing i changes j."""
+    """Parse `WxH:MATRIX,GRID`. With N cells, bit i*N + j of the matrix says that pressing i changes j."""
     sides, _, fields = text.partition(":")
     width, height = (int(side[:9]) for side in re.findall("[0-9]+", sides))
     cells = width * height
@@ -52,7 +55,7 @@ def _game_id(text: str) -> tuple[Puzzle, int]:
 
 
 def _hex_bits(field: str, text: str, count: int) -> str:
-    """`count` bits, the first on top. Any padding is at the end."""
+    """Convert hex to `count` binary digits. The first is the top bit, and any padding is at the end."""
     digits = (count + 3) // 4
     if wrong := text.lstrip("0123456789abcdefABCDEF"):
         raise BoardError(f"the {field} of a game ID is in hex; found {wrong[0]!r}")

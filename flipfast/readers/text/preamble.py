@@ -17,10 +17,12 @@ MAX_LIKELY_DIGITS = 12  # No file has a million million boards, so a longer line
 MAX_TITLE = 1 << 20  # characters, in a header too
 MAX_HEADER_LINES = 16
 PATIENCE = 0.5  # seconds without input, after which a note explains the wait
-NO_COUNT = "if it is no count, say so with --count-line no"
+NO_COUNT = "if it is not a count, say so with --count-line no"
 
 
 class Kind(Enum):
+    """The format of a text file."""
+
     TEXT = "text"
     CSV = "CSV"
     JSON_LINES = "JSON Lines"
@@ -159,7 +161,7 @@ def _is_count(line: Line, cursor: Cursor, options: ReadOptions) -> bool | None:
         if not options.names and _could_be_cells(line, digits, cursor, options):
             return None if digits <= MAX_LIKELY_DIGITS else False
     if digits > MAX_COUNT_DIGITS:
-        cause = f"these {digits} digits are too many for a count, and are no row or board"
+        cause = f"these {digits} digits are too many for a count, and are not a row or a board"
         raise LimitError(cause + size_hint(options.game), line=line.number)
     return True
 

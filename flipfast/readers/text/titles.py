@@ -1,4 +1,4 @@
-"""Tells a title from a board that is damaged, and guesses what a file was meant as when its first board fails."""
+"""Tells a title from a damaged board. If the first board fails, it also guesses what the file was meant to be."""
 
 import re
 from collections import Counter
@@ -26,14 +26,17 @@ _CODE = r"""^\s*(?:<[?!/a-zA-Z]|#include|#define|import |def |//|/\*)|[{}]|\w\s*
 
 
 def is_damaged_board(line: Line, alphabets: Alphabets, size: Size | None) -> bool:
-    """Whether a line of prose is too much like a board to be skipped."""
+    """Whether a line of words is too much like a board to be skipped as a title."""
     if re.search(_BROKEN_RULES, line.text) or _has_high_digits(line, alphabets, size):
         return True
     return is_mostly_cells(line, alphabets) or is_spoiled(line.text) or _holds_a_board(line.text, alphabets, size)
 
 
 def _has_high_digits(line: Line, alphabets: Alphabets, size: Size | None) -> bool:
-    """Whether a line would be cells with more states. With two, it takes a whole board, as a date is a title."""
+    """Whether a line would be cells if there were more states.
+
+    With two states it has to be a whole board, so that a date can still be a title.
+    """
     parsed = line.parsed((DIGITS,))
     if parsed is None:
         return False
@@ -81,7 +84,7 @@ def _holds_a_board(text: str, alphabets: Alphabets, size: Size | None) -> bool:
 
 
 def first_board_hint(title: Line | None, line: Line | None, size: Size | None, field: str, names: bool) -> str:
-    """What to add to an error in the first board, which starts on `line`."""
+    """Return a hint to add to an error in the first board, which starts on `line`."""
     above, text = (each.text[:MAX_EXAMINED] if each else "" for each in (title, line))
     if has_own_rules(text):
         return ""
@@ -103,7 +106,7 @@ def first_board_hint(title: Line | None, line: Line | None, size: Size | None, f
 
 
 def _has_labels(above: str, text: str, size: Size | None) -> bool:
-    """Whether a line is one field and then single cells, one field too many, or stands under an empty corner."""
+    """Whether a row seems to start with a label or an index, or to be a header that numbers the columns."""
     label, *cells = re.split(r"\s*[,;\t]\s*|\s+", text.strip())
     if len(cells) >= 2 and [label, *cells] == list(map(str, range(len(cells) + 1))):  # as pandas numbers its columns
         return True

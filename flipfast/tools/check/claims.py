@@ -1,4 +1,4 @@
-"""Claimed answers, from a file of their own: one a line, a column of a table, or a NumPy array."""
+"""Reads claimed answers from their own file: one to a line, a column of a table, or a NumPy array."""
 
 from collections.abc import Generator, Iterator
 from itertools import islice
@@ -73,7 +73,7 @@ def _lines(stream: Stream, kernel: Kernel) -> Iterator[Texts]:
 
 
 class _NoBoards(FieldParser):
-    """A table of answers is read as any other, with the answers' field standing in for the boards'."""
+    """Lets the usual parsers read a table of answers, by treating the answers' field as the boards' field."""
 
     def board(self, value: Any, rules: dict[str, Any] | None = None) -> tuple[Puzzle, int]:
         return puzzle_of(LIGHTS_OUT, (1, 1)), 0

@@ -1,4 +1,4 @@
-"""Sets the claimed answers beside the boards of a file, and reports those that are wrong."""
+"""Compares the claimed answers with the boards of a file, and reports those that are wrong."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -30,12 +30,12 @@ class Claims:
         raise NotImplementedError
 
     def extras(self) -> Iterator[str]:
-        """The answers that are left after the last board."""
+        """Yield the answers that are left after the last board."""
         raise NotImplementedError
 
 
 class ListedClaims(Claims):
-    """One text for each board: from `listed`, or if that is None, from the board's own row."""
+    """Claims that are one text for each board. They come from `listed`, or from the board's own row if that is None."""
 
     def __init__(self, listed: Iterator[Texts] | None, format: str, allow_longer: bool, engines: EngineCache) -> None:
         self._listed, self._format, self._allow_longer = listed, format, allow_longer
@@ -68,7 +68,7 @@ class ListedClaims(Claims):
         return taken
 
     def _doubtful(self, claims: Texts, answers: Answers, start: int) -> list[int]:
-        """Most claims are right and written the usual way, which a kernel can tell. These are the others."""
+        """List the claims that need judging. A kernel passes the rest, which are right and plainly written."""
         claimed = self._kernel.parse_distances(claims.column())
         true = answers.distances[start : start + len(claims)]
         is_distance = self._format == "distance"
@@ -79,7 +79,7 @@ class ListedClaims(Claims):
 
 
 def failure_lines(pipeline: Pipeline, engines: EngineCache, claims: Claims) -> Iterator[list[str]]:
-    """Lines of the form `board 23: not-optimal: claimed 6, optimal 4`, some at a time."""
+    """Yield lines such as `board 23: not-optimal: claimed 6, optimal 4`, a list at a time."""
     with closing(pipeline.run(SolveAndKeep(engines, claims.wanted))) as results:
         for result in results:
             if isinstance(result, Damaged):

@@ -1,4 +1,4 @@
-"""Claimed answers that are written with a template, as `solve --template` writes them. White space is free."""
+"""Reads claimed answers as `solve --template` writes them, with any amount of white space."""
 
 import re
 from collections.abc import Iterator
@@ -19,13 +19,13 @@ Claimed = list[tuple[Field, str]]
 
 @lru_cache(maxsize=256)
 def _spaced(literal: bytes) -> re.Pattern[str]:
-    """A literal text, with any white space around its words."""
+    """Make a pattern that matches a literal text, with any white space around its words."""
     words = re.findall(r"\w+|\S", literal.decode())
     return re.compile("".join(r"\s*" + re.escape(word) for word in words))
 
 
 def _shown(part: bytes | Field, case: Case) -> bytes:
-    """A part of a template in a message, which does not give the answer away."""
+    """Write a part of a template for a message, without giving the answer away."""
     if isinstance(part, bytes):
         return part
     if not part.is_answer:
@@ -34,6 +34,8 @@ def _shown(part: bytes | Field, case: Case) -> bytes:
 
 
 class TemplateClaims(Claims):
+    """Matches the text of the answers against the template, one board at a time."""
+
     def __init__(self, stream: Stream, template: Template, allow_longer: bool) -> None:
         if not any(isinstance(part, Field) and part.is_answer for part in template.solvable):
             raise OptionError("--template has no field to check, such as {distance}")
@@ -78,7 +80,7 @@ class TemplateClaims(Claims):
         return f"malformed: expected {quote(wanted.decode().strip())}, in {quote(found)}"
 
     def _match(self, line: LineTemplate, case: Case) -> Claimed | None:
-        """The text of each answer's field, if the line comes next. Then it is taken."""
+        """Take the next answer if it matches this line, and return the text of each of its fields."""
         claimed, at = [], self._at
         for part in line:
             if not (found := self._pattern(part, case).match(self._text, at)):
@@ -131,12 +133,12 @@ class TemplateClaims(Claims):
         )
 
     def _rest(self) -> str:
-        """The next line that says something."""
+        """Return the next line that is not blank."""
         found = re.compile(r"\s*(.*)").match(self._text, self._at)
         return found[1].strip() if found else ""
 
     def _skip_answer(self, line: LineTemplate, grid_rows: int) -> None:
-        """Go to where the template's opening words come again or, if it has none, past as many lines as it has."""
+        """Skip to the template's opening words. If it has none, skip as many lines as it has."""
         lines = 1
         if not self._opening:
             grids = sum(isinstance(part, Grid) and part.between_rows == "\n" for part in line)
@@ -150,7 +152,7 @@ class TemplateClaims(Claims):
             self._at = len(self._text)
 
     def _fill(self, count: int) -> None:
-        """Have so many characters ahead, in whole lines, unless the input ends."""
+        """Read whole lines until `count` characters lie ahead, or the input ends."""
         ahead = len(self._text) - self._at
         if ahead >= count:
             return

@@ -32,7 +32,7 @@ class Case(NamedTuple):
 
 
 def judge(case: Case, format: str, claim: str, allow_longer: bool) -> str:
-    """A verdict and its reason, or nothing if the claim is right."""
+    """Return a verdict with its reason, or "" if the claim is right."""
     text, distance, puzzle = claim.strip(PADDING + "\r\n"), case.distance, case.batch.puzzle
     # A solved board has nothing else to list.
     lists_nothing = not text and distance == 0 and format in ("cells", "moves")
@@ -65,7 +65,7 @@ def judge_impossible(case: Case) -> str:
 
 
 def _parse(text: str, format: str, shape: Shape) -> tuple[int, int | None]:
-    """A claim's number of moves and, unless it is only a number, its grid of presses."""
+    """Return a claim's number of moves, and its grid of presses. The grid is None for a claim that is only a number."""
     if format == "distance":
         return _number(text), None
     if format == "presses":
@@ -95,7 +95,7 @@ def _number(word: str) -> int:
 
 
 def _whole(word: str) -> int | None:
-    """A column with gaps comes out of pandas as 4.0, and numpy.savetxt writes 1.2000e+01."""
+    """Parse a whole number, or return None. pandas may write it as 4.0, and numpy.savetxt as 1.2000e+01."""
     if not _DECIMAL.fullmatch(word):
         return None
     number = Decimal(word)

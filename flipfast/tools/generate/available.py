@@ -22,6 +22,8 @@ MAX_SMALL = 1 << 16  # A game of up to so many boards is solved whole at once, a
 
 
 class Amount(NamedTuple):
+    """A number of boards."""
+
     boards: int
     is_exact: bool  # If not, it is an upper bound.
 

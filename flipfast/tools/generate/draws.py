@@ -1,4 +1,4 @@
-"""Uniformly random boards of one kind. Every draw depends on the seed and its own number alone, on any backend."""
+"""Draws uniformly random boards of one kind. A draw depends only on the seed and its own number, on any backend."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -26,7 +26,7 @@ def is_of_kind(distance: int, kind: int) -> bool:
 
 
 class Draws:
-    """With `unique`, only boards that have exactly one optimal solution."""
+    """A source of random boards. With `unique`, it keeps only those that have exactly one optimal solution."""
 
     def __init__(self, engines: EngineCache, seed: int, unique: bool) -> None:
         self._engines, self._seed, self._unique = engines, seed, unique
@@ -37,7 +37,7 @@ class Draws:
         self._quick = EngineCache(engines.game, engines.kernel.backend, "auto", 1, 0, optimal=False)
 
     def of_kind(self, kind: int) -> Iterator[tuple[int, Grids]]:
-        """Without end: how many boards were drawn, and those of them that are of this kind."""
+        """Yield, without end, how many boards were drawn and those of them that are of this kind."""
         first, count = 0, 1
         while True:
             boards = self._draw(kind, first, count)
@@ -80,7 +80,7 @@ class Draws:
         return effects(self.puzzle, self._engines.kernel)
 
     def _scramble(self, presses: Grids, kind: int, first: int) -> list[int]:
-        """The boards that these presses take to a random goal."""
+        """Return the boards that these presses take to a random goal."""
         goals, shape, changes = self.puzzle.goals, self.puzzle.shape, self._effect_of(presses).values()
         words = self._grids(GOAL_STREAMS - kind, first, len(presses), Shape((1, 64)), 0, ANY_WEIGHT).values()
         chosen = [goals[word * len(goals) >> 64] for word in words]
@@ -89,7 +89,7 @@ class Draws:
         return [difference(goal, change, shape) for goal, change in zip(chosen, changes, strict=True)]
 
     def _grids(self, stream: int, first: int, count: int, shape: Shape, holes: int, weight: int) -> Grids:
-        """Random grids that are 0 in the holes, and whose cells add up to `weight`."""
+        """Draw grids that are 0 in the holes, and whose cells add up to `weight`."""
         seed, draw = self._seed * 1_000_003 + stream, self._engines.kernel.draw
         if shape.states == 2 and shape.cells <= WORD_CELLS and not holes:
             # Scrambled first, or near seeds would give related streams.
@@ -103,7 +103,7 @@ class Draws:
 
 
 def difference(one: int, other: int, shape: Shape) -> int:
-    """Of two grids of more than two states, cell by cell."""
+    """Subtract one grid of more than two states from another, cell by cell."""
     pairs = zip(one.to_bytes(shape.cells, "little"), other.to_bytes(shape.cells, "little"), strict=True)
     return int.from_bytes(bytes([(a - b) % shape.states for a, b in pairs]), "little")
 
@@ -122,7 +122,7 @@ def _random_grid(random: Random, shape: Shape, cells: Sequence[int], weight: int
 
 
 def _random_sum(random: Random, cells: int, states: int, weight: int) -> Iterator[int]:
-    """Values that add up to `weight`. All such rows are numbered, and this spells out the one with a random number."""
+    """Yield random values that add up to `weight`. It numbers all such rows, and decodes a random number."""
     counts = sum_counts(cells, states, weight)
     number = random.randrange(counts[cells][weight])
     for left in reversed(range(cells)):
@@ -136,7 +136,7 @@ def _random_sum(random: Random, cells: int, states: int, weight: int) -> Iterato
 
 @lru_cache(maxsize=1)
 def sum_counts(cells: int, states: int, weight: int) -> list[list[int]]:
-    """counts[n][w] is how many rows of n values below `states` add up to w."""
+    """Make a table in which [n][w] is how many rows of n values below `states` add up to w."""
     if cells * weight > 1 << 20:
         raise LimitError("with more than two states, the distance times the buttons is at most 2^20")
     counts = [[1] + [0] * weight]

@@ -22,7 +22,7 @@ EXHAUSTIVE = 64
 
 
 class Levels:
-    """`count` is how many boards `blocks` will give, once it has been called."""
+    """Plans and makes the boards of one request. After `blocks` is called, `count` is how many it will give."""
 
     def __init__(
         self, engines: EngineCache, seed: int | None, unique: bool = False, up_to_symmetry: bool = False
@@ -35,7 +35,7 @@ class Levels:
         self._up_to_symmetry = up_to_symmetry
 
     def blocks(self, count: int | str, distance: Distance, repeats: bool) -> Iterator[Grids]:
-        """The boards, a block at a time. What cannot be met is refused here, before the first."""
+        """Return the boards, a block at a time. A request that cannot be met is refused before the first block."""
         kinds = _kinds(distance)
         if self._unique and kinds[0] == IMPOSSIBLE:
             raise OptionError("an impossible board has no solution, so it cannot have a --unique one")
@@ -44,7 +44,7 @@ class Levels:
         if not (isinstance(count, str) and count == "all"):
             self.count = count = whole_number("the count", count, 0)
             if not repeats:
-                self._check_room(count)
+                self._check_memory(count)
         if kinds[-1] > 0 and kinds[-1] > self._supply.longest:
             raise self._supply.too_few(kinds[-1], Amount(0, True))
         if isinstance(count, str):
@@ -56,7 +56,7 @@ class Levels:
             self._distinct_of_each(range(kind, kind + 1), 1)
         return chain.from_iterable(self._with_repeats(kind, share) for kind, share in shares.items())
 
-    def _check_room(self, count: int) -> None:
+    def _check_memory(self, count: int) -> None:
         most = min(MAX_DISTINCT, MAX_DISTINCT_BYTES // self.puzzle.shape.width)
         if count > most and not self._supply.is_small:
             raise LimitError(f"distinct boards are held in memory, up to {most} of this size: allow --repeats")
@@ -73,7 +73,7 @@ class Levels:
         return (block for kind in kinds for block in supply.listed(kind) if block)
 
     def _distinct_of_each(self, kinds: range, count: int) -> list[Grids]:
-        """If a kind proves rarer than its bound, the game has been counted by then, and the plan is made again."""
+        """Draw each kind's share of distinct boards. If a kind turns out to have too few, plan again."""
         while True:
             blocks = []
             for kind, share in self._shares(kinds, count).items():
@@ -84,7 +84,7 @@ class Levels:
                 return blocks
 
     def _shares(self, kinds: range, count: int) -> dict[int, int]:
-        """An even spread, in which a kind that has too few boards passes its shortfall on to the others."""
+        """Spread the count evenly over the kinds. If a kind has too few boards, the others make up for it."""
         shares = dict(zip(kinds, _even_shares(count, len(kinds)), strict=True))
         amounts: dict[int, Amount] = {}
         open_kinds = list(kinds)
@@ -148,7 +148,7 @@ class Levels:
         return LimitError(f"{cause}: ask for a smaller distance or fewer boards")
 
     def _budget(self) -> int:
-        """A few seconds' worth of draws."""
+        """Return how many draws take a few seconds."""
         shape = self.puzzle.press_shape
         is_quick = shape.cells <= WORD_CELLS and shape.states == 2 and not self.puzzle.holes
         draws = 1 << 22 if is_quick else (1 << 24) // (shape.cells * (shape.states - 1) ** 2)
@@ -166,7 +166,7 @@ class Levels:
 
 
 def _even_shares(count: int, parts: int) -> list[int]:
-    """Board i of the whole goes to part number i * parts // count."""
+    """Split a count into nearly equal parts. Board i goes to part number i * parts // count."""
     starts = [-(-part * count // parts) for part in range(parts + 1)]
     return [starts[part + 1] - starts[part] for part in range(parts)]
 

@@ -1,6 +1,6 @@
-"""The lightest of a board's 2^k solutions: Span tries each, and search.py has the ways for very many.
+"""Finds the lightest of a board's 2^k solutions, which is the one with the fewest presses.
 
-The words of this folder:
+Span tries each solution. For a large k, search.py chooses among the other searches. This folder uses these words:
 
     start      what the linear system makes of a board
     first      the start with a goal's part added: solution number 0 for that goal
@@ -20,7 +20,10 @@ from ..gf2 import System
 
 
 class Space:
-    """The solutions of a puzzle: a board's *start* ^ a goal's part ^ any quiet grid. A start takes `width` bytes."""
+    """The solutions of a puzzle. Each is a board's start, XOR a goal's part, XOR any quiet grid.
+
+    A start takes `width` bytes.
+    """
 
     def __init__(self, puzzle: Puzzle, system: System) -> None:
         self.puzzle, self.system = puzzle, system
@@ -33,7 +36,7 @@ class Space:
         return self.system.quiet()
 
     def firsts(self, start: int) -> list[int]:
-        """One solution for each goal that the board can reach."""
+        """Return one solution for each goal that the board can reach."""
         return [start ^ part for part in self.goal_parts if not (start ^ part) & self.system.impossible_bits]
 
 
@@ -46,7 +49,7 @@ class Minimum:
         raise NotImplementedError
 
     def optima(self, start: int) -> list[int]:
-        """Every lightest solution, in any order."""
+        """List all the solutions with the fewest presses, in any order."""
         raise NotImplementedError
 
 
@@ -62,6 +65,8 @@ def is_few(space: Space, settings: Settings) -> bool:
 
 
 class Span(Minimum):
+    """Tries every solution, in the kernel. It is the fastest way for a small nullity."""
+
     def __init__(self, space: Space, basis: Sequence[int], settings: Settings) -> None:
         self._space, self._basis = space, basis
         kernel, press_width = settings.kernel, space.puzzle.press_shape.width

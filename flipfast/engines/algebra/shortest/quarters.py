@@ -12,7 +12,7 @@ from .walsh import signatures_of
 
 
 def parity_classes(size: Size) -> list[list[int]]:
-    """The buttons, by whether their row and their column are even."""
+    """Sort the buttons into four classes, by whether their row and their column are even."""
     rows, cols = size
     return [
         [row * cols + col for row in range(first_row, rows, 2) for col in range(first_col, cols, 2)]
@@ -22,9 +22,10 @@ def parity_classes(size: Size) -> list[list[int]]:
 
 
 class Quarter:
-    """One class. On its buttons, the quiet grids have only `rank` independent parts.
+    """One of the four classes of buttons.
 
-    Which of those a solution holds is its *local* counter. `local_of` has that for each quiet grid.
+    On its buttons, the quiet grids have only `rank` independent parts, which form `basis`. A solution's *local* counter
+    says which of those it holds. `local_of` has the local counter of each quiet grid.
     """
 
     def __init__(self, buttons: Sequence[int], quiet_digits: Sequence[str]) -> None:
@@ -38,7 +39,7 @@ class Quarter:
         self.rank = len(self.basis)
 
     def digits_in(self, digits: str) -> str:
-        """Of the digits of a whole grid, those of this class."""
+        """Pick this class's digits from those of a whole grid."""
         return "".join(self._pick(digits))
 
     def part_of(self, digits: str) -> int:
@@ -46,11 +47,14 @@ class Quarter:
         return int(self.digits_in(digits)[::-1] or "0", 2)
 
     def signatures(self) -> list[int]:
-        """For each button, the basis vectors that hold it."""
+        """List, for each button, the basis vectors that press it."""
         return signatures_of(self.basis, 0, self.size) if self.size else []
 
     def _express(self, part: int) -> int:
-        """In terms of the basis, which grows if it has to. No basis vector has the lowest bit of an earlier one."""
+        """Write a part in terms of the basis, and extend the basis if that is needed.
+
+        No basis vector has the lowest bit of an earlier one.
+        """
         local = 0
         for number, vector in enumerate(self.basis):
             if part & vector & -vector:
@@ -69,10 +73,10 @@ def quarters_of(quiet: Sequence[int], classes: Sequence[Sequence[int]]) -> list[
 
 
 class Pairing:
-    """Two classes and the `others`. A local counter in each of the two gives the whole one, as the XOR of their lifts.
+    """Two classes, whose local counters together determine a solution. `others` are the other two classes.
 
-    That holds if their *checks* agree; otherwise no solution has both. Any of the `unseen` counters, which change
-    neither class, may be added.
+    The solution's counter is the XOR of the two *lifts*. That holds if the two *checks* are equal; otherwise no
+    solution has both local counters. Any of the `unseen` counters may be added, since they change neither class.
     """
 
     def __init__(self, quarters: Sequence[Quarter], one: int, other: int, kernel: Kernel) -> None:
@@ -99,12 +103,12 @@ class Pairing:
         return span(self._unseen_basis)
 
     def presses_of(self, digits: str) -> int:
-        """A grid's presses in the other two classes, as a Side holds them."""
+        """Pack a grid's presses in the other two classes, as a Side holds them."""
         third, fourth = (quarter.part_of(digits) for quarter in self._rest)
         return self._joined(third, fourth)
 
     def side(self, number: int, scores: Sequence[int], locals_: Bytes, counter: int = 0, presses: int = 0) -> Side:
-        """Local counters of one of the two classes, ready to be joined. `counter` and `presses` are added to each."""
+        """Prepare local counters of one of the two classes for a join. `counter` and `presses` are added to each."""
         counters = self._lifts[number].multiply(locals_, counter)
         return Side(scores, self._checks[number].multiply(locals_), counters, self._presses.multiply(counters, presses))
 

@@ -1,4 +1,4 @@
-"""The best local counters of one class, for one board."""
+"""Ranks the partial solutions of one class of buttons by score, for one board."""
 
 from array import array
 from bisect import bisect_right
@@ -19,7 +19,7 @@ class TooMuchWorkError(Exception):
 
 
 class Ranking:
-    """Every local counter that scores `floor` or more, best first."""
+    """A list of every local counter that scores `floor` or more, with the best first."""
 
     def __init__(self, weights: dict[int, int], rank: int, label: str, settings: Settings) -> None:
         self._transform, self._label = Transform(weights, rank, settings), label
@@ -37,7 +37,7 @@ class Ranking:
         self.best = self.scores[0]
 
     def count(self, least: int) -> int:
-        """How many counters score so much. If the list stops above that, it is made again."""
+        """Count the counters that score at least this much. If the list is too short for that, make it again."""
         if least < self.floor and self.floor > self._lowest:
             self._list(least - int(self._spread) // 8, may_rise=False)
         return bisect_right(self.scores, -least, key=neg)
@@ -46,7 +46,7 @@ class Ranking:
         return self.scores[start:stop], self._locals[8 * start : 8 * stop]
 
     def _list(self, floor: int, may_rise: bool) -> bool:
-        """Returns whether anything reaches the floor."""
+        """List the counters that reach the floor, and return whether there are any."""
         transform, count = self._transform, 0
         transform.floor = floor
         by_score: defaultdict[int, array[int]] = defaultdict(lambda: array("Q"))
@@ -68,6 +68,6 @@ class Ranking:
 
 
 def _bell_tail(share: float) -> float:
-    """Roughly how many standard deviations above the mean so small a share of a bell curve lies."""
+    """Estimate how many standard deviations above the mean this share of a bell curve begins."""
     depth = -2 * log(share)
     return sqrt(max(depth - log(2 * pi * depth), 0))

@@ -1,4 +1,4 @@
-"""The lightest of very many solutions, one board at a time."""
+"""Finds the solution with the fewest presses among very many, for one board at a time."""
 
 from functools import cached_property
 
@@ -65,7 +65,7 @@ class Search(Minimum):
         return FULL_BUDGET >> max(halvings + 2, 0) if halvings <= MAX_HALVINGS else 0
 
     def _best(self, first: int, every: bool) -> list[int]:
-        """The split search if the puzzle has one, and the Walsh search if that fails."""
+        """Return the counters of the best solutions. Use the split search if possible, and else the Walsh search."""
         puzzle, nullity = self._space.puzzle, self._space.system.nullity
         walsh_limit, split_limit = self._limit(WALSH_LIMITS), self._limit(SPLIT_LIMITS)
         if nullity > split_limit:

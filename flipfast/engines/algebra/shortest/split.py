@@ -1,4 +1,4 @@
-"""The lightest of 2^k solutions, in about 2^(k/2) steps. docs/mathematics.md shows why it is exact.
+"""Finds the lightest of 2^k solutions in about 2^(k/2) steps. docs/mathematics.md shows why it is exact.
 
 A solution's score is its unpressed buttons less its pressed ones, and is the sum of the scores of four classes. If it
 reaches a threshold, then its best class (the *head*) and its second best (the *tail*) are both high in their rankings,
@@ -43,7 +43,7 @@ def halves_the_nullity(quarters: Sequence[Quarter], nullity: int) -> bool:
 
 
 class SplitSearch:
-    """It is exact for any four classes. It is quick if `pays`."""
+    """The split search for one puzzle. It is exact for any four classes, and it is quick if `pays` is true."""
 
     def __init__(self, quarters: Sequence[Quarter], settings: Settings) -> None:
         self.quarters, self.settings = quarters, settings
@@ -58,7 +58,7 @@ class SplitSearch:
         return max(pairing.unseen_bits for pairing in self.pairings.values()) <= MAX_UNSEEN_BITS
 
     def best(self, first: int, every: bool) -> list[int]:
-        """The counters of the lightest solutions, or without `every` just the least of them."""
+        """Return the counters of the best solutions. Without `every`, return only the least of them."""
         return _BoardSearch(self, first, every).best()
 
 
@@ -78,7 +78,7 @@ class _BoardSearch:
         self._work = 0
 
     def best(self) -> list[int]:
-        """Lower the threshold until some solution reaches it. Every bound is inclusive, so all the best are met."""
+        """Lower the threshold until some solution reaches it. The bounds are inclusive, so every tie is found."""
         while not (counters := self._reaching_the_threshold()):
             # A step lets about seven times as many solutions through, for three times the work.
             step = 2 * max(self._buttons // max(self._threshold, isqrt(self._buttons)), 1)
@@ -153,5 +153,5 @@ class _BoardSearch:
 
 
 def _least(is_enough: Callable[[int], bool], highest: int, lowest: int) -> int:
-    """The least score that is enough; one above `highest` if none is."""
+    """Return the least score that is enough, or `highest` + 1 if none is."""
     return lowest + bisect_left(range(lowest, highest + 1), True, key=is_enough)

@@ -1,4 +1,4 @@
-"""The scores of all solutions at once.
+"""Computes the scores of all solutions at once.
 
 Solution number `counter` is `first`, XOR the quiet grids that the counter's bits pick. A button's *signature* lists the
 quiet grids that hold it, so it is pressed if first ^ parity(signature & counter) is 1. Score each unpressed button +1
@@ -32,7 +32,10 @@ class Transform:
         self.floor = -sum(map(abs, weights.values()))  # the caller may raise it while `above` runs
 
     def above(self, stage: str, only_peaks: bool = False) -> Iterator[Scored]:
-        """What reaches the floor, by rising counter. With `only_peaks`, just the first best of each stretch."""
+        """Yield the scores that reach the floor, in the order of their counters.
+
+        With `only_peaks`, yield just the first best score of each task.
+        """
 
         def search(block: int) -> list[Scored]:
             return self._walsh.above(self.floor, block, min(block + self._step, self._blocks), only_peaks)
@@ -42,7 +45,7 @@ class Transform:
                 yield from found
 
     def peak(self, stage: str) -> Scored:
-        """The best score, and the first counter that has it."""
+        """Return the best score, and the first counter that has it."""
         best = self.floor, 0
         for score, counter in self.above(stage, only_peaks=True):
             if score > best[0]:
@@ -52,11 +55,13 @@ class Transform:
 
 
 class WalshSearch:
+    """Scores every solution. It works for any rules, and takes 2^k steps."""
+
     def __init__(self, quiet: Sequence[int], buttons: int, settings: Settings) -> None:
         self._quiet, self._buttons, self._settings = quiet, buttons, settings
 
     def best(self, first: int, every: bool) -> list[int]:
-        """The counters of the lightest solutions, or without `every` just the least of them."""
+        """Return the counters of the best solutions. Without `every`, return only the least of them."""
         weights: Counter[int] = Counter()
         for start in range(0, self._buttons, SLAB):
             count = min(SLAB, self._buttons - start)
@@ -78,7 +83,7 @@ def listed(counters: Iterable[int]) -> list[int]:
 
 
 def weights_of(signatures: Sequence[int], pressed: str) -> dict[int, int]:
-    """The sum of the buttons' scores for each signature. `pressed` has a digit for each button."""
+    """Add up the scores of the buttons of each signature. `pressed` has a digit for each button."""
     weights = Counter(signatures)
     for signature, count in Counter(compress(signatures, map("1".__eq__, pressed))).items():
         weights[signature] -= 2 * count
@@ -86,7 +91,7 @@ def weights_of(signatures: Sequence[int], pressed: str) -> dict[int, int]:
 
 
 def signatures_of(quiet: Sequence[int], start: int, count: int) -> list[int]:
-    """A word for each of `count` buttons from `start` on, whose bit i is that button in quiet[i]."""
+    """Return the signatures of `count` buttons, from `start` on. Bit i says whether quiet[i] presses the button."""
     words, ones, keep = bytearray(8 * count), int.from_bytes(b"\1" * count), (1 << count) - 1
     for byte in range((len(quiet) + 7) // 8):
         total = 0

@@ -23,9 +23,7 @@ def shell(command):
     return subprocess.run(["bash", "-c", command], text=True, stdin=subprocess.DEVNULL, **options)
 
 
-@pytest.mark.parametrize(
-    "page", [pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.stem == "README")) for page in PAGES]
-)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 @pytest.mark.slow
 def test_examples(page):
     for package in ("dask.distributed", "pandas", "polars", "pyarrow", "networkx") if page.stem == "recipes" else ():
@@ -50,9 +48,9 @@ def test_examples(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
-        headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text("utf-8"), re.M)
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        headings = re.findall(r"^#+ (.*)", (page.parent / (target or page.name)).read_text("utf-8"), re.M)
+        assert not anchor or anchor in [re.sub("[,']", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 @pytest.mark.parametrize("command", ["solve", "show", "generate", "check", "stats", "bench", "info"])

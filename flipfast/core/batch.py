@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import BoardError
-from ..kernels.contract import KernelAnswers, Numbers
+from ..kernels import Kernel
+from ..kernels.contract import IMPOSSIBLE, KernelAnswers, Numbers
 from .grids import Grids
 from .puzzle import Puzzle
 from .texts import Texts
@@ -87,6 +88,12 @@ class Answers:
 
     def status(self, n: int) -> str:
         return status_of(self.distances[n], self.proven or n in self.easy)
+
+    def count_unproven(self, kernel: Kernel) -> int:
+        """Count the boards whose status is "feasible", in a batch that is not `proven`."""
+        certain = kernel.count_between(self.distances, IMPOSSIBLE, ALWAYS_OPTIMAL_BELOW - 1)
+        certain += sum(self.distances[n] >= ALWAYS_OPTIMAL_BELOW for n in self.easy)
+        return len(self.distances) - certain
 
     @property
     def presses(self) -> Grids:

@@ -1,7 +1,8 @@
 """Chooses the backend: the compiled Cython extension if it can be imported, and pure Python if not.
 
 A kernel is the set of small, hot loops that the rest of the package calls. Each loop exists twice: in a `.pxi` file
-with its C headers, and in a `.py` twin. Start with bfs.pxi and its twin, bfs.py.
+with its C headers, and in a `.py` twin. The backend `python` has one kernel. The backend `native` has one for each
+instruction set, such as avx2. Start with bfs.pxi and its twin, bfs.py.
 """
 
 import os
@@ -24,19 +25,20 @@ BACKENDS = ("auto", "native", "python")
 
 def choose(backend: str = "auto") -> "Kernel":
     """Return the fastest kernel of a backend. This is the only place where flipfast falls back to pure Python."""
-    default_backend, forced_name = settings()
+    default_backend, forced_kernel = settings()
     if one_of("backend", backend, BACKENDS) == "auto":
         backend = one_of("FLIPFAST_BACKEND", default_backend, BACKENDS)
     if backend != "python":
         try:
             from .native import available, kernel
         except ImportError as error:
-            if backend == "native" or forced_name:
+            if backend == "native" or forced_kernel:
                 cause = unbuilt_source_note() or f"{error}: reinstall flipfast with a C compiler"
                 raise OptionError(f"the native backend is not there ({cause}); or use --backend python") from None
         else:
             _keep_freed_buffers()
-            return kernel(one_of("FLIPFAST_KERNEL", forced_name or available()[0], available()))
+            return kernel(one_of("FLIPFAST_KERNEL", forced_kernel or available()[0], available()))
+    # Either pure Python was asked for, or the extension is missing.
     from .pure import PureKernel
 
     return PureKernel()

@@ -30,11 +30,11 @@ INLINE size_t press_on_all(uint16_t *queue, size_t head, size_t stop, size_t tai
     return tail;
 }
 
-/* Returns the first place in queue[at:tail] whose board, XORed with `shift`, is visited; or `tail` if there is none. */
-INLINE size_t find_meeting(const uint16_t *queue, size_t at, size_t tail, const uint8_t *visited, size_t shift) {
+/* Returns the first place in queue[at:tail] whose board, XORed with `difference`, is visited, or else `tail`. */
+INLINE size_t find_meeting(const uint16_t *queue, size_t at, size_t tail, const uint8_t *visited, size_t difference) {
     UNROLLED
     for (; at < tail; at++)
-        if (visited[queue[at] ^ shift]) break;
+        if (visited[queue[at] ^ difference]) break;
     return at;
 }
 

@@ -18,7 +18,7 @@ cdef extern from "bfs.h" nogil:
     uint8_t* bfs_visited
     size_t press_on_all(uint16_t* queue, size_t head, size_t stop, size_t tail, uint8_t* visited, size_t mask,
                         uint8_t mark)
-    size_t find_meeting(const uint16_t* queue, size_t at, size_t tail, const uint8_t* visited, size_t shift)
+    size_t find_meeting(const uint16_t* queue, size_t at, size_t tail, const uint8_t* visited, size_t difference)
     void clear_visited(const uint16_t* queue, size_t tail, uint8_t* visited)
 
 cdef extern from "look_up.h" nogil:
@@ -27,6 +27,7 @@ cdef extern from "look_up.h" nogil:
 cdef enum:
     START = 255  # the mark of the first board in `visited`
     NO_SOLUTION = -1
+    BOARD_BYTES = 2
 
 cdef struct Rules:
     uint16_t masks[16]
@@ -66,8 +67,8 @@ cdef inline void begin_search(Search* search, const Rules* rules, uint16_t start
 cdef inline void next_level(Search* search) noexcept nogil:
     """Queue the boards that are one press further from the start than the newest level.
 
-    Each set of buttons needs trying in one order only, so we press them from the last to the first. A button is
-    therefore pressed only on the boards that higher-numbered buttons reached, and those come first in their level.
+    Each set of buttons needs trying in one order only, so we press them in falling order: 9 and then 4, but never 4
+    and then 9. The boards whose last press was above a button come first in their level, and end at stops[button].
     This order also reaches each board first by the presses that win the tie-break (see is_better).
     """
     cdef size_t level_end = search.tail, stop
@@ -91,8 +92,51 @@ cdef inline uint16_t presses_to(const Search* search, uint16_t board) noexcept n
     return presses
 
 
+cdef class Table:
+    """Solves all 65,536 boards with one search, after which each answer is a look-up. This is the default."""
+    cdef int8_t distances[65536]  # -1 for an impossible board
+    cdef uint16_t presses[65536]
+    cdef readonly int largest_distance
+
+    def __init__(self, masks, goals):
+        """Search from the empty board.
+
+        If some presses turn the empty board into `change`, then they also turn change ^ goal into the goal.
+        """
+        cdef Rules rules = make_rules(masks, goals)
+        cdef Search search
+        cdef uint16_t change, goal
+        begin_search(&search, &rules, 0)
+        while search.head < search.tail:
+            next_level(&search)
+        memset(self.distances, -1, sizeof(self.distances))
+        # The queue has the best presses first, so a board keeps the first answer that it gets.
+        for change in search.queue[:search.tail]:
+            for goal in rules.goals:
+                if self.distances[change ^ goal] == -1:
+                    self.presses[change ^ goal] = presses_to(&search, change)
+                    self.distances[change ^ goal] = count_bits(self.presses[change ^ goal])
+                    self.largest_distance = max(self.largest_distance, self.distances[change ^ goal])
+        clear_visited(search.queue, search.tail, search.visited)
+
+    def solve(self, const uint8_t[::1] packed, int wanted):
+        """Look up a buffer of boards. Return their distances, and their presses too if those are `wanted`."""
+        cdef size_t n, count = packed.shape[0] // BOARD_BYTES
+        cdef const uint16_t* boards = <const uint16_t*>&packed[0]
+        cdef AnswerBuffers answers = AnswerBuffers(count, BOARD_BYTES, wanted)
+        cdef uint16_t* presses = <uint16_t*>answers.presses
+        with nogil:
+            look_up(self.distances, boards, count, answers.distances)
+            if wanted >= WANT_PRESSES:
+                for n in range(count):
+                    presses[n] = self.presses[boards[n]]
+        return answers.result()
+
+
+# The rest of this file is for `--method bfs`, which searches for each board.
+
 cdef inline bint is_better(uint16_t presses, int32_t best) noexcept nogil:
-    """Fewer presses win. In a tie, the winner leaves alone the lowest-numbered button in which the two differ."""
+    """Fewer presses win. In a tie, find the first button where the two differ: the one that leaves it alone wins."""
     cdef int32_t differ = presses ^ best
     if best == NO_SOLUTION:
         return True
@@ -105,20 +149,20 @@ cdef inline int32_t best_meeting(const Search* search) noexcept nogil:
     """Return the best solution in which a board of the newest level meets the search from a goal, if one does.
 
     The search from a goal needs no queue of its own. It would be this search with every board XORed with
-    shift = start ^ goal, so it has reached a board exactly if this one has reached board ^ shift.
+    difference = start ^ goal, so it has reached a board exactly if this one has reached board ^ difference.
     """
     cdef const uint16_t* queue = search.queue
-    cdef size_t at, goal, shift
+    cdef size_t at, goal, difference
     cdef uint16_t presses
     cdef int32_t best = NO_SOLUTION
     for goal in range(2):
-        shift = queue[0] ^ search.rules.goals[goal]
-        at = find_meeting(queue, search.head, search.tail, search.visited, shift)
+        difference = queue[0] ^ search.rules.goals[goal]
+        at = find_meeting(queue, search.head, search.tail, search.visited, difference)
         while at < search.tail:
-            presses = presses_to(search, queue[at]) ^ presses_to(search, queue[at] ^ shift)
+            presses = presses_to(search, queue[at]) ^ presses_to(search, queue[at] ^ difference)
             if is_better(presses, best):
                 best = presses
-            at = find_meeting(queue, at + 1, search.tail, search.visited, shift)
+            at = find_meeting(queue, at + 1, search.tail, search.visited, difference)
     return best
 
 
@@ -150,50 +194,14 @@ cdef class Bfs:
         self.largest_distance = largest_distance
 
     def solve(self, const uint8_t[::1] packed, int wanted):
-        cdef size_t n, count = packed.shape[0] // 2
+        """Solve a buffer of boards. The search finds the presses anyway, so they come whatever is `wanted`."""
+        cdef size_t n, count = packed.shape[0] // BOARD_BYTES
         cdef const uint16_t* boards = <const uint16_t*>&packed[0]
-        cdef AnswerBuffers answers = AnswerBuffers(count, 2, WANT_PRESSES)
+        cdef AnswerBuffers answers = AnswerBuffers(count, BOARD_BYTES, WANT_PRESSES)
         cdef int32_t best
         with nogil:
             for n in range(count):
                 best = solve_board(&self.rules, boards[n], self.largest_distance)
                 answers.distances[n] = -1 if best == NO_SOLUTION else <int32_t>count_bits(best)
                 (<uint16_t*>answers.presses)[n] = 0 if best == NO_SOLUTION else best
-        return answers.result()
-
-
-cdef class Table:
-    """Solves all 65,536 boards with one search, after which each answer is a look-up. This is the default."""
-    cdef int8_t distances[65536]  # -1 for an impossible board
-    cdef uint16_t presses[65536]
-    cdef readonly int largest_distance
-
-    def __init__(self, masks, goals):
-        """Search from the empty board. The presses that make `change` of it also take change ^ goal to the goal."""
-        cdef Rules rules = make_rules(masks, goals)
-        cdef Search search
-        cdef uint16_t change, goal
-        begin_search(&search, &rules, 0)
-        while search.head < search.tail:
-            next_level(&search)
-        memset(self.distances, -1, sizeof(self.distances))
-        # The queue has the best presses first, so a board keeps the first answer that it gets.
-        for change in search.queue[:search.tail]:
-            for goal in rules.goals:
-                if self.distances[change ^ goal] == -1:
-                    self.presses[change ^ goal] = presses_to(&search, change)
-                    self.largest_distance = count_bits(self.presses[change ^ goal])
-                    self.distances[change ^ goal] = self.largest_distance
-        clear_visited(search.queue, search.tail, search.visited)
-
-    def solve(self, const uint8_t[::1] packed, int wanted):
-        cdef size_t n, count = packed.shape[0] // 2
-        cdef const uint16_t* boards = <const uint16_t*>&packed[0]
-        cdef AnswerBuffers answers = AnswerBuffers(count, 2, wanted)
-        cdef uint16_t* presses = <uint16_t*>answers.presses
-        with nogil:
-            look_up(self.distances, boards, count, answers.distances)
-            if wanted >= WANT_PRESSES:
-                for n in range(count):
-                    presses[n] = self.presses[boards[n]]
         return answers.result()

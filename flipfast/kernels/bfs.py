@@ -3,7 +3,17 @@
 from array import array
 from collections.abc import Sequence
 
-from .contract import IMPOSSIBLE, Bytes, Detail, KernelAnswers, answers_from, lightest_only, pack, unpack, widen_bytes
+from .contract import (
+    IMPOSSIBLE,
+    Bytes,
+    Detail,
+    KernelAnswers,
+    answers_from,
+    int8_to_int32,
+    pack,
+    unpack,
+    with_fewest_presses,
+)
 
 START = 255  # the mark of the first board in `visited`
 
@@ -46,32 +56,11 @@ class Search:
         """List the solutions in which a board of the newest level meets the search from a goal."""
         start, visited, solutions = self.queue[0], self.visited, []
         for goal in goals:
-            shift = start ^ goal
+            difference = start ^ goal
             for board in self.queue[self.head :]:
-                if visited[board ^ shift]:
-                    solutions.append(self.presses_to(board) ^ self.presses_to(board ^ shift))
+                if visited[board ^ difference]:
+                    solutions.append(self.presses_to(board) ^ self.presses_to(board ^ difference))
         return solutions
-
-
-class Bfs:
-    """Solves each board with a search of its own. No solvable board may need more than `largest_distance` presses."""
-
-    def __init__(self, masks: Sequence[int], goals: Sequence[int], largest_distance: int) -> None:
-        self._masks, self._goals, self._largest_distance = masks, goals, largest_distance
-
-    def solve(self, packed: Bytes, wanted: Detail) -> KernelAnswers:
-        # answers_from applies the tie-break.
-        return answers_from(map(self._shortest_solutions, unpack(packed, 2)), Detail.PRESSES, 2)
-
-    def _shortest_solutions(self, board: int) -> list[int]:
-        """Search from the board and from its goals until the two meet. An impossible board gets an empty list."""
-        search, level = Search(self._masks, board), 0
-        solutions = search.meetings(self._goals)
-        while not solutions and 2 * level < self._largest_distance:
-            search.next_level()
-            level += 1
-            solutions = search.meetings(self._goals)
-        return lightest_only(solutions)
 
 
 class Table:
@@ -93,7 +82,28 @@ class Table:
 
     def solve(self, packed: Bytes, wanted: Detail) -> KernelAnswers:
         boards, distances, presses = unpack(packed, 2), self._distances, self._presses
-        answers = KernelAnswers(widen_bytes(bytes([distances[board] for board in boards])))
+        answers = KernelAnswers(int8_to_int32(bytes([distances[board] for board in boards])))
         if wanted >= Detail.PRESSES:
             answers.presses = pack([presses[board] for board in boards], 2)
         return answers
+
+
+class Bfs:
+    """Solves each board with a search of its own. No solvable board may need more than `largest_distance` presses."""
+
+    def __init__(self, masks: Sequence[int], goals: Sequence[int], largest_distance: int) -> None:
+        self._masks, self._goals, self._largest_distance = masks, goals, largest_distance
+
+    def solve(self, packed: Bytes, wanted: Detail) -> KernelAnswers:
+        # answers_from applies the tie-break.
+        return answers_from(map(self._shortest_solutions, unpack(packed, 2)), Detail.PRESSES, 2)
+
+    def _shortest_solutions(self, board: int) -> list[int]:
+        """Search from the board and from its goals until the two meet. An impossible board gets an empty list."""
+        search, level = Search(self._masks, board), 0
+        solutions = search.meetings(self._goals)
+        while not solutions and 2 * level < self._largest_distance:
+            search.next_level()
+            level += 1
+            solutions = search.meetings(self._goals)
+        return with_fewest_presses(solutions)

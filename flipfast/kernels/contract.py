@@ -149,7 +149,7 @@ def unpack(data: Bytes, width: int) -> list[int]:
     return [int.from_bytes(view[start : start + width], "little") for start in range(0, len(view), width)]
 
 
-def widen_bytes(small: bytes) -> Numbers:
+def int8_to_int32(small: bytes) -> Numbers:
     """Convert signed bytes to int32 without a Python loop: the other three bytes of each number repeat its sign."""
     wide, signs = bytearray(4 * len(small)), small.translate(bytes(128) + b"\xff" * 128)
     for byte in range(4):
@@ -171,7 +171,7 @@ def first_of(one: int, other: int) -> int:
     return other if differ & -differ & one else one
 
 
-def lightest_only(solutions: list[int]) -> list[int]:
+def with_fewest_presses(solutions: list[int]) -> list[int]:
     """Keep the solutions that have the fewest presses."""
     fewest = min(map(int.bit_count, solutions), default=0)
     return [solution for solution in solutions if solution.bit_count() == fewest]

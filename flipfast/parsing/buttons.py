@@ -10,11 +10,13 @@ MAX_BUTTONS = 4096
 REPEATED_CELL = "a cell that a button lists twice counts once; to add more than 1, write CELL:STEP, as in (0:2,1)"
 
 _FORMS = "lists of cells, as in (0,1,3) (1,2) or [[0, 1, 3], [1, 2]], where 0:2 adds 2 to cell 0"
-_CELL, _STEP, _BETWEEN = r"-?[0-9]{1,9}+", r"\s*+:\s*+[-+]?[0-9]{1,9}+", r"(?:\s*+,\s*+|\s++)?"
+_CELL, _BETWEEN = r"-?[0-9]{1,9}+", r"(?:\s*+,\s*+|\s++)?"
+# A table may write a step as 2.0, and as null for a cell that only other buttons change.
+_STEP = r"\s*+:\s*+(?:[-+]?[0-9]{1,9}+(?:\.0*+(?![0-9]))?|null|NULL|None)"
 _LISTED = rf"\s*+(?:{_CELL}(?:{_STEP})?{_BETWEEN})*+"
 _MAPPED = rf"""\s*+(?:["']?{_CELL}["']?{_STEP}{_BETWEEN})*+"""
 _BUTTON = rf"\s*+(?:\({_LISTED}\)|\[{_LISTED}\]|\{{{_MAPPED}\}})[\s,;]*+"
-_ENTRY = r"""(-?[0-9]+)["']?(?:\s*:\s*([-+]?[0-9]+))?"""
+_ENTRY = r"""(-?[0-9]+)["']?(\s*:\s*(?:([-+]?[0-9]+)\.?0*)?)?"""
 
 
 class Steps(Mapping[int, int]):
@@ -102,8 +104,12 @@ def _entries(buttons: Any) -> Iterator[list[Entry]]:
 
 
 def _mapped_entry(cell: Any, step: Any) -> Entry:
-    if isinstance(cell, str) and re.fullmatch(_CELL, cell):  # The keys of JSON are strings.
-        cell = int(cell)
+    if isinstance(cell, str) and re.fullmatch(_CELL, cell):  # JSON has strings for keys, and may have null for 0.
+        cell, step = int(cell), 0 if step is None else step
+    if hasattr(step, "item"):  # a number of NumPy
+        step = step.item()
+    if isinstance(step, float) and step.is_integer():
+        step = int(step)
     # A mapping may only list cells, as the neighbours of a node in networkx do.
     return cell, None if step is True or isinstance(step, Mapping) else step
 
@@ -116,7 +122,7 @@ def _parse(text: str) -> Iterator[list[Entry]]:
     while at < len(body):
         if not (found := button.match(body, at)):
             raise OptionError(f"the buttons are {_FORMS}; button {number} is {quote(body[at:].strip())}")
-        yield [(int(cell), int(step) if step else None) for cell, step in re.findall(_ENTRY, found[0])]
+        yield [(int(cell), int(step or 0) if colon else None) for cell, colon, step in re.findall(_ENTRY, found[0])]
         at, number = found.end(), number + 1
 
 

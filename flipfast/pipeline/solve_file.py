@@ -9,7 +9,7 @@ large. For 4x4 boards the engine is the breadth-first search in kernels/bfs.pxi.
 from contextlib import closing
 from typing import Any
 
-from ..core.batch import ALWAYS_OPTIMAL_BELOW, Answers, Batch, Damaged, Verbatim
+from ..core.batch import Answers, Batch, Damaged, Verbatim
 from ..core.puzzle import Puzzle
 from ..engines import EngineCache
 from ..files.sink import Sink
@@ -43,7 +43,7 @@ def solve_file(
                 unproven += result.unproven
             elif isinstance(result, Damaged):  # a board that cannot be read, under --keep-going
                 writer.write_damaged(result)
-            elif isinstance(result, Verbatim):  # a part of a table that is copied, under --set
+            elif isinstance(result, Verbatim):  # a part of a CSV or JSON table that is copied, under --set
                 writer.write_verbatim(result)
     writer.finish()
     return Summary(pipeline.boards, impossible, pipeline.damaged, unproven)
@@ -65,13 +65,11 @@ class SolveAndRender(Solve[Rendered]):
 
     def finish(self, batch: Batch, answers: Answers) -> Rendered:
         """Turn the engine's answers into output."""
-        count_between, distances = self.engines.kernel.count_between, answers.distances
         impossible = unproven = 0
         if self._counts_impossible:
-            impossible = count_between(distances, IMPOSSIBLE, IMPOSSIBLE)
+            impossible = self.engines.kernel.count_between(answers.distances, IMPOSSIBLE, IMPOSSIBLE)
         if not answers.proven:  # This happens only under --any.
-            unproven = len(distances) - count_between(distances, IMPOSSIBLE, ALWAYS_OPTIMAL_BELOW - 1)
-            unproven -= sum(distances[n] >= ALWAYS_OPTIMAL_BELOW for n in answers.easy)
+            unproven = answers.count_unproven(self.engines.kernel)
         return Rendered(self._writer.render(batch, answers), impossible, unproven)
 
     def limits(self, puzzle: Puzzle) -> BatchLimits:
@@ -84,7 +82,7 @@ class SolveAndRender(Solve[Rendered]):
         return BatchLimits(min(limits.boards, boards_that_fit), limits.threads)
 
     def fused(self, layout: Layout, source: Source) -> FusedStep[Rendered] | None:
-        """Offer one compiled loop that reads, looks up and writes, in place of those three steps.
+        """Offer one compiled loop that reads the boards, looks them up and writes their lines, in one pass.
 
         It is only a speed-up, for a large and regular file whose answers are plain distances.
         """

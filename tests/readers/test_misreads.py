@@ -276,3 +276,11 @@ def test_moves_are_not_a_grid():
     with pytest.raises(BoardError, match="use moves="):
         flipfast.apply("010/111/010", [(1, 1)], game=LIGHTS_OUT)
     assert Game(goal="off", pattern="+") == LIGHTS_OUT and Game(goal="off", pattern="X").pattern == "101/010/101"
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"), [("1,1,,\n1,,,\n,,,\n,,,\n", "fill it with 0"), ("Test\n1111\n", "start it with `# `")]
+)
+def test_a_first_line_that_fails_gets_a_hint(text, hint):
+    with pytest.raises(BoardError, match=hint):
+        answers(text)

@@ -82,7 +82,7 @@ def test_solvable_boards_need_no_search():
         (1, {"game": Game(goal="either", size=5), "distance": 13, "unique": True}, "no board with one optimal"),
         (7, {"game": FIVE, "distance": 1, "up_to_symmetry": True}, "up to symmetry, only 6 boards"),
         (11, {"game": Game(goal="off", size=7), "distance": 1, "up_to_symmetry": True}, "only 10 boards"),
-        (1, {"game": Game(goal="off", size=17), "distance": 200}, "no board needs 200"),
+        (1, {"game": Game(goal="off", size=11), "distance": 66}, "no board needs 66"),
         (1, {"game": Game(goal="off", size=9), "distance": 60}, "gave up"),
         (10**9, {"game": Game(goal="off", size=7)}, "--repeats"),
         ("all", {"game": Game(goal="off", size=6)}, r"this has 2\^36"),
@@ -139,3 +139,8 @@ def test_boards_as_an_array(count):
     boards, game = np.load("boards.npy"), Game(goal="off", size=(2, 3))
     assert (boards.shape, boards.dtype) == ((count, 2, 3), np.uint8)
     assert boards.tolist() == [list(map(list, each.cells)) for each in generate(count, game=game, repeats=True, seed=1)]
+
+
+def test_unique_boards_are_found_among_very_many_impossible_ones():
+    game = Game(goal="off", size=(1, 40), buttons="(0) (1)")
+    assert sorted(board.bits for board in generate(4, game=game, distance="any", unique=True)) == [0, 1, 2, 3]

@@ -5,6 +5,7 @@ of all a board's solutions depend only on how many buttons of each group one of 
 ("The worst board and the histogram") has the reasons.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -15,7 +16,6 @@ from ...errors import LimitError
 from ...game import MAX_CELLS
 from ...packing import cells_on
 from .linear import system_of
-from .shortest.walsh import signatures_of
 
 MAX_NULLITY = 6
 MAX_COUNTS = 1 << 27  # choices of a count for each group, times the solutions of a board. That is enough for 41x41.
@@ -26,13 +26,11 @@ def has_groups(puzzle: Puzzle) -> bool:
     return puzzle.shape.states == 2 and len(puzzle.goals) == 1 and system_of(puzzle).nullity <= MAX_NULLITY
 
 
-def groups_of(puzzle: Puzzle) -> list[list[int]]:
-    """List the buttons of each signature. Those of signature 0 are the same in all the solutions of a board."""
-    quiet = system_of(puzzle).quiet()
-    groups: list[list[int]] = [[] for _ in range(1 << len(quiet))]
-    for button, signature in enumerate(signatures_of(quiet, 0, puzzle.press_shape.cells)):
-        if not puzzle.missing_buttons >> button & 1:
-            groups[signature].append(button)
+def groups_of(puzzle: Puzzle) -> list[int]:
+    """Return a mask of the buttons of each signature. Those of signature 0 are alike in all of a board's solutions."""
+    groups = [((1 << puzzle.press_shape.cells) - 1) & ~puzzle.missing_buttons]
+    for quiet in system_of(puzzle).quiet():
+        groups = [group & ~quiet for group in groups] + [group & quiet for group in groups]
     return groups
 
 
@@ -41,12 +39,12 @@ def can_count(puzzle: Puzzle) -> bool:
     if puzzle.shape.cells > MAX_CELLS or not has_groups(puzzle):
         return False
     groups = groups_of(puzzle)
-    return prod(len(group) + 1 for group in groups[1:]) * len(groups) <= MAX_COUNTS
+    return prod(group.bit_count() + 1 for group in groups[1:]) * len(groups) <= MAX_COUNTS
 
 
 def histogram(puzzle: Puzzle, unique: bool = False) -> Counter[int]:
     """Count the solvable boards at each distance. With `unique`, count only those with one optimal solution."""
-    sizes = [len(group) for group in groups_of(puzzle)]
+    sizes = [group.bit_count() for group in groups_of(puzzle)]
     binomials = [[comb(size, pressed) for pressed in range(size + 1)] for size in sizes]
     # differs[s][n] is 1 if solution number n differs from solution 0 in the buttons of signature s.
     differs = [[(signature & n).bit_count() % 2 for n in range(len(sizes))] for signature in range(len(sizes))]
@@ -88,20 +86,26 @@ def hardest_presses(puzzle: Puzzle) -> tuple[int, int]:
     A group's *score* is its unpressed buttons less its pressed ones. A solution's score is a signed sum of those. The
     worst board is the one whose best solution scores least.
     """
-    _, *groups = groups_of(puzzle)
-    options = [range(1), *(range(-len(group), len(group) + 1, 2) for group in groups)]
-    # Adding a quiet pattern turns some scores round, so one group for each pattern may be taken as not negative.
-    for pattern in cells_on(len(options) - 1):
-        size = len(groups[(1 << pattern) - 1])
+    presses, *groups = groups_of(puzzle)
+    sizes = [0, *map(int.bit_count, groups)]
+    options = [range(-size, size + 1, 2) for size in sizes]
+    # Adding a quiet pattern negates some scores, so one group for each pattern may be taken as not negative.
+    for pattern in cells_on(len(sizes) - 1):
+        size = sizes[1 << pattern]
         options[1 << pattern] = range(size % 2, size + 1, 2)
-    steps, buttons = iter(range(MAX_STEPS)), sum(map(len, groups))
-    tries = (_scores(options, [-buttons] * len(options), [top] * len(options), steps) for top in count())
+    steps, lows = iter(range(MAX_STEPS)), [-sum(sizes)] * len(sizes)
+    tries = (_scores(options, lows, [highest] * len(sizes), steps) for highest in count())
     scores, sums = next(found for each in tries for found in each)
-    # All the buttons are pressed, but for some in each group.
-    presses = ((1 << puzzle.press_shape.cells) - 1) & ~puzzle.missing_buttons
-    for group, score in zip(groups, scores[1:], strict=True):
-        presses ^= sum(1 << button for button in group[: (len(group) + score) // 2])
-    return puzzle.button_count - (buttons + max(sums)) // 2, presses
+    for group, size, score in zip(groups, sizes[1:], scores[1:], strict=True):
+        presses |= _lowest_bits(group, (size - score) // 2)
+    return puzzle.button_count - (sum(sizes) + max(sums)) // 2, presses
+
+
+def _lowest_bits(mask: int, how_many: int) -> int:
+    def below(place: int) -> int:
+        return mask & ((1 << place) - 1)
+
+    return below(bisect_left(range(mask.bit_length()), how_many, key=lambda place: below(place).bit_count()))
 
 
 def _scores(

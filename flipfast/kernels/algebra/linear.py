@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat
 from operator import xor
 
-from ..contract import Bytes, Detail, KernelAnswers, answers_from, lightest_only, pack, span, unpack
+from ..contract import Bytes, Detail, KernelAnswers, answers_from, pack, span, unpack, with_fewest_presses
 
 
 class Matrix:
@@ -41,4 +41,4 @@ class Cosets:
     def _optima(self, start: int) -> list[int]:
         firsts = [start ^ goal for goal in self._goals if not (start ^ goal) & self._impossible_bits]
         solutions = [first ^ quiet for first in firsts for quiet in self._quiet]
-        return lightest_only(solutions) if len(solutions) > 1 else solutions
+        return with_fewest_presses(solutions) if len(solutions) > 1 else solutions

@@ -103,7 +103,7 @@ class FieldParser:
         """Return a row's puzzle and its packed board. `rules` has the values of the row's rule columns."""
         own = RowRules(self._options, rules) if rules else None
         if isinstance(value, Packed):
-            known = own.known(value) if own else self.known
+            known = own.known(None) if own else self.known
             value = value.board(known.size, known.game.states)
         if isinstance(value, Board):
             game = self._game_of(own, value.size) if own else self.known.game
@@ -115,7 +115,7 @@ class FieldParser:
             if own:
                 raise BoardError("this board carries its own rules, so its row can have no others (--rule-column)")
             return parse_own_rules(value, self.known.game)
-        if own:
+        if own and value is not None:
             _, size, packed, holes = _parse(value, own.known(value))
             return puzzle_of(self._game_of(own, size), size, holes), packed
         self.known, size, packed, holes = _parse(value, self.known)

@@ -32,7 +32,7 @@ class RowRules:
         return bool(self._values)
 
     def known(self, board: Any) -> FileState:
-        """Return the states, symbols and size that are needed to parse the row's board."""
+        """Return the states, symbols and size that are needed to parse the row's board. It is None if packed."""
         try:
             states = self._states()
             alphabets = alphabets_for(self._options.symbols, states)
@@ -62,6 +62,8 @@ class RowRules:
         sides = dict(zip(SIDES, size, strict=True)) if size else {}
         sides |= {side: whole_number(side, _number(values[side]), 1) for side in SIDES if side in values}
         if len(sides) == 1:  # the number of cells gives the other side
+            if board is None:
+                raise BoardError("a packed integer needs both rows and cols, or a size")
             (given,) = sides.values()
             cells = parse_board(board, alphabets, flat_lists=True).cells
             sides = dict.fromkeys(SIDES, -(-cells // given)) | sides
@@ -119,8 +121,7 @@ def _button_text(button: Any) -> str:
     if not _has_steps(button):
         return repr(button)
     steps = zip(button.keys, button.values, strict=True) if isinstance(button, Object) else dict(button).items()
-    # A struct has a field for each cell that any button changes, and holds null in those that this one does not.
-    return "(" + ",".join(f"{cell}:{_number(step)!r}" for cell, step in steps if step is not None) + ")"
+    return "(" + ",".join(f"{cell}:{step!r}" for cell, step in steps) + ")"
 
 
 def _hashable(value: Any) -> Any:
@@ -134,7 +135,7 @@ def _hashable(value: Any) -> Any:
 
 def _number(value: Any) -> Any:
     """Convert a whole number to an int, however it is spelled. pandas writes 4.0 in a column that has gaps."""
-    if isinstance(value, str | float) and re.fullmatch(r"-?[0-9]{1,9}(?:\.0*)?", str(value)):
+    if isinstance(value, str | float) and re.fullmatch(r"[0-9]{1,9}(?:\.0*)?", str(value)):
         return int(float(value))
     return value
 

@@ -98,6 +98,10 @@ def first_board_hint(title: Line | None, line: Line | None, size: Size | None, f
         return "; cells are not True and False: save them as 1 and 0"
     if _has_labels(above, text, size):
         return "; if the first column is an index or the rows and columns have labels, save the cells without them"
+    if re.search(r"[,;\t]{2}$", text):
+        return "; if an empty field stands for a cell that is off, fill it with 0"
+    if re.fullmatch(r"[A-Z][a-z]{2,}", text.strip()) and not names and line and not line.is_prose():
+        return "; if this is a title, start it with `# `"
     delimiter = max(DELIMITERS, key=above.count)
     if title is None or not (delimiter in above or (len(above.split()) == 1 and not names)):
         return ""

@@ -1,6 +1,7 @@
 """Counts and lists the boards of one kind in a game."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import compress, starmap
 from math import comb
@@ -46,11 +47,15 @@ class Supply:
         self.can_list = can_visit(puzzle)
         self.known_counts: dict[int, int] = {}  # for each kind that has been counted
 
-    @property
-    def longest(self) -> int:
-        """No distance is above this."""
-        buttons, states = self._puzzle.button_count, self._puzzle.shape.states
-        return buttons - nullity_of(self._puzzle) if states == 2 else buttons * (states - 1)
+    def is_too_far(self, distance: int) -> bool:
+        """Whether it is quickly known that no board has this distance."""
+        puzzle, buttons = self._puzzle, self._puzzle.button_count
+        if puzzle.shape.states > 2:
+            return distance > buttons * (puzzle.shape.states - 1)
+        if 2 * distance > buttons and groups.has_groups(puzzle):
+            with suppress(LimitError):
+                return distance > groups.hardest_presses(puzzle)[0]
+        return distance > buttons - nullity_of(puzzle)
 
     def estimate(self, kind: int) -> Amount:
         """Say quickly how many boards of a kind there are, or how many there are at most."""

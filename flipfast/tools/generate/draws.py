@@ -47,7 +47,8 @@ class Draws:
 
     def _draw(self, kind: int, first: int, count: int) -> Grids:
         puzzle, shape = self.puzzle, self.puzzle.shape
-        if kind in (ANY, IMPOSSIBLE):
+        # A board with one solution is solvable, and scrambling finds such boards however rare they are.
+        if kind == IMPOSSIBLE or (kind == ANY and not self._unique):
             boards = self._grids(kind, first, count, shape, puzzle.holes, ANY_WEIGHT)
             if kind == ANY:
                 return boards
@@ -56,8 +57,8 @@ class Draws:
 
         presses = self._grids(kind, first, count, puzzle.press_shape, puzzle.missing_buttons, max(kind, ANY_WEIGHT))
         scrambled = self._scramble(presses, kind, first)
-        if kind == UNSOLVED:  # every solvable board comes from equally many grids and goals
-            return Grids.of(shape, [board for board in scrambled if board not in puzzle.goals])
+        if kind in (ANY, UNSOLVED):  # Every solvable board comes from equally many grids and goals.
+            return Grids.of(shape, [board for board in scrambled if kind == ANY or board not in puzzle.goals])
 
         # A board at distance K has one winning grid, of K presses. Taking only those makes every board equally likely.
         if not self._engines.for_puzzle(puzzle).proven:

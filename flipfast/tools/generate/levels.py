@@ -45,7 +45,7 @@ class Levels:
             self.count = count = whole_number("the count", count, 0)
             if not repeats:
                 self._check_memory(count)
-        if kinds[-1] > 0 and kinds[-1] > self._supply.longest:
+        if kinds[-1] > 0 and self._supply.is_too_far(kinds[-1]):
             raise self._supply.too_few(kinds[-1], Amount(0, True))
         if isinstance(count, str):
             return self._every(kinds)

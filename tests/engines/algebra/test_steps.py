@@ -3,6 +3,7 @@
 import json
 import pickle
 
+import numpy as np
 import pytest
 from helpers import answers, run
 
@@ -24,6 +25,9 @@ def game_with(buttons, states=4):
         "(0:2,1:-1) (1,2)",
         "[[0: 6, 1: +3, 2:0], [2 1]]",
         json.dumps(BUTTONS),
+        [{"0": 2, "1": -1, "2": None}, [1, 2]],
+        "[{'0': 2.0, '1': -1, '2': NULL}, {'0': NULL, '1': 1, '2': 1}]",
+        [{0: 2.0, 1: np.int8(-1)}, {1: np.True_, 2: True}],
         repr(BUTTONS),
         json.loads(json.dumps(BUTTONS)),
     ],
@@ -40,7 +44,7 @@ def test_steps_of_one_leave_plain_tuples():
 
 
 @pytest.mark.parametrize(
-    "buttons", ["(0:2,0)", "(0,0:1)", "(0:)", "(0:1.5)", "{0,1}", [{0: 1.5}], [{"a": 1}], [{3: 1}]]
+    "buttons", ["(0:2,0)", "(0,0:1)", "(0:)", "(0:1.5)", "(0:1.01)", "{0,1}", [{0: 1.5}], [{"a": 1}], [{3: 1}]]
 )
 def test_bad_steps(buttons):
     with pytest.raises(FlipfastError, match="button 1"):

@@ -45,6 +45,8 @@ def test_each_rows_own_rules_apply():
     rows = [{"board": 19, "size": 4, "goal": "off"}, {"board": 511 ^ 11, "size": 3, "goal": "on"}]
     options = {"game": LIGHTS_OUT, "rule_columns": {"size": "size", "goal": "goal"}}
     assert answers(json.dumps(rows), **options) == "1\n1\n"
+    with pytest.raises(BoardError, match="needs both rows and cols"):
+        answers('{"board": 5, "rows": 2}', game=LIGHTS_OUT, rule_columns={"rows": "rows"})
     pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
     pq.write_table(pa.Table.from_pylist(rows), "t.parquet")
     with open("t.parquet", "rb") as file:

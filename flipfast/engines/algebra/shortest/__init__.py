@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ....core.puzzle import Puzzle
-from ....kernels.contract import Bytes, Detail, KernelAnswers, lightest_only, span
+from ....kernels.contract import Bytes, Detail, KernelAnswers, span, with_fewest_presses
 from ...base import MAX_BOARDS_PER_CALL, Settings
 from ..gf2 import System
 
@@ -78,4 +78,6 @@ class Span(Minimum):
         return self._cosets.lightest(starts, wanted)
 
     def optima(self, start: int) -> list[int]:
-        return lightest_only([first ^ quiet for first in self._space.firsts(start) for quiet in span(self._basis)])
+        return with_fewest_presses(
+            [first ^ quiet for first in self._space.firsts(start) for quiet in span(self._basis)]
+        )

@@ -4,7 +4,7 @@ from functools import cached_property, reduce
 from itertools import product
 from math import prod
 
-from ....kernels.contract import first_of, lightest_only
+from ....kernels.contract import first_of, with_fewest_presses
 from ....packing import cells_on, to_digits
 from ...base import check_ties
 from . import Space
@@ -36,7 +36,7 @@ class EasySearch:
             # The way between two goals joins components into one, so tiny ones are better searched for each goal.
             if all(len(each.basis) <= TINY for each in self._components):
                 found = [_by_components(first, self._components, every, budget) for first in firsts]
-                return lightest_only([solution for solutions in found for solution in solutions])
+                return with_fewest_presses([solution for solutions in found for solution in solutions])
             return _by_components(firsts[0], self._joined_components, every, budget)
         except OverBudgetError:
             return []

@@ -8,7 +8,7 @@ from functools import reduce
 from math import comb
 from operator import or_
 
-from ....kernels.contract import lightest_only, span
+from ....kernels.contract import span, with_fewest_presses
 from ...base import check_ties
 
 TINY = 6  # With so few quiet patterns, it is quickest to try every solution.
@@ -71,7 +71,7 @@ class NullSpace:
         """List the lightest of the grids that differ from `first` by a quiet pattern."""
         nullity, bits = len(self.basis), self.buttons.bit_length()
         if nullity <= TINY:
-            return lightest_only([first ^ quiet for quiet in span(self.basis)])
+            return with_fewest_presses([first ^ quiet for quiet in span(self.basis)])
         fewest, found = first.bit_count(), {first}
         # Every solution that has not been met yet has at least this many presses.
         bound = (first & ~self.buttons).bit_count()
@@ -88,7 +88,7 @@ class NullSpace:
                         if weight < fewest:
                             fewest, found = weight, set()
                         if weight == fewest:
-                            found.update(lightest_only(solutions))
+                            found.update(with_fewest_presses(solutions))
                             check_ties(len(found))
                 bound += 1
                 if bound > fewest or depth == nullity:  # The bound has to pass the best, so that every tie is met.

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from ....errors import LimitError
-from ....kernels.contract import Bytes, Detail, KernelAnswers, answers_from, lightest_only, unpack
+from ....kernels.contract import Bytes, Detail, KernelAnswers, answers_from, unpack, with_fewest_presses
 from ....packing import size_text
 from ...base import MAX_NULLITY, Settings, too_many
 from ..gf2 import pick
@@ -39,13 +39,15 @@ class Search(Minimum):
         space, settings = self._space, self._settings
         firsts = space.firsts(start)
         if not firsts or 0 in firsts:  # An impossible board needs no search, and nor does a solved one.
-            return lightest_only(firsts)
+            return with_fewest_presses(firsts)
         if settings.forbids(space.system.nullity):
             raise too_many(space.puzzle, space.system.nullity, settings.limit(MAX_NULLITY))
         if found := self._easy.optima(firsts, every, self._first_try):
             return found
         try:
-            return lightest_only([first ^ pick(space.quiet, n) for first in firsts for n in self._best(first, every)])
+            return with_fewest_presses(
+                [first ^ pick(space.quiet, n) for first in firsts for n in self._best(first, every)]
+            )
         except LimitError:
             if self._first_try < FULL_BUDGET and (found := self._easy.optima(firsts, every, FULL_BUDGET)):
                 return found

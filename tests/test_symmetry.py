@@ -128,8 +128,8 @@ def test_check_takes_a_template_with_the_field():
     [(FLIP, 6), (FLIP, "impossible"), (Game(goal="off", size=5), 3), (Game(goal="either", size=3, states=3), 4)],
 )
 def test_all_gives_one_board_of_each_class(game, distance):
-    every = np.array(list(generate("all", game=game, distance=distance)))
-    chosen = np.array(list(generate("all", game=game, distance=distance, up_to_symmetry=True)))
+    every = np.array([board.cells for board in generate("all", game=game, distance=distance)])
+    chosen = np.array([board.cells for board in generate("all", game=game, distance=distance, up_to_symmetry=True)])
     assert sorted(canonical(chosen, game=game).tolist()) == np.unique(canonical(every, game=game), axis=0).tolist()
 
 

@@ -48,11 +48,7 @@ def bench_one_board_and_memory(figures, folder, gigabyte):
     one = flipfast(write_boards(folder / "one.txt", ROWS, 1))
     figures.time_ratio("One board, against `python -c pass`", figures.compare(one, python("-c", "pass"), 301))
     figures.memory("Peak memory on 1 GB", flipfast(gigabyte))
-
-
-def bench_untidy_memory(figures, folder):
-    path = write_untidy(folder / "in.txt", scaled(50e6))
-    figures.memory("Peak memory on 50M untidy boards", flipfast(path))
+    figures.memory("Peak memory on 50M untidy boards", flipfast(write_untidy(folder / "untidy.txt", scaled(50e6))))
 
 
 def bench_many_files(figures, folder):

@@ -112,7 +112,7 @@ def bench_canonical(figures):
     boards = random_boards(5, 1e6)
     assert (canonical(boards, game=LIGHTS_OUT) == least_images(boards)).all()
     times = figures.compare(lambda: canonical(boards, game=LIGHTS_OUT), lambda: least_images(boards), rounds=7)
-    figures.speed_up("`canonical` on 1M 5x5 boards, against NumPy code for that one size", times)
+    figures.time_ratio("`canonical` on 1M 5x5 boards, against NumPy code for that one size", times)
 
 
 def bench_huge_board(figures, folder):
@@ -139,4 +139,4 @@ def bench_machines(figures, folder):
     (path := folder / "in.txt").write_text("".join(machine_line(rng) for _ in range(scaled(10_000))))
     ours, rival = flipfast(path), python(BASELINES / "machines.py", path)
     assert ours.output() == rival.output()
-    figures.speed_up("10,000 machine lines, against trying `itertools.combinations`", figures.compare(ours, rival, 7))
+    figures.time_ratio("10,000 machine lines, against trying `itertools.combinations`", figures.compare(ours, rival, 7))

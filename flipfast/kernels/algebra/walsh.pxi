@@ -29,7 +29,8 @@ cdef class Walsh:
                            len(weights), 1 << min(bits, <int>BLOCK_BITS))
 
     def above(self, int32_t floor, uint64_t first, uint64_t stop, bint only_peak):
-        cdef bytearray scratch = new_buffer(WALSH_SCRATCH), scores = new_buffer(4 * 2 * BLOCK), counters = new_buffer(8 * 2 * BLOCK)
+        cdef bytearray scratch = new_buffer(WALSH_SCRATCH)
+        cdef bytearray scores = new_buffer(4 * 2 * BLOCK), counters = new_buffer(8 * 2 * BLOCK)
         cdef char* block = <char*>start_of(scratch)
         cdef listing out = listing(floor, only_peak, <int32_t*>start_of(scores), <uint64_t*>start_of(counters), 0,
                                    2 * BLOCK)

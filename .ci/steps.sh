@@ -12,6 +12,7 @@ else
 fi
 unset PYTHONDONTWRITEBYTECODE
 export FLIPFAST_REQUIRE_NATIVE=1
+[ -x "$work/tools/bin/uv" ] || { python3 -m venv "$work/tools" && "$work/tools/bin/pip" install -q uv; }
 
 # Runs the step that the user named ($1), or all the others given if that is empty.
 run_steps() {
@@ -21,7 +22,6 @@ run_steps() {
         echo "usage: $0 [STEP], where STEP is one of: $*" >&2
         exit 2
     fi
-    [ -x "$work/tools/bin/uv" ] || { python3 -m venv "$work/tools" && "$work/tools/bin/pip" install -q uv; }
     for name in ${chosen:-"$@"}; do
         printf '\n== %s\n' "$name"
         started=$SECONDS

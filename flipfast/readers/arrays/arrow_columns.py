@@ -8,14 +8,13 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ...core.grids import Grids, Shape
-from ...core.numpy_grids import Packer
+from ...core.numpy_grids import Packer, exact_bits
 from ...core.puzzle import Puzzle
 from ...core.texts import Texts
 from ...errors import BoardError
 from ..options import ReadOptions
 from ..tables.fields import Packed
 from .columns import Column, scan_like
-from .npy import ArrayColumn
 
 _LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
 _TEXTS = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
@@ -32,7 +31,7 @@ class ArrowColumn(Column):
     """A column of strings, lists, lists of lists, or packed integers."""
 
     def __init__(self, array: Any, options: ReadOptions) -> None:
-        self._array, self._kernel, self._game = _plain(array), options.kernel, options.game
+        self._array, self._kernel = _plain(array), options.kernel
         self._packers: dict[Shape, Packer] = {}
 
     def __len__(self) -> int:
@@ -42,14 +41,9 @@ class ArrowColumn(Column):
         value = self._array[n].as_py()
         if value is None:
             raise BoardError("the board is null")
-        if isinstance(value, int) and not isinstance(value, bool):
-            return Packed(value)
-        if not isinstance(value, int | float):
-            return value
-        if not self._game.size:
-            raise BoardError("a packed integer needs a game with a size: give --size")
-        packer = Packer(Shape(self._game.size, self._game.states), self._kernel)
-        return ArrayColumn(_numbers(self._array.slice(n, 1)), packer).value(0)
+        if isinstance(value, float):
+            return Packed(value, exact_bits(_numbers(self._array.slice(n, 1)).dtype))
+        return Packed(value) if isinstance(value, int) else value
 
     def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle, symbols: str | None) -> Grids | None:
         sample, values = self._array.slice(model, 1), self._array.slice(start, stop - start)

@@ -48,10 +48,13 @@ class Columns(NamedTuple):
 
 
 class Packed:
-    """A number in the board's field. Cell i of the board is its bit i."""
+    """A number in the board's field. Cell i of the board is its bit i.
 
-    def __init__(self, number: int | float) -> None:
-        self.number = number
+    If the number is a float, `float_bits` says how many bits its type holds exactly.
+    """
+
+    def __init__(self, number: int | float, float_bits: int = sys.float_info.mant_dig) -> None:
+        self.number, self._float_bits = number, float_bits
 
     def __repr__(self) -> str:
         return quote(self.number)
@@ -63,8 +66,8 @@ class Packed:
             raise BoardError("packed integers are for two states only")
         bits = size[0] * size[1]
         if isinstance(self.number, float):
-            bits = min(bits, sys.float_info.mant_dig)
-        if not 0 <= self.number < 1 << bits or self.number % 1:
+            bits = min(bits, self._float_bits)
+        if isinstance(self.number, bool) or not 0 <= self.number < 1 << bits or self.number % 1:
             hint = "" if repr(self).strip("01") else "; for a flat board, save these digits as text"
             raise BoardError(f"a packed board is an integer from 0 to 2**{bits} - 1, not {self!r}{hint}")
         return make_board(int(self.number), size)

@@ -51,3 +51,22 @@ def test_each_rows_own_rules_apply():
     pq.write_table(pa.Table.from_pylist(rows), "t.parquet")
     with open("t.parquet", "rb") as file:
         assert answers(file.read(), **options) == "1\n1\n"
+
+
+@pytest.mark.parametrize("kind", ["int64", "float32", "float64"])
+@pytest.mark.parametrize("game", [LIGHTS_OUT, Game(goal="off", size=4)], ids=["no size", "4x4"])
+def test_a_column_of_any_number_type_takes_each_rows_size(kind, game):
+    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    sides = [3] * 300 + [4] * 300
+    boards = pa.array([play(0, [(0, 0)], (side, side)) for side in sides], kind)
+    pq.write_table(pa.table({"board": boards, "size": sides}), "t.parquet")
+    with open("t.parquet", "rb") as file:
+        assert answers(file.read(), game=game, rule_columns={"size": "size"}) == "1\n" * 600
+
+
+@pytest.mark.parametrize(("kind", "value", "bits"), [("float32", 2.0**30, 24), ("bool", True, 64)])
+def test_a_column_that_cannot_hold_its_boards(kind, value, bits):
+    pa = pytest.importorskip("pyarrow")
+    pytest.importorskip("pyarrow.parquet").write_table(pa.table({"board": pa.array([value], kind)}), "t.parquet")
+    with pytest.raises(BoardError, match=rf"row 1: .*0 to 2\*\*{bits} - 1"):
+        flipfast.solve_file("t.parquet", "out.txt", game=Game(goal="off", size=8))

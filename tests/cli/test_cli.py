@@ -136,6 +136,7 @@ def test_a_small_4x4_job_loads_only_what_it_uses(boards):
     assert out.startswith(ANSWERS * 50)
     assert not {"numpy", "rich", "xopen", "pyarrow", "isal", "json", "csv", "threading"} & {*out.split()}
     unused = ["engines.algebra", "readers.tables", "readers.arrays", "tools", "solver", "core.pool"]
+    unused += ["readers.text.recovery", "parsing.buttons", "core.symmetry"]
     assert not {f"flipfast.{name}" for name in unused} & {*out.split()}
 
 

@@ -12,7 +12,6 @@ from ...parsing.symbols import fitting
 from ..layout import Layout, compile_layout
 from ..options import ReadOptions
 from ..records import LATER_SHIFTED, ParsedRecord, RecordParser, check_name
-from . import recovery
 from .counts import SHIFTED, is_next_count, number_hint
 from .cursor import Count, Cursor, Line, Mark, State, has_own_rules
 from .layouts import layout_specs
@@ -100,7 +99,9 @@ class Grammar(RecordParser):
             raise error.at(None, draft.first.number) from None
         if draft.error is None:
             return self._entry
-        if not recovery.is_one_board(draft.rows or [draft.first], cursor.known.size):
+        from .recovery import is_one_board
+
+        if not is_one_board(draft.rows or [draft.first], cursor.known.size):
             draft.error.cause += f"; {LATER_SHIFTED}"
         return Damaged(draft.error, draft.first.number, draft.name)
 
@@ -135,7 +136,9 @@ class Grammar(RecordParser):
             below = cursor.peek()
             is_size = below is not None and not (cursor.fits(below, size) or cursor.is_row(below) or below.size())
         else:
-            is_size = recovery.is_size_line(line, size, cursor)
+            from .recovery import is_size_line
+
+            is_size = is_size_line(line, size, cursor)
             if max(size) > ABSURD_SIDE and not cursor.is_row(line):
                 check_size(self._options.game, size)
         draft.repeatable &= is_size
@@ -249,14 +252,16 @@ class Grammar(RecordParser):
 
     def _pass_damaged_board(self, line: Line, draft: Draft, error: BoardError) -> None:
         """Report a board whose first line is bad, and skip the rest of its rows."""
+        from .recovery import is_a_name, joined_hint, size_begun_by
+
         cursor, names, known = self._cursor, self._options.names, self._cursor.known
         if isinstance(error, UnclearSizeError) and not known.first:  # no board can be read until that is settled
             raise error
-        error.cause += recovery.joined_hint(line, known.size, error) or self._names_hint(line, error)
+        error.cause += joined_hint(line, known.size, error) or self._names_hint(line, error)
         self._damage(draft, error, line)
-        if names and known.size and recovery.is_a_name(line, known.size, cursor):
+        if names and known.size and is_a_name(line, known.size, cursor):
             cursor.put_back([line])
-        elif size := recovery.size_begun_by(line, cursor):
+        elif size := size_begun_by(line, cursor):
             self._read_rows([""], size, draft)
 
     def _names_hint(self, line: Line, error: BoardError) -> str:
@@ -295,11 +300,13 @@ class Grammar(RecordParser):
             found = parsed.size[1] if parsed.form is Form.FLAT else f"{size_text(parsed.size)} cells"
             raise BoardError(f"expected a row of {plural(size[1], 'cell')}, found {found}")
         except BoardError as error:
-            error.cause += recovery.joined_hint(line, size, error)
+            from .recovery import begins_a_board, joined_hint
+
+            error.cause += joined_hint(line, size, error)
             self._damage(draft, error, line)
             if not (cursor.known.size or error.column):
                 raise  # with no size to go by, either width could be the right one
-        return None if recovery.begins_a_board(line, size, cursor, self._options.names) else ""
+            return None if begins_a_board(line, size, cursor, self._options.names) else ""
 
     def _check_blank_lines(self, size: Size, draft: Draft) -> None:
         """Use the blank lines around a board to detect a lost or doubled row."""
@@ -314,7 +321,9 @@ class Grammar(RecordParser):
             cursor.put_back(lines[at:])
             del lines[at:]
         elif self._keep_going:
-            spare = recovery.count_spare_rows(lines[0], height, cursor, self._options.names)
+            from .recovery import count_spare_rows
+
+            spare = count_spare_rows(lines[0], height, cursor, self._options.names)
             if spare and not self._next_record_is_valid(size):
                 del cursor.ahead[-spare:]
                 self._damage(draft, BoardError(f"this board has {height + spare} rows, not {height}"), lines[0])

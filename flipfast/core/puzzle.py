@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
-from ..board import Board
+from ..board import Board, as_board
 from ..game import PATTERN_GRIDS, Game, check_size, is_plain
 from ..packing import Size, cells_on, widen
 from .grids import Shape
@@ -113,12 +113,12 @@ def _pattern_masks(game: Game, size: Size, above: int) -> list[int]:
     if game.pattern == "row-column":
         line, column = (0, 0) if above else ((1 << cols) - 1, sum(1 << row * cols for row in range(rows)))
         return [(line << row * cols) | (column << col) for row in range(rows) for col in range(cols)]
-    grid = PATTERN_GRIDS.get(game.pattern, game.pattern).strip("/").split("/")
+    grid = as_board(PATTERN_GRIDS.get(game.pattern, game.pattern), states=game.states).cells
     offsets = [
-        (y - len(grid) // 2, x - len(digits) // 2)
-        for y, digits in enumerate(grid)
-        for x, digit in enumerate(digits)
-        if int(digit) > above
+        (y - len(grid) // 2, x - len(steps) // 2)
+        for y, steps in enumerate(grid)
+        for x, step in enumerate(steps)
+        if step > above
     ]
     masks = [0] * (rows * cols)
     for col in range(cols):

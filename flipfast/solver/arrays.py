@@ -180,10 +180,8 @@ def canonical_many(boards: Any, engines: EngineCache) -> NDArray[Any]:
     """Return the canonical forms of many boards, in an array like theirs."""
     array = _as_array(boards, engines, "boards")
     puzzle = engines.puzzle(size_of_array(array.shape, engines.game.size, "boards", engines.game))
-    grids, result = (
-        GridArray(array, puzzle.shape, engines, "boards"),
-        empty_array(len(array), puzzle.shape, array.shape[1:]),
-    )
+    grids = GridArray(array, puzzle.shape, engines, "boards")
+    result = empty_array(len(array), puzzle.shape, grids.each)
     for start in range(0, len(array), grids.chunk):
         forms = canonical_forms(puzzle, grids.grids(start, grids.chunk))
         result[start : start + grids.chunk] = to_array(forms, grids.each)

@@ -47,7 +47,8 @@ class Lines:
         renderer = self.renderer(Context(puzzle, answers.proven, state, source), count)
         if renderer is None:
             return self._one_by_one(batch, answers)
-        columns = [*[RenderColumn(b"")] * NAMES, names]
+        # The grids come before the names, and those that the template does not show stay empty.
+        columns = [RenderColumn(b"")] * NAMES + [names]
         for column in self.template.grid_columns:
             grids = grids_of(column, batch, answers)
             columns[column] = RenderColumn(grids.data, grids.shape.width)

@@ -8,13 +8,11 @@ of all a board's solutions depend only on how many buttons of each group one of 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count
 from math import comb, prod
 
 from ...core.puzzle import Puzzle
 from ...errors import LimitError
 from ...game import MAX_CELLS
-from ...packing import cells_on
 from .linear import system_of
 
 MAX_NULLITY = 6
@@ -90,18 +88,23 @@ def hardest_presses(puzzle: Puzzle) -> tuple[int, int]:
     sizes = [0, *map(int.bit_count, groups)]
     options = [range(-size, size + 1, 2) for size in sizes]
     # Adding a quiet pattern negates some scores, so one group for each pattern may be taken as not negative.
-    for pattern in cells_on(len(sizes) - 1):
+    for pattern in range(system_of(puzzle).nullity):
         size = sizes[1 << pattern]
         options[1 << pattern] = range(size % 2, size + 1, 2)
     steps, lows = iter(range(MAX_STEPS)), [-sum(sizes)] * len(sizes)
-    tries = (_scores(options, lows, [highest] * len(sizes), steps) for highest in count())
-    scores, sums = next(found for each in tries for found in each)
+    # Raise the cap on the best solution's score until some board stays under it.
+    highest = 0
+    while not (found := next(_scores(options, lows, [highest] * len(sizes), steps), None)):
+        highest += 1
+    scores, sums = found
     for group, size, score in zip(groups, sizes[1:], scores[1:], strict=True):
         presses |= _lowest_bits(group, (size - score) // 2)
     return puzzle.button_count - (sum(sizes) + max(sums)) // 2, presses
 
 
 def _lowest_bits(mask: int, how_many: int) -> int:
+    """Keep so many of a mask's lowest bits. A mask may have millions, so this bisects instead of listing them."""
+
     def below(place: int) -> int:
         return mask & ((1 << place) - 1)
 

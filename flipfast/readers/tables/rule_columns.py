@@ -24,9 +24,11 @@ class RowRules:
 
     def __init__(self, options: ReadOptions, values: dict[str, Any]) -> None:
         self._options = options
+        # The rules are a key of the cache of games. A mapping of steps cannot be hashed, so it is passed as text.
         if isinstance(buttons := values.get("buttons"), list) and any(map(_has_steps, buttons)):
             values = {**values, "buttons": " ".join(map(_button_text, buttons))}
-        self._values = {rule: _hashable(value) for rule, value in values.items() if _hashable(value) not in (None, "")}
+        hashable = {rule: _hashable(value) for rule, value in values.items()}
+        self._values = {rule: value for rule, value in hashable.items() if value not in (None, "")}
 
     def __bool__(self) -> bool:
         return bool(self._values)

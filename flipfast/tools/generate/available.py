@@ -61,20 +61,22 @@ class Supply:
         """Say quickly how many boards of a kind there are, or how many there are at most."""
         if kind in self.known_counts:
             return Amount(self.known_counts[kind], True)
-        if kind < 0 and not (self._unique or self._up_to_symmetry):
-            return Amount(self.upper_bound(kind), True)
-        return self.count(kind) if self.is_small else Amount(self.upper_bound(kind), False)
+        if self.is_small and not self._bound_is_exact(kind):
+            return self.count(kind)
+        return Amount(self.upper_bound(kind), self._bound_is_exact(kind))
 
     def count(self, kind: int) -> Amount:
         """Count the boards of a kind exactly if that can be done. It may take some seconds."""
-        if kind not in self.known_counts:
-            if kind < 0 and not (self._unique or self._up_to_symmetry):
-                return self.estimate(kind)
+        if kind not in self.known_counts and not self._bound_is_exact(kind):
             if self._histogram is not None:
                 self.known_counts[kind] = sum(n for each, n in self._histogram.items() if is_of_kind(each, kind))
             elif self.can_list:
                 self.known_counts[kind] = sum(map(len, self.listed(kind)))
         return self.estimate(kind)
+
+    def _bound_is_exact(self, kind: int) -> bool:
+        """Whether `upper_bound` is the true count. The kinds below 0 are the ones that name no distance."""
+        return kind < 0 and not (self._unique or self._up_to_symmetry)
 
     def upper_bound(self, kind: int) -> int:
         """Count the boards of a kind with no regard to `unique` or symmetry. For a distance, count grids of presses."""

@@ -62,6 +62,7 @@ class NullSpace:
 
     def __init__(self, basis: Sequence[int]) -> None:
         self.basis, self.buttons = basis, reduce(or_, basis, 0)
+        # The sets are kept under their numbers, so two threads that make the same one do no harm.
         self._sets: dict[int, InformationSet] = {}
 
     def contains(self, grid: int, budget: Budget) -> bool:

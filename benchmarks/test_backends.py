@@ -44,6 +44,11 @@ def test_table(benchmark, backend):
     time_distances(benchmark, backend, "table", 1_000_000)
 
 
+@pytest.mark.benchmark(group="One call: `distance` of one board as text")
+def test_one_call(benchmark, backend):
+    assert benchmark(Solver(backend=backend).distance, "bwwb/bbwb/bwwb/bwww") == 4
+
+
 @pytest.mark.benchmark(group="File: read, solve and write 1,000,000 boards")
 def test_file(benchmark, backend, tmp_path):
     time_file(benchmark, backend, write_boards(tmp_path / "boards.txt", ROWS, 1_000_000))

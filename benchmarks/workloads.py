@@ -66,6 +66,12 @@ def random_boards(side: int, count: float = 5e6, states: int = 2) -> np.ndarray:
     return np.random.default_rng(0).integers(0, states, (scaled(count), side, side), np.uint8)
 
 
+def board_texts(count: int) -> list[str]:
+    """Random 4x4 boards, with their rows joined by `/`."""
+    rng = random.Random(0)
+    return ["/".join("".join(rng.choices("wb", k=4)) for _ in range(4)) for _ in range(count)]
+
+
 class Process:
     """A command, timed whole, with its output sent to the null device."""
 

@@ -1,16 +1,21 @@
 """The board: a grid of cells, each on or off, or in one of up to ten states."""
 
 from collections.abc import Iterable
+from functools import cache
+from operator import length_hint
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from .errors import BoardError, OptionError, as_integer, quote, whole_number
 from .frozen import Frozen
 from .packing import DIGITS, Size, one_line, pack_rows, size_text, to_digits, to_rows
 from .parsing.boards import Form, check_blank_edges, parse_board
-from .parsing.symbols import Alphabets, alphabets_for
+from .parsing.symbols import PAIRS, Alphabets, alphabets_for, ascii_values
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+    from .kernels import Kernel
+    from .kernels.scan.plain import PlainReader
 
 
 class Board(Frozen):
@@ -24,9 +29,17 @@ class Board(Frozen):
     _holes: int
 
     def __init__(self, cells: "Board | str | Iterable[Any]", states: int | None = None) -> None:
-        if states is None:
-            states = cells.states if isinstance(cells, Board) else 2
-        self.__setstate__(as_board(cells, states=as_states(states)).__getstate__())
+        if states is not None:
+            states = as_states(states)
+        if states in (None, 2) and (plain := _any_size_reader().read(cells)):
+            (size, packed), states, holes = plain, 2, 0
+        else:
+            board = as_board(cells, states=states or (cells.states if isinstance(cells, Board) else 2))
+            size, packed, states, holes = board.size, board._packed, board.states, board._holes
+        _set_size(self, size)
+        _set_packed(self, packed)
+        _set_states(self, states)
+        _set_holes(self, holes)
 
     @classmethod
     def from_bits(cls, bits: int, size: int | tuple[int, int]) -> "Board":
@@ -67,9 +80,33 @@ class Board(Frozen):
         return numpy.asarray(numpy.frombuffer(digits.encode(), numpy.uint8).reshape(self.size) - ord("0"), dtype)
 
 
+# A board is made for most calls. Setting its fields with these takes half the time of the loop in `__setstate__`.
+_set_size, _set_packed, _set_states, _set_holes = Board._setters
+
+
 def make_board(packed: int, size: Size, states: int = 2, holes: int = 0) -> Board:
     """Make a board from packed cells, without checking them."""
-    return Board._unchecked(size, packed, states, holes)
+    board = object.__new__(Board)
+    _set_size(board, size)
+    _set_packed(board, packed)
+    _set_states(board, states)
+    _set_holes(board, holes)
+    return board
+
+
+def plain_reader(
+    kernel: "Kernel", alphabets: Alphabets, states: int, size: Size | None, flat: bool = False, packed: bool = False
+) -> "PlainReader":
+    """Make the kernel's reader of plain values. Given a size, it can take `flat` cells and `packed` integers too."""
+    integer_limit = 1 << min(size[0] * size[1], 64) if size and packed and states == 2 else 0
+    return kernel.PlainReader(Board, list(map(ascii_values, alphabets)), states, size, flat, integer_limit)
+
+
+@cache
+def _any_size_reader() -> "PlainReader":
+    from .kernels import choose
+
+    return plain_reader(choose(), PAIRS, 2, None)
 
 
 def digit_rows(board: Board) -> list[str]:
@@ -97,17 +134,40 @@ def as_states(states: object) -> int:
     return number
 
 
-def as_board(cells: Any, size: Size | None = None, states: int = 2, alphabets: Alphabets = ()) -> Board:
-    """Convert one board in any form to a Board. Flat text gets `size` if it has that many cells."""
+def as_board(
+    cells: Any, size: Size | None = None, states: int = 2, alphabets: Alphabets = (), flat_lists: bool = False
+) -> Board:
+    """Convert one board in any form to a Board. Flat cells get `size` if there are that many.
+
+    A list of single cells is flat only with `flat_lists`, or if `size` is one row.
+    """
     if isinstance(cells, Board):
         if cells.states == states:
             return cells
         cells, alphabets = digit_rows(cells), ()
-    is_one_row = size is not None and size[0] == 1
-    parsed = parse_board(cells, alphabets or alphabets_for(None, states), flat_lists=is_one_row)
+    may_be_flat = size is not None and (size[0] == 1 or (flat_lists and length_hint(cells) == size[0] * size[1]))
+    parsed = parse_board(cells, alphabets or alphabets_for(None, states), flat_lists=may_be_flat)
     if not size and isinstance(cells, str):
         check_blank_edges(cells, parsed.rows)
     if not size or parsed.form is not Form.FLAT or not parsed.fills(size):
         size = parsed.size
     packed, holes = pack_rows(parsed.rows, states)
     return make_board(packed, size, states, holes)
+
+
+def checked_bits(number: Any, size: Size, states: int, float_bits: int) -> int:
+    """Check a packed integer. `float_bits` is how many bits a float holds exactly."""
+    if states > 2:
+        raise BoardError("packed integers are for two states only")
+    bits = min(size[0] * size[1], float_bits) if isinstance(number, float) else size[0] * size[1]
+    is_number = isinstance(number, float) or as_integer(number) is not None
+    if not is_number or not 0 <= number < 1 << bits or number % 1:
+        hint = "" if quote(number).strip("01") else "; for a flat board, save these digits as text"
+        raise BoardError(f"a packed board is an integer from 0 to 2**{bits} - 1, not {quote(number)}{hint}")
+    return int(number)
+
+
+def from_packed(number: Any, size: Size | None, states: int, float_bits: int = 0) -> Board:
+    if not size:
+        raise BoardError("a packed integer needs a game with a size: give --size, or size= to Game")
+    return make_board(checked_bits(number, size, states, float_bits), size)

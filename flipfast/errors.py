@@ -82,8 +82,13 @@ def of_type(option: str, value: T, kind: type) -> T:
 
 def as_integer(value: Any) -> int | None:
     """Convert any kind of integer to an int. Return None for a bool or anything else."""
+    if type(value) is int:
+        return value
+    # Older versions of NumPy let their bool pass for an integer. Its name tells it without an import of NumPy.
+    if type(value).__name__ in ("bool", "bool_"):
+        return None
     try:
-        return None if isinstance(value, bool) else int(value.__index__())
+        return int(value.__index__())
     except (AttributeError, TypeError):
         return None
 

@@ -1,6 +1,8 @@
 """A base class for immutable values. Importing `dataclasses` would take as long as solving five million boards."""
 
-from typing import ClassVar, Self
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any, ClassVar, Self
 
 
 class Frozen:
@@ -9,6 +11,13 @@ class Frozen:
     __slots__: tuple[str, ...] = ()
     # The fields that older pickles lack, with their default values. A `repr` leaves the defaults out.
     _added: ClassVar[dict[str, object]] = {}
+    _setters: ClassVar[list[Callable[[Any, Any], None]]]
+    _get_fields: "ClassVar[attrgetter[tuple[object, ...]]]"
+
+    def __init_subclass__(cls) -> None:
+        # These two take half the time of looking each field up by its name, which shows in a call on one board.
+        cls._setters = [getattr(cls, field).__set__ for field in cls.__slots__]
+        cls._get_fields = attrgetter(*cls.__slots__)
 
     @classmethod
     def _unchecked(cls, *values: object) -> Self:
@@ -18,14 +27,13 @@ class Frozen:
         return value
 
     def __getstate__(self) -> tuple[object, ...]:
-        return tuple([getattr(self, field) for field in self.__slots__])
+        return self._get_fields(self)
 
     def __setstate__(self, values: tuple[object, ...]) -> None:
-        fields, assign = self.__slots__, object.__setattr__
-        if len(values) < len(fields):
-            values += tuple([self._added.get(field) for field in fields[len(values) :]])
-        for at, field in enumerate(fields):
-            assign(self, field, values[at])
+        if len(values) < len(self._setters):
+            values += tuple([self._added.get(field) for field in self.__slots__[len(values) :]])
+        for at, assign in enumerate(self._setters):
+            assign(self, values[at])
 
     def __setattr__(self, field: str, value: object) -> None:
         raise AttributeError(f"a {type(self).__name__} cannot be changed")

@@ -1,6 +1,7 @@
 """Packs a grid into one integer. Cells count row by row. Cell i is bit i with two states, and byte i with more."""
 
 from collections.abc import Sequence
+from functools import cache
 from operator import lshift
 
 Size = tuple[int, int]  # rows, columns
@@ -51,8 +52,15 @@ def one_line(rows: Sequence[str]) -> str:
     return rows[0] + "/" if len(rows) == 1 else "/".join(rows)
 
 
+@cache
+def _cells_in_byte(byte: int, first: int) -> list[int]:
+    return [first + bit for bit in range(8) if byte >> bit & 1]
+
+
 def cells_on(packed: int, states: int = 2) -> list[int]:
     """List the cells that are not 0, in order. Each is repeated as many times as its value."""
+    if states == 2 and packed <= 0xFFFF:  # For 4x4, two look-ups take a third of the time.
+        return _cells_in_byte(packed & 0xFF, 0) + _cells_in_byte(packed >> 8, 8)
     if states == 2:
         return [cell for cell, digit in enumerate(f"{packed:b}"[::-1]) if digit == "1"]
     values = packed.to_bytes((packed.bit_length() + 7) // 8, "little")

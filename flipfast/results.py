@@ -1,5 +1,6 @@
 """What the public operations return. Later releases may add fields, at the end."""
 
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from .board import Board
@@ -31,7 +32,10 @@ class Solution(Frozen):
     optimal: bool
 
     def __init__(self, presses: Board, goal: Board, optimal: bool) -> None:
-        self.__setstate__((presses, goal, optimal))
+        set_presses, set_goal, set_optimal = self._setters  # as in Board, for speed
+        set_presses(self, presses)
+        set_goal(self, goal)
+        set_optimal(self, optimal)
 
     @property
     def distance(self) -> int:
@@ -41,7 +45,7 @@ class Solution(Frozen):
     def moves(self) -> tuple[tuple[int, int], ...]:
         """The presses as 0-based (row, col) pairs, in row-major order."""
         presses = self.presses
-        return Moves([divmod(cell, presses.size[1]) for cell in cells_on(presses._packed, presses.states)])
+        return Moves(map(divmod, cells_on(presses._packed, presses.states), repeat(presses.size[1])))
 
 
 class Solutions(Frozen):

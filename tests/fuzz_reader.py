@@ -19,12 +19,13 @@ from strategies import random_text, untidy_text
 import flipfast
 from flipfast.files import source
 from flipfast.readers import records
-from flipfast.readers.records import Backoff, RecordLoop
+from flipfast.readers.batches import Backoff
+from flipfast.readers.records import RecordLoop
 
-TRACED = """readers.tables.csv readers.syntax.csv_rows readers.tables.fields readers.tables.json_lines
+TRACED = """readers.tables.csv readers.syntax.csv_rows readers.fields readers.tables.json_lines
     readers.tables.json_document readers.syntax.json_values readers.sizes readers.text.counts
-    readers.text.doubtful_count readers.text.grammar
-    readers.text.own_rules readers.text.preamble readers.text.recovery readers.text.layouts readers.text.titles"""
+    readers.detect readers.text.doubtful_count readers.text.grammar
+    readers.text.own_rules readers.text.preamble readers.text.recovery readers.text.tidy readers.text.titles"""
 GAMES = [flipfast.FLIP, flipfast.LIGHTS_OUT, flipfast.Game(goal="off", size=(2, 3)), flipfast.Game(goal="on", size=1)]
 GAMES += [flipfast.Game(goal="off", states=3), flipfast.Game(goal="either", size=2)]
 IS_DUE, READ_IN_BULK = Backoff.is_due, RecordLoop._read_in_bulk

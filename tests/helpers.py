@@ -8,6 +8,7 @@ import sys
 from unittest import mock
 
 import flipfast
+from flipfast.readers.records import RecordLoop
 
 COMMAND = [sys.executable, "-P", "-m", "flipfast"]
 
@@ -61,4 +62,9 @@ def chunks_of(size, fewest=1):
 
 def grammar_only():
     """Turn the scanner and the tokenizer off."""
-    return mock.patch("flipfast.readers.records.Backoff.is_due", lambda _: False)
+    return mock.patch("flipfast.readers.batches.Backoff.is_due", lambda _: False)
+
+
+def counting_the_parser():
+    """Count the records that are read one at a time."""
+    return mock.patch.object(RecordLoop, "_parse", autospec=True, side_effect=RecordLoop._parse)

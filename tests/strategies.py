@@ -86,6 +86,30 @@ def untidy_text(seed, size, count, states=2, names=False, only_rows=False):
     return "".join(line + rng.choice(ends) for line in lines), boards, symbols
 
 
+JOINED_FORMS = {
+    **{name: FORMS[name] for name in ("rows", "slashes", "strings", "lists", "quoted")},
+    "a list for each row": lambda rows: [f"[{' '.join(row)}]" for row in rows],
+}
+
+
+def joined_text(seed, size, symbols, size_line, names=False, form=None, files=20):
+    """Files with count lines, one after another, and their boards. `size_line` is "", "R C" or "N"."""
+    rng = random.Random(seed)
+    write = JOINED_FORMS[form] if form else rng.choice([*JOINED_FORMS.values(), FORMS["flat"]])
+    counts = [1, 1, 2, 3, 5, 11] if form else [0, 1, 1, 1, 2, 2, 3, 4, 10, 16, size[1]]
+    boards, lines = [], []
+    for _ in range(files):
+        lines.append(rng.choice(["", "\ufeff"]) + str(count := rng.choice(counts)))
+        for _ in range(count):
+            boards.append(tuple(tuple(rng.randrange(len(symbols)) for _ in range(size[1])) for _ in range(size[0])))
+            lines += rng.choices(["", "#", "#,,", "\ufeff", "# 2 of 3"], k=rng.choice([0, 0, 1, 2]))
+            odd_names = ["7", "1.0", f"{size[0]} {size[1]}"] if not form and rng.random() < 0.05 else []
+            lines += [rng.choice(["level", "\ufeffbox 2", *odd_names])] * names
+            lines += {"": [], "R C": [f"{size[0]} {size[1]}"], "N": [str(size[0])]}[size_line]
+            lines += write(["".join(symbols[cell] for cell in row) for row in boards[-1]])
+    return "".join(line + rng.choice(["\n", "\n", " \n", "\r\n"]) for line in lines), boards
+
+
 def scramble(data, seed):
     """A few random edits."""
     rng, data = random.Random(seed), bytearray(data)

@@ -1,7 +1,7 @@
 """What users stored with an earlier release opens whole.
 
-Format version 1 is that of flipfast 1.0, and version 2 that of 1.1. Each text here, and each file in stored/, is as
-that release wrote or read it. Binary files are kept in Base64.
+Format version 1 is that of flipfast 1.0, version 2 that of 1.1, and version 3 that of 1.2. Each text here, and each
+file in stored/, is as that release wrote or read it. Binary files are kept in Base64.
 """
 
 import base64
@@ -130,3 +130,30 @@ def test_version_2_pickles():
     assert (apply, generate) == (flipfast.apply, flipfast.generate)
     kinds = errors.FlipfastError, errors.LimitError, errors.OptionError, errors.LostRowError, errors.UnclearSizeError
     assert [(type(error), str(error)) for error in raised] == [(kind, "a.txt:3:2: why") for kind in kinds]
+
+
+THREE = Game(goal="off", size=3)
+PACKED_BOARDS = [Board("101/101/000"), Board("101/100/011")]
+
+
+def test_version_3_packs(kernel):
+    pack = (STORED / "pack.json").read_text()
+    assert [record.board for record in flipfast.read_boards(as_file(pack), game=THREE)] == PACKED_BOARDS
+    assert answers(pack, game=THREE, format="json") == pack
+
+
+def test_version_3_arrays(kernel):
+    records = flipfast.read_boards(as_file(stored("boards.npy")), game=THREE)
+    assert [record.board for record in records] == PACKED_BOARDS
+    flipfast.solve_file(as_file(stored("boards.npy")), "hints.npy", game=THREE, format="hints")
+    old, new = np.load(io.BytesIO(stored("hints.npy"))), np.load("hints.npy")
+    assert (old.dtype, old.tolist()) == (new.dtype, new.tolist())
+
+
+def test_version_3_steps(kernel):
+    game, solver, solution, canonical = pickle.loads((STORED / "steps.pickle.txt").read_text().encode())
+    assert game == solver.game == Game(goal="off", size=(1, 2), states=4, buttons=[{0: 2, 1: -1}, [1]])
+    assert (solution, solution.moves, canonical) == (solver.solve("21"), ((0, 0),), flipfast.canonical)
+    row = '{"board": "21/", "buttons": [{"0": 2, "1": -1}, [1]], "par": 1}\n'
+    columns = {"rule_columns": {"buttons": "buttons"}, "set_fields": {"par": "distance"}}
+    assert answers(row, game=Game(goal="off", states=4), **columns) == row

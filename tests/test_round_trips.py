@@ -42,16 +42,13 @@ def test_a_count_that_looks_like_a_row_past_the_look_ahead():
 
 
 def test_a_range_passes_its_shortfall_on():
-    assert (
-        distances(list(generate(30, distance=(0, 6)))).tolist()
-        == [0] * 2 + [1] * 5 + [2] * 5 + [3] * 4 + [4] * 5 + [5] * 5 + [6] * 4
-    )
+    found = distances(list(generate(30, distance=(0, 6)))).tolist()
+    assert found == sorted(found) and sorted(map(found.count, range(7))) == [2, 4, 4, 5, 5, 5, 5]
     assert len(set(generate(4096, distance=(0, 6)))) == 4096
     assert "only 34 boards need 0 to 1 moves" in run("generate", 35, "--distance", "0-1")[2]
-    assert (
-        distances(list(generate(60, game=Game(goal="off", size=6), distance=(0, 2))), game=Game(goal="off")).sum()
-        == 30 + 2 * 29
-    )
+    assert distances(
+        list(generate(60, game=Game(goal="off", size=6), distance=(0, 2))), game=Game(goal="off")
+    ).sum() in (30 + 2 * 29, 29 + 2 * 30)
 
 
 @pytest.mark.parametrize("impossible", ["NO", "-1", "no way"])
@@ -89,3 +86,21 @@ def test_boards_with_their_own_rules_keep_them(format):
     text = "2x2:8421,e\n3x1:888,a\n[#..#] (0,1) () (1,2) (2,3) {1,2}\n" * 5
     table = answers(text, format=format)
     assert answers(table, format=format) == table and answers(table) == "3\n2\n3\n" * 5
+
+
+@pytest.mark.parametrize("repeats", [False, True])
+def test_the_seed_chooses_the_distances_that_get_a_board_more(repeats):
+    def drawn(count, ends, seed):
+        return distances(list(generate(count, distance=ends, seed=seed, repeats=repeats))).tolist()
+
+    assert {drawn(1, (0, 6), seed)[0] for seed in range(40)} == set(range(7))
+    packs = [drawn(8, (1, 6), seed) for seed in range(20)]
+    assert all(pack == sorted(pack) and set(pack) == set(range(1, 7)) for pack in packs)
+    assert {each for pack in packs for each in pack if pack.count(each) == 2} == set(range(1, 7))
+    assert drawn(8, (1, 6), 3) == packs[3]
+
+
+def test_no_seed_fails_on_a_distance_that_has_no_board():
+    game = Game(goal="off", size=4)  # No board at distance 4 to 7 has just one optimal solution.
+    for seed in range(10):
+        assert len(list(generate(1, game=game, distance=(1, 7), unique=True, seed=seed))) == 1

@@ -1,25 +1,17 @@
-"""Tables, data sets and wide boards"""
+"""Tables, data sets and answers"""
+
+import io
+import json
+import random
 
 import numpy as np
-import polars
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from workloads import (
-    CSV,
-    GAME,
-    JSON_LINES,
-    ROWS,
-    Process,
-    flipfast,
-    python,
-    random_boards,
-    scaled,
-    write_boards,
-    write_untidy,
-)
+import user_scripts
+from workloads import CSV, GAME, JSON_LINES, ROWS, board_texts, flipfast, python, random_boards, scaled, write_boards
 
-from flipfast import LIGHTS_OUT, distances
+from flipfast import LIGHTS_OUT, solve_file
 
 READERS = {
     "CSV": "scan_csv(sys.argv[1], schema_overrides={'board': polars.String}).select('board').collect()",
@@ -27,83 +19,58 @@ READERS = {
 }
 
 
+def answers(path, **options):
+    solve_file(path, output := io.BytesIO(), **options)
+    return output.getvalue()
+
+
 @pytest.mark.parametrize("form", READERS)
 def bench_tables(figures, folder, form):
     record, header = CSV if form == "CSV" else (JSON_LINES, "")
     path = write_boards(folder / "table", record, scaled(5e6), "01", header)
-    times = figures.compare(flipfast(path), python("-c", f"import polars, sys; polars.{READERS[form]}", path), 9)
-    figures.time_ratio(f"5M rows of {form}, against Polars only reading the boards' column", times)
+    polars = python("-c", f"import polars, sys; polars.{READERS[form]}", path)
+    figures.compare(f"5M rows of {form}, against Polars only reading the boards' column", flipfast(path), polars, 9)
 
 
-def bench_set(figures, folder):
-    path = write_boards(folder / "in.csv", CSV[0], scaled(5e6), "01", CSV[1])
-    times = figures.compare(flipfast(path, "--set", "distance"), flipfast(path), 9)
-    figures.time_ratio("That CSV with `--set distance`, against plain answers", times)
+@pytest.mark.parametrize("form", ["CSV with an optional field and blank lines", "A JSON pack of objects"])
+def bench_irregular_tables(figures, folder, form):
+    texts, rng, path = board_texts(scaled(2e5)), random.Random(0), folder / "table"
+    if form.startswith("CSV"):
+        ends, script = ["\n", "\n", "\n\n", ",hard\n"], user_scripts.answer_csv
+        path.write_text("id,board,note\n" + "".join(f"{n},{text}{rng.choice(ends)}" for n, text in enumerate(texts)))
+    else:
+        script = user_scripts.answer_pack
+        path.write_text(json.dumps({"levels": [{"id": n, "board": text} for n, text in enumerate(texts)]}, indent=2))
+    assert answers(path) == script(path)
+    label = f"{form}, for each board, against a script"
+    figures.compare(label, lambda: answers(path), lambda: script(path), 11, per=len(texts))
 
 
-def bench_names(figures, folder):
-    record = "Level @@@@@@@\n" + ROWS
-    path = write_boards(folder / "in.txt", record, scaled(1e9 / len(record)))
-    times = figures.compare(flipfast(path, "--names"), Process("wc", "-l", path), 9)
-    figures.time_ratio("1 GB of named boards, against `wc -l`", times)
-
-
-@pytest.mark.parametrize("extra", ["comments", "names"])
-def bench_untidy_extras(figures, folder, extra):
-    above = (lambda n: f"level {n}\n") if extra == "names" else (lambda n: f"# level {n}\n" * (n % 10 == 0))
-    path, flags = write_untidy(folder / "in.txt", scaled(5e6), above), ["--names"] * (extra == "names")
-    times = figures.compare(flipfast(path, *flags), Process("wc", "-l", path), 9)
-    figures.time_ratio(f"5M untidy boards with {extra}, against `wc -l`", times)
-
-
-def bench_three_state_text(figures, folder):
-    path = write_boards(folder / "in.txt", "?????\n" * 5, scaled(5e6), "012")
-    times = figures.compare(flipfast(path, *GAME, "--states", 3), Process("wc", "-l", path), 9)
-    figures.time_ratio("5M 5x5 boards of three states as text, against `wc -l`", times)
-
-
-def bench_own_json_lines(figures, folder):
-    flipfast(write_boards(folder / "in.txt", ROWS, scaled(5e6)), "-o", path := folder / "answers.jsonl")()
-    times = figures.compare(flipfast(path), Process("wc", "-l", path), 9)
-    figures.time_ratio("5M rows of `--format jsonl`, read back, against `wc -l`", times)
-
-
-@pytest.mark.parametrize("side", [10, 19])
-def bench_wide_boards(figures, folder, side):
-    path = write_boards(folder / "in.txt", ("?" * side + "\n") * side, scaled(5e6), "01")
-    times = figures.compare(flipfast(path, *GAME, "--size", side), Process("wc", "-l", path), 9)
-    figures.time_ratio(f"5M random {side}x{side} boards as text, against `wc -l`", times)
+def bench_record_by_record(figures, folder):
+    texts = [text if n % 2 else "bbw/bww/www" for n, text in enumerate(board_texts(scaled(5e4)))]
+    (path := folder / "in.txt").write_text("\n".join(texts))
+    label = "Text that is read record by record, as its size keeps changing, for each board"
+    figures.time(label, lambda: answers(path, game=LIGHTS_OUT), 5, per=len(texts))
 
 
 def bench_npy(figures, folder):
     np.save(path := folder / "in.npy", random_boards(5))
-    times = figures.compare(
-        flipfast(path, *GAME), python("-c", "import numpy, sys; numpy.load(sys.argv[1]).max()", path)
-    )
-    figures.time_ratio("5M 5x5 boards in `.npy`, against loading it and taking `.max()`", times)
-
-
-def list_column():
-    cells = random_boards(5).reshape(-1)
-    return pa.ListArray.from_arrays(np.arange(0, len(cells) + 1, 25, dtype=np.int32), cells)
+    load = python("-c", "import numpy, sys; numpy.load(sys.argv[1]).max()", path)
+    figures.compare("5M 5x5 boards in `.npy`, against loading it and taking `.max()`", flipfast(path, *GAME), load, 15)
 
 
 def bench_parquet(figures, folder):
-    pq.write_table(pa.table({"board": list_column()}), path := folder / "in.parquet")
-    read = "import pyarrow.parquet as pq, sys; pq.ParquetFile(sys.argv[1]).read(columns=['board'])"
-    times = figures.compare(flipfast(path, *GAME), python("-c", read, path), 7)
-    figures.time_ratio("The same as lists in Parquet, against pyarrow reading that column", times)
-
-
-def bench_polars_column(figures, folder):
-    pq.write_table(pa.table({"board": list_column()}), path := folder / "in.parquet")
-    column = polars.read_parquet(path)["board"]
-    times = figures.compare(lambda: distances(column, game=LIGHTS_OUT), lambda: pq.read_table(path), 7)
-    figures.time_ratio("`distances` on that column in Polars, against the same, in one process", times)
+    cells = random_boards(5).reshape(-1)
+    lists = pa.ListArray.from_arrays(np.arange(0, len(cells) + 1, 25, dtype=np.int32), cells)
+    pq.write_table(pa.table({"board": lists}), path := folder / "in.parquet")
+    read = python("-c", "import pyarrow.parquet as pq, sys; pq.ParquetFile(sys.argv[1]).read(columns=['board'])", path)
+    figures.compare("The same as lists in Parquet, against pyarrow reading that column", flipfast(path, *GAME), read, 7)
 
 
 def bench_check(figures, folder):
-    boards, answers = write_boards(folder / "in.txt", ROWS, scaled(5e6)), folder / "answers.txt"
-    flipfast(boards, "-o", answers)()
-    times = figures.compare(flipfast("check", boards, answers), flipfast(boards))
-    figures.time_ratio("`check` of 5M distances, against solving the file", times)
+    boards, claims = write_boards(folder / "in.txt", ROWS, scaled(5e6)), folder / "answers.txt"
+    template = "--template", "Case #{index}: {distance}"
+    flipfast(boards, *template, "-o", claims)()
+    assert user_scripts.count_wrong(boards, claims) == 0
+    ours, label = flipfast("check", boards, claims, *template), "`check --template` of 5M answers, against a script"
+    figures.compare(label, ours, lambda: user_scripts.count_wrong(boards, claims), 5)

@@ -1,86 +1,59 @@
-"""Fixtures that time flipfast and a baseline turn about, so that a noisy moment hits both."""
+"""Fixtures that time a workload and all its baselines in turn, so that a noisy moment hits them all."""
 
 import shutil
-import statistics
 import time
-import timeit
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import pytest
-from workloads import ROWS, SCALE, Process, Timed, scaled, write_boards, write_untidy
-
-Times = Sequence[float]  # of flipfast, and of its baseline
-
-
-def rounded(ratio: float) -> str:
-    if ratio < 2:
-        return f"{ratio:.2f}"
-    return f"{ratio:.1f}" if ratio < 10 else f"{ratio:.0f}"
+from figures import Row, Timing
+from workloads import SCALE, Process, Timed
 
 
 class Figures:
-    """Measures one row of the report, and leaves it in the benchmark's extra_info."""
+    """Measures rows of the report, and hands them to run.py."""
 
-    def __init__(self, benchmark: Any) -> None:
-        self._benchmark, self.rows = benchmark, benchmark.extra_info.setdefault("rows", [])
+    def __init__(self, record: Callable[[str, object], None]) -> None:
+        self._record = record
 
-    def compare(self, ours: Timed, baseline: Timed, rounds: int = 15, removed: Sequence[Path] = ()) -> Times:
-        """The median seconds of each, after a round that warms both up. Files that are `removed` go before each run."""
-        seconds = []
+    def race(
+        self, tasks: Mapping[str, Timed], rounds: int, per: Mapping[str, int] | int = 1, removed: Sequence[Path] = ()
+    ) -> dict[str, Timing]:
+        """Time each task once in each round, after a round that warms them up.
 
-        def remove_files() -> None:
-            for path in removed:
-                path.unlink(missing_ok=True)
+        A time is divided by `per`, its number of boards. The files that are `removed` go before each run.
+        """
+        seconds: dict[str, list[float]] = {name: [] for name in tasks}
+        for _ in range(1 + (rounds if SCALE == 1 else 1)):
+            for name, task in tasks.items():
+                for path in removed:
+                    path.unlink(missing_ok=True)
+                start = time.perf_counter()
+                task()
+                seconds[name].append((time.perf_counter() - start) / (per if isinstance(per, int) else per[name]))
+        return {name: Timing(name, times[1:]) for name, times in seconds.items()}
 
-        def time_baseline() -> None:
-            remove_files()
-            start = time.perf_counter()
-            baseline()
-            seconds.append(time.perf_counter() - start)
-            remove_files()
+    def add(self, label: str, ours: Timing, baseline: Timing | None = None) -> None:
+        self._record("row", Row(label, ours, baseline))
 
-        self._benchmark.pedantic(ours, setup=time_baseline, rounds=rounds if SCALE == 1 else 1, warmup_rounds=1)
-        return self._benchmark.stats["median"], statistics.median(seconds[1:])
+    def compare(self, label: str, ours: Timed, baseline: Timed, rounds: int, per: int = 1) -> None:
+        """Add the row of a workload that has one baseline."""
+        self.add(label, *self.race({"flipfast": ours, "baseline": baseline}, rounds, per).values())
 
-    def median(self, task: Timed, rounds: int = 3) -> float:
-        """The median seconds of one more task, to set beside a baseline that `compare` has just timed."""
-        return statistics.median(timeit.repeat(task, number=1, repeat=rounds if SCALE == 1 else 1))
-
-    def time_ratio(self, label: str, times: Times, key: str = "") -> None:
-        self._add(label, f"{rounded(times[0] / times[1])}x its time", times, key)
-
-    def speed_up(self, label: str, times: Times, key: str = "") -> None:
-        self._add(label, f"{rounded(times[1] / times[0])}x faster", times, key)
+    def time(self, label: str, task: Timed, rounds: int, per: int = 1) -> None:
+        """Add the row of a workload that has no fair baseline."""
+        self.add(label, self.race({"flipfast": task}, rounds, per)["flipfast"])
 
     def memory(self, label: str, process: Process) -> None:
-        self._add(label, f"{process.peak_megabytes():.0f} MB", None, "")
-
-    def _add(self, label: str, figure: str, times: Times | None, key: str) -> None:
-        self.rows.append({"label": label, "figure": figure, "times": times, "key": key})
+        self._record("row", Row(label, f"{process.peak_megabytes():.0f} MB", None))
 
 
 @pytest.fixture
-def figures(benchmark: Any) -> Figures:
-    return Figures(benchmark)
+def figures(record_property: Callable[[str, object], None]) -> Figures:
+    return Figures(record_property)
 
 
 @pytest.fixture
 def folder(tmp_path: Path) -> Iterator[Path]:
     yield tmp_path
     shutil.rmtree(tmp_path)
-
-
-@pytest.fixture(scope="session")
-def gigabyte(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
-    path = write_boards(tmp_path_factory.mktemp("boards") / "gigabyte.txt", ROWS, scaled(50e6))
-    yield path
-    path.unlink()
-
-
-@pytest.fixture(scope="session")
-def untidy(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
-    path = write_untidy(tmp_path_factory.mktemp("boards") / "untidy.txt", scaled(5e6))
-    yield path
-    path.unlink()

@@ -16,7 +16,7 @@ class NumpySolver:
     """Lights Out distances by packbits, a table for each byte and bitwise_count, in cache-sized chunks."""
 
     def __init__(self, side: int) -> None:
-        system, self.cells = system_of(puzzle_of(LIGHTS_OUT, (side, side))), side * side
+        system, self.cells = system_of(puzzle_of(LIGHTS_OUT, (side, side), 0)), side * side
         self.word = np.dtype(np.uint32 if self.cells <= 32 else np.uint64)
         columns = [system.solve(1 << cell) for cell in range(self.cells)]
         self.tables = [np.array(span(columns[at : at + 8]), self.word) for at in range(0, self.cells, 8)]
@@ -48,7 +48,7 @@ class NumpyStatesSolver:
     """
 
     def __init__(self, game: Game) -> None:
-        howell = howell_of(puzzle_of(game, game.size))
+        howell = howell_of(puzzle_of(game, game.size, 0))
         cells, states = howell.cells, howell.states
         clears = np.eye(cells, 2 * cells)  # what is left of each cell, beside the presses that it takes
         for cell in howell.pivots.keys() & range(cells):

@@ -6,6 +6,7 @@ import sys
 from importlib import import_module
 
 from ..errors import FlipfastError
+from ..files.sink import remove_temporaries
 from .arguments import parse
 from .messages import is_closed_pipe, report_error, say
 
@@ -39,7 +40,10 @@ def main(arguments: list[str] | None = None) -> int:
 def script() -> None:
     """Run the installed command. It exits without the interpreter's slow clean-up, as all output is written."""
     gc.set_threshold(COLLECT_AFTER)
-    status = main()
+    try:
+        status = main()
+    finally:
+        remove_temporaries()
     if status == INTERRUPTED and os.name == "posix":  # only a process that SIGINT has ended stops a shell's loop
         import signal
 

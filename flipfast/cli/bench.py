@@ -84,8 +84,7 @@ def _csv(rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _table(rows: Sequence[Row], engines: EngineCache, sample: Sample) -> Iterator[str]:
-    machine = f"{_processor()}, {plural(usable_cores(), 'core')}, Python {platform.python_version()}"
-    yield f"{machine}, kernel {engines.kernel.name}, {plural(engines.workers.threads, 'thread')}"
+    yield f"{machine()}, kernel {engines.kernel.name}, {plural(engines.workers.threads, 'thread')}"
     cells = [["job", "method", "backend", "boards", "seconds", "boards/s", "speedup"]]
     for row in rows:
         speedup = _speedup(row, rows) if row.backend != "python" else None
@@ -100,6 +99,10 @@ def _table(rows: Sequence[Row], engines: EngineCache, sample: Sample) -> Iterato
         yield "  ".join(padded).rstrip()
     if sample.missed:
         yield f"The input is read record by record, in Python: {sample.missed}."
+
+
+def machine() -> str:
+    return f"{_processor()}, {plural(usable_cores(), 'core')}, Python {platform.python_version()}"
 
 
 def _processor() -> str:

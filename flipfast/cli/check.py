@@ -15,7 +15,7 @@ from ..files.source import Input, Source
 from ..files.stream import Stream
 from ..pipeline.driver import Meter, Pipeline
 from ..tools.check.claims import read_claims
-from ..tools.check.compare import Claims, ListedClaims, failure_lines
+from ..tools.check.compare import Claims, Comparison, ListedClaims
 from ..tools.check.verdicts import CLAIMS
 from ..writers.templates import Template, make_template
 from . import flags
@@ -48,9 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the answer for an impossible board, in a template or among distances",
     )
     add_output_flags(parser)
-    flags.add_input_flags(parser)
-    flags.add_rule_flags(parser)
-    flags.add_engine_flags(parser)
+    flags.add_solving_flags(parser)
 
 
 def run(args: Namespace) -> int:
@@ -97,11 +95,14 @@ class Checker:
         pipeline = Pipeline([boards], self._options, self._report_invalid, self.meter)
         with ExitStack() as stack:
             doubts: list[BoardError] = []
-            for lines in failure_lines(pipeline, self.engines, self._claims(answers, doubts, stack)):
+            comparison = Comparison(pipeline, self.engines, self._claims(answers, doubts, stack))
+            for lines in comparison.failure_lines():
                 if doubts:  # Then these may be the wrong boards to blame.
                     raise doubts[0]
                 self._write(boards, lines)
                 self.wrong += len(lines)
+        if comparison.note():
+            note(self._args, comparison.note())
         if not pipeline.boards:
             raise BoardError("there is no board to check", boards.label)
 
@@ -138,7 +139,7 @@ class Checker:
                 source.identify()
             except FlipfastError as error:
                 raise error.at(source.name) from None
-            return TemplateClaims(Stream(source), self.template, args.any)
+            return TemplateClaims(Stream(source), self.template, args.any, self.engines.kernel)
         if answers:
             listed = stack.enter_context(closing(read_claims(answers, args.answer_column, self.engines.kernel, doubts)))
         return ListedClaims(listed, args.format or "distance", args.any, self.engines)

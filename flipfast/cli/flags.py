@@ -21,6 +21,13 @@ STDIN = "<stdin>"  # its name in messages
 MAX_BUTTON_FILE = 1 << 27  # bytes: more than 4,096 buttons of 4,096 cells take
 
 
+def add_solving_flags(parser: ArgumentParser) -> None:
+    """Add the flags of a command that reads boards and solves them."""
+    add_input_flags(parser)
+    add_rule_flags(parser)
+    add_engine_flags(parser)
+
+
 def add_rule_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("rules").add_argument
     add("--game", choices=("flip", "lights-out"), help="4x4 to either colour (the default), or any size to all off")
@@ -142,13 +149,14 @@ def inputs_from(arguments: list[str]) -> list[Input]:
 
 
 def _matching_files(argument: str) -> list[str]:
-    if argument != "-" and os.path.isdir(argument):
-        pattern = os.path.join(argument, "*.in")
-        raise OptionError(f"this is a folder: name its files with a pattern, such as {pattern}", argument)
-    if {*"*?["}.isdisjoint(argument) or os.path.lexists(argument):
+    is_folder = argument != "-" and os.path.isdir(argument)
+    if not is_folder and ({*"*?["}.isdisjoint(argument) or os.path.lexists(argument)):
         return [argument]
-    from glob import glob
+    from glob import escape, glob
 
+    if is_folder:
+        pattern = os.path.join(escape(argument), "*.in")
+        raise OptionError(f"this is a folder: name its files with a pattern, such as {pattern}", argument)
     if paths := sorted(path for path in glob(argument, recursive=True) if not os.path.isdir(path)):
         return paths
     raise OptionError("no file has this name, or matches it as a pattern", argument)

@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     game = flags.game_from(args)
-    puzzle = puzzle_of(game, sized(game, "info"))
+    puzzle = puzzle_of(game, sized(game, "info"), 0)
     shape = puzzle.press_shape
     with sink_from(args) as sink:
         check_extension(args, sink, "tsv" if sink.extension == "tsv" else "")

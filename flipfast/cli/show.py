@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from ..core.batch import Batch, Damaged
 from ..core.puzzle import Puzzle
-from ..engines import EngineCache
 from ..errors import BoardError, OptionError, plural, quote, whole_number
 from ..files.escaping import printable
 from ..pipeline.driver import Pipeline
 from ..pipeline.jobs import PassThrough
-from ..readers.options import ReadOptions
-from ..solver.one_board import read_single, solution_of
+from ..solver.one_board import OneBoard
 from ..tools.show import Picture
 from . import flags
 from .messages import report_time
@@ -40,22 +38,21 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--index", type=int, default=1, metavar="N", help="which board of the file, from 1 (default: 1)"
     )
     add_output_flags(parser)
-    flags.add_input_flags(parser)
-    flags.add_rule_flags(parser)
-    flags.add_engine_flags(parser)
+    flags.add_solving_flags(parser)
 
 
 def run(args: Namespace) -> int:
     engines, index = flags.engines_from(args), whole_number("--index", args.index, 1)
     inputs, options = [flags.input_from(args.board)], flags.read_options_from(args, engines)
+    one = OneBoard(engines, options.alphabets, options.note)
     if args.board == "-" or os.path.lexists(args.board):
         puzzle, board, name = _from_file(Pipeline(inputs, options), index)
     else:
-        puzzle, board, name = _from_text(args.board, engines, options, index)
+        puzzle, board, name = _from_text(args.board, one, index)
     with sink_from(args, inputs) as sink:
         check_extension(args, sink, "svg" if sink.extension == "svg" else "")
         with progress(args, engines, None):
-            picture = Picture(puzzle, board, solution_of(puzzle, board, engines), printable(name))
+            picture = Picture(puzzle, board, one.solution(puzzle, board), printable(name))
         if sink.extension == "svg":
             sink.write(picture.svg().encode())
         elif sink.is_terminal:
@@ -66,11 +63,11 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _from_text(text: str, engines: EngineCache, options: ReadOptions, index: int) -> Chosen:
+def _from_text(text: str, one: OneBoard, index: int) -> Chosen:
     if index != 1:
         raise OptionError(f"--index {index} needs a file of boards, and {quote(text)} is not a file")
     try:
-        return Chosen(*read_single(text, engines, options.alphabets))
+        return Chosen(*one.read(text))
     except BoardError as error:
         raise BoardError(f"{quote(text)} is neither a file nor a board of this game ({error})") from None
 

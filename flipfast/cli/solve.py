@@ -49,9 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--impossible", type=any_text, default="Impossible", metavar="TEXT", help="the answer for an impossible board")
     add("--suffix", type=any_text, metavar=".EXT", help="write each FILE's answers beside it, or in the folder -o")
     add("--set", action="append", metavar="FIELD[=ANSWER]", help="write a table back with this field added or replaced")
-    flags.add_input_flags(parser)
-    flags.add_rule_flags(parser)
-    flags.add_engine_flags(parser)
+    flags.add_solving_flags(parser)
 
 
 def run(args: Namespace) -> int:

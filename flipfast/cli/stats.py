@@ -23,9 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", default=[], metavar="FILE", help="none, or -, is standard input")
     parser.add_argument("--all", action="store_true", help="count every board of the game")
     add_output_flags(parser)
-    flags.add_input_flags(parser)
-    flags.add_rule_flags(parser)
-    flags.add_engine_flags(parser)
+    flags.add_solving_flags(parser)
 
 
 def run(args: Namespace) -> int:

@@ -1,6 +1,6 @@
 """Batches of boards, which readers produce, and the answers that engines give to them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import BoardError
@@ -57,11 +57,13 @@ class Damaged(NamedTuple):
 class TableFormat:
     """How a table is stored, so that --set can write it back in the same way."""
 
-    def __init__(self, name: str, encoding: str = "utf-8", schema: Any = None, codecs: Mapping[str, str] = {}) -> None:
+    def __init__(self, name: str, encoding: str = "utf-8", schema: Any = None) -> None:
         self.name = name  # "csv", "tsv", "json", "jsonl", "parquet", "arrow" or "arrow stream"
         self.encoding = encoding
         self.schema = schema  # of an Arrow table
-        self.codecs = codecs  # of a Parquet file, for the path of each column
+        self.codecs: dict[str, str] = {}  # of a Parquet file, for the path of each column
+        self.options: dict[str, Any] = {}  # other keywords for pyarrow's writer of this format
+        self.group_ends: set[int] = set()  # So many rows must end a row group, because each is sorted by itself.
 
 
 class Verbatim:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..board import checked_bits
 from ..errors import BoardError, quote
 from ..game import Game, size_hint
 from ..kernels import Kernel
@@ -55,11 +56,8 @@ class Packer:
 
     def fault(self, array: NDArray[Any]) -> tuple[tuple[int, ...], str]:
         """Return the place of a wrong value in the first grid of an array, and the reason."""
-        if array.ndim == 1 and self.shape.states > 2:
-            return (), "packed integers are for two states only"
         if array.ndim == 1:
-            bits = self._limit(array).bit_length() - 1
-            return (), f"a packed board is an integer from 0 to 2**{bits} - 1, not {quote(array[:1].tolist()[0])}"
+            return (), self._from_integers(array[:1])[1]
         at = np.unravel_index(np.argmax(self._as_bytes(array[:1]) >= self.shape.states), array.shape[1:])
         place = tuple(map(int, at))
         return place, f"expected {expected_values(self.shape.states)}, found {quote(array.item((0, *place)))}"
@@ -79,22 +77,26 @@ class Packer:
             cells = array.view(np.uint8)
         return np.ascontiguousarray(cells).reshape(len(array), self.shape.cells)
 
-    def _limit(self, array: NDArray[Any]) -> int:
-        cells = self.shape.cells
-        return 1 << (min(cells, exact_bits(array.dtype)) if array.dtype.kind == "f" else cells)
-
     def _pack_integers(self, array: NDArray[Any]) -> Grids:
         shape = self.shape
-        limit = self._limit(array) if shape.states == 2 else 0
-        if array.dtype.kind in "iu" and shape.cells <= WORD_CELLS and array.min() >= 0 and int(array.max()) < limit:
+        fits_words = array.dtype.kind in "iu" and shape.cells <= WORD_CELLS and shape.states == 2
+        if fits_words and array.min() >= 0 and not int(array.max()) >> shape.cells:
             return Grids(shape, np.ascontiguousarray(array, f"<u{shape.width}").view(np.uint8).data)
-        values = []
-        for value in array.tolist():
-            is_number = isinstance(value, int | float | np.integer) and not isinstance(value, bool)
-            if not is_number or not 0 <= value < limit or value % 1:
-                break
-            values.append(int(value))
-        return Grids.of(shape, values)
+        return Grids.of(shape, self._from_integers(array)[0])
+
+    def _from_integers(self, array: NDArray[Any]) -> tuple[list[int], str]:
+        """Check packed integers one by one. Return those before the first wrong one, and what is wrong with that."""
+        shape, numbers, values = self.shape, array.tolist(), []
+        are_integers = shape.states == 2 and {*map(type, numbers)} == {int}
+        if are_integers and 0 <= min(numbers) <= max(numbers) < 1 << shape.cells:
+            return numbers, ""
+        float_bits = exact_bits(array.dtype) if array.dtype.kind == "f" else shape.cells
+        try:
+            for number in numbers:
+                values.append(checked_bits(number, shape.size, shape.states, float_bits))
+        except BoardError as error:
+            return values, error.cause
+        return values, ""
 
 
 def exact_bits(dtype: np.dtype[Any]) -> int:

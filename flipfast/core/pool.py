@@ -4,42 +4,16 @@ import sys
 import threading
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
-
-
-class Relay(Generic[T]):
-    """Passes a value from each task to the next one, such as the offset at which a chunk ended."""
-
-    def __init__(self, first: T) -> None:
-        self._changed = threading.Condition(threading.Lock())
-        self._value, self._turn, self._last = first, 0, sys.maxsize
-
-    def receive(self, turn: int) -> T | None:
-        """Wait for the value from the previous task. Return None if the relay has stopped."""
-        with self._changed:
-            while self._turn != turn and turn <= self._last:
-                self._changed.wait()
-            return self._value if turn <= self._last else None
-
-    def pass_on(self, value: T) -> None:
-        with self._changed:
-            self._value = value
-            self._turn += 1
-            self._changed.notify_all()
-
-    def stop_after(self, turn: int) -> None:
-        with self._changed:
-            self._last = min(self._last, turn)
-            self._changed.notify_all()
 
 
 class Pool(Generic[T]):
     """Threads that run the tasks in `waiting`, and keep each result until it is asked for."""
 
-    def __init__(self, function: Callable[[int], T], relay: Relay[Any] | None) -> None:
-        self._function, self._relay = function, relay
+    def __init__(self, function: Callable[[int], T]) -> None:
+        self._function = function
         self.waiting: SimpleQueue[int | None] = SimpleQueue()  # None ends a thread
         self._finished: SimpleQueue[int] = SimpleQueue()
         self._results: dict[int, T] = {}
@@ -70,8 +44,6 @@ class Pool(Generic[T]):
     def stop(self) -> None:
         while self._take() is not None:
             pass
-        if self._relay:
-            self._relay.stop_after(-1)
         for _ in self._threads:
             self.waiting.put(None)
         if not sys.is_finalizing():  # at exit the threads can no longer answer
@@ -93,6 +65,4 @@ class Pool(Generic[T]):
             self._results[task] = self._function(task)
         except Exception as error:
             self._errors[task] = error
-            if self._relay:
-                self._relay.stop_after(task)
         self._finished.put(task)

@@ -13,10 +13,11 @@ from .grids import Shape
 class Puzzle:
     """Everything that an engine needs: the shapes of boards and presses, each button's cells, and the goals.
 
-    `holes` has a bit for each missing cell. `has_own_rules` is true if the buttons came with a single record.
+    `holes` has a bit for each missing cell, and `own_holes` for those that belong to the board and not to the game.
+    `has_own_rules` is true if the buttons came with a single record.
     """
 
-    __slots__ = ("game", "shape", "press_shape", "holes", "goals", "has_own_rules", "_masks", "_layers")
+    __slots__ = ("game", "shape", "press_shape", "holes", "own_holes", "goals", "has_own_rules", "_masks", "_layers")
 
     def __init__(self, game: Game, size: Size, holes: int = 0, masks: list[int] | None = None) -> None:
         """`masks` is given only for a record that lists its own buttons."""
@@ -25,17 +26,13 @@ class Puzzle:
         self.shape = self.press_shape = Shape(size, game.states)
         if game.buttons and len(game.buttons) != self.shape.cells:
             self.press_shape = Shape((1, len(game.buttons)), game.states)
-        self.holes = (holes | game.holes.bits) if game.holes else holes
+        game_holes = game.holes.bits if game.holes else 0
+        self.holes, self.own_holes = holes | game_holes, holes & ~game_holes
         self.goals = [0] if game.goal == "off" else self._goals()
 
     @property
     def is_plain(self) -> bool:
         return is_plain(self.game) and not self.holes
-
-    @property
-    def own_holes(self) -> int:
-        """The holes that belong to the board, and not to the game."""
-        return self.holes & ~self.game.holes.bits if self.game.holes else self.holes
 
     @property
     def missing_buttons(self) -> int:
@@ -88,8 +85,11 @@ class Puzzle:
 
 
 @lru_cache(maxsize=64)
-def puzzle_of(game: Game, size: Size, holes: int = 0) -> Puzzle:
-    """Check a size against the game and the limits, and return its puzzle."""
+def puzzle_of(game: Game, size: Size, holes: int, /) -> Puzzle:
+    """Check a size against the game and the limits, and return its puzzle.
+
+    There is one way to call this, so that the cache gives the same object for the same arguments.
+    """
     check_size(game, size, bool(holes))
     return Puzzle(game, size, holes)
 

@@ -30,6 +30,9 @@ class Texts:
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Texts":
+        if (joined := "".join(texts)).isascii():
+            offsets = array("I", accumulate(map(len, texts), initial=0))
+            return cls(joined.encode(), offsets[:-1], offsets[1:])
         return cls.of_bytes([text.encode(errors="surrogatepass") for text in texts])
 
     def __len__(self) -> int:

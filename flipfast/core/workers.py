@@ -2,10 +2,7 @@
 
 import os
 from collections.abc import Callable, Generator
-from typing import TYPE_CHECKING, Any, TypeVar
-
-if TYPE_CHECKING:
-    from .pool import Relay
+from typing import TypeVar
 
 T = TypeVar("T")
 
@@ -17,12 +14,13 @@ def usable_cores() -> int:
 
 
 def ordered_map(
-    function: Callable[[int], T], tasks: range, threads: int, relay: "Relay[Any] | None" = None
+    function: Callable[[int], T], tasks: range, threads: int, on_stop: Callable[[], None] = lambda: None
 ) -> Generator[T, None, None]:
     """Yield `function(task)` for each task, in order. A task's exception is raised in place of its result.
 
     The caller counts as one of the threads: while it waits for a result, it runs a task too. The threads end with the
     generator, so it is safe to fork afterwards. Keep tasks short, because Ctrl-C waits for those that have begun.
+    `on_stop` is called before that wait, to wake any task that waits for another.
     """
     threads = len(tasks[:threads])
     if threads < 2:
@@ -30,7 +28,7 @@ def ordered_map(
         return
     from .pool import Pool
 
-    pool = Pool(function, relay)
+    pool = Pool(function)
     try:
         for task in tasks[: threads + AHEAD]:
             pool.waiting.put(task)
@@ -42,6 +40,7 @@ def ordered_map(
                 pool.waiting.put(following)
             yield result
     finally:
+        on_stop()
         pool.stop()
 
 

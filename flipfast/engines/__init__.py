@@ -40,7 +40,7 @@ class EngineCache:
         self.methods_used: set[str] = set()
         self._made: dict[tuple[Puzzle, bool], Engine] = {}
         self._entries = 0
-        self._own = puzzle_of(game, game.size) if game.size else None
+        self._own = puzzle_of(game, game.size, 0) if game.size else None
         if self._own:
             self.method_for(self._own)
 
@@ -67,9 +67,9 @@ class EngineCache:
             )
         return self.method
 
-    def for_puzzle(self, puzzle: Puzzle, wanted: Detail = Detail.DISTANCES) -> Engine:
-        """Return the engine for a puzzle, making it on first use."""
-        key = puzzle, wanted == Detail.TIES
+    def for_puzzle(self, puzzle: Puzzle, wanted: Detail | None = None) -> Engine:
+        """Return the engine for a puzzle, making it on first use. Counting ties may need another engine."""
+        key = puzzle, wanted is not None and wanted == Detail.TIES
         engine = self._made.get(key)
         if engine is None:
             if len(self._made) >= MAX_ENGINES or self._entries >= MAX_MATRIX_ENTRIES:

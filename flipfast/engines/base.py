@@ -1,6 +1,7 @@
 """The interface of an engine, its settings, and the errors for its limits."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..core.batch import Answers
@@ -9,7 +10,7 @@ from ..core.puzzle import Puzzle
 from ..core.workers import Workers
 from ..errors import LimitError
 from ..kernels import Kernel
-from ..kernels.contract import Detail
+from ..kernels.contract import Detail, PressesFor
 from ..packing import size_text
 
 if TYPE_CHECKING:
@@ -53,6 +54,11 @@ class Engine:
 
     def solve(self, boards: Grids, wanted: Detail) -> Answers:
         raise NotImplementedError
+
+    @cached_property
+    def presses_for(self) -> PressesFor | None:
+        """The kernel's function for one board, if there is one. It spares the buffers of a batch."""
+        return self.table.presses_for if self.table else None
 
     def optima(self, board: int) -> Iterator[int]:
         """Yield the presses of every optimal solution, in tie-break order. Only the algebra engines can."""

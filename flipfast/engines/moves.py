@@ -1,12 +1,11 @@
 """Plays presses on boards."""
 
 from collections.abc import Callable, Iterable
-from functools import reduce
-from operator import xor
+from typing import Any
 
 from ..core.grids import Grids, Shape
 from ..core.puzzle import Puzzle
-from ..errors import BoardError
+from ..errors import BoardError, as_integer, quote
 from ..kernels import Kernel
 from ..kernels.contract import KERNEL_CELLS
 from ..packing import cells_on, pack_rows, size_text
@@ -18,10 +17,13 @@ FEW_CELLS = 64  # up to here, adding up masks is quicker than shifting whole gri
 def play(puzzle: Puzzle, board: int, presses: int) -> int:
     """Return the board after the presses, with its holes at 0."""
     shape = puzzle.shape
-    if puzzle.is_plain and shape.cells > FEW_CELLS:
+    if shape.cells > FEW_CELLS and puzzle.is_plain:
         return board ^ plus_effect(presses, shape.size)
     if shape.states == 2:
-        return reduce(xor, map(puzzle.masks.__getitem__, cells_on(presses)), board & ~puzzle.holes)
+        masks = puzzle.masks
+        for button in cells_on(presses):
+            board ^= masks[button]
+        return board & ~puzzle.holes
     values = bytearray(board.to_bytes(shape.cells, "little"))
     for button in cells_on(presses, shape.states):
         for masks in puzzle.layers:
@@ -32,15 +34,41 @@ def play(puzzle: Puzzle, board: int, presses: int) -> int:
     return int.from_bytes(values, "little")
 
 
-def pack_moves(moves: Iterable[tuple[int, int]], shape: Shape) -> int:
-    """Convert (row, col) pairs, counted from 0, to a grid of presses."""
-    rows, cols = shape.size
+def play_moves(puzzle: Puzzle, board: int, moves: Any) -> int:
+    """Return the board after some (row, col) pairs."""
+    buttons = buttons_at(moves, puzzle.press_shape)
+    if puzzle.holes or puzzle.shape.states > 2 or puzzle.shape.cells > FEW_CELLS:
+        presses = pack_buttons(buttons, puzzle.press_shape)
+        check_not_on_holes(puzzle, presses)
+        return play(puzzle, board, presses)
+    masks = puzzle.masks
+    for button in buttons:
+        board ^= masks[button]
+    return board
+
+
+def buttons_at(moves: Any, shape: Shape) -> list[int]:
+    """Check (row, col) pairs, counted from 0, and convert them to the numbers of their buttons."""
+    (rows, cols), buttons = shape.size, []
+    try:
+        for row, col in moves:
+            if type(row) is not int or type(col) is not int:
+                row, col = as_integer(row), as_integer(col)  # Anything else gives None, and so a TypeError.
+            if not (0 <= row < rows and 0 <= col < cols):
+                raise BoardError(f"r{row + 1}c{col + 1} is outside the {size_text(shape.size)} board")
+            buttons.append(row * cols + col)
+    except BoardError:
+        raise
+    except (TypeError, ValueError):
+        raise BoardError(f"the moves of one board are (row, col) pairs; found {quote(moves)}") from None
+    return buttons
+
+
+def pack_buttons(buttons: Iterable[int], shape: Shape) -> int:
+    """Make the grid of presses in which these buttons are pressed."""
     digits = bytearray(b"0" * shape.cells)
-    for row, col in moves:
-        if not (0 <= row < rows and 0 <= col < cols):
-            raise BoardError(f"r{row + 1}c{col + 1} is outside the {size_text(shape.size)} board")
-        cell = row * cols + col
-        digits[cell] = ord("0") + (digits[cell] - ord("0") + 1) % shape.states
+    for button in buttons:
+        digits[button] = ord("0") + (digits[button] - ord("0") + 1) % shape.states
     return pack_rows([digits.decode()], shape.states)[0]
 
 

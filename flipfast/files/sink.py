@@ -8,14 +8,24 @@ from contextlib import suppress
 from typing import Any, BinaryIO, Self
 
 from ..errors import OptionError
-from .source import ARCHIVES, Input, PathOrFile, archive_of, named_errors
+from .source import ARCHIVES, Input, PathOrFile, archive_of, is_text, named_errors
 
 PACKED_AT_ONCE = 1 << 16  # xz takes a second for a megabyte, and Ctrl-C is handled only between calls.
 STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
+# A signal can strike anywhere, even in the code that cleans up. So each temporary file is listed before it is made.
+_temporaries: set[str] = set()
+
+
+def remove_temporaries(*paths: str) -> None:
+    """Remove these temporary files, or all that are left."""
+    for path in paths or list(_temporaries):
+        with suppress(OSError):
+            os.unlink(path)
+        _temporaries.discard(path)
 
 
 class Sink:
-    """A context manager that writes to a path or a binary file.
+    """A context manager that writes to a path or an open file.
 
     It refuses to overwrite one of the `inputs`, unless `rewrites` is set and it can replace the file by a rename.
     """
@@ -24,6 +34,7 @@ class Sink:
         self._dest, self._inputs, self._rewrites = dest, inputs, rewrites
         self._path = self._temporary = self._target = ""
         self._compressor: Any = None
+        self.takes_text = is_text(dest)
         self.before_write: Callable[[], None] | None = None  # lets the progress bar clear itself from the terminal
         self.table_format = ""  # Under --set, the writer records the format of the table here.
         self.archive = ""  # the extension that asks for compression, such as "gz"
@@ -35,15 +46,15 @@ class Sink:
             extensions = ["", *os.path.basename(self._path).lower().split(".")[1:]]
             self.archive = extensions.pop() if extensions[-1] in ARCHIVES.values() else ""
             self.extension = extensions[-1]
-        elif isinstance(dest, io.TextIOBase) or not hasattr(dest, "write"):
-            raise OptionError(f"a destination is a path or a binary file, not {type(dest).__name__}")
+        elif not hasattr(dest, "write"):
+            raise OptionError(f"a destination is a path or an open file, not {type(dest).__name__}")
         else:
-            self._file = dest
+            self._file: Any = dest
             self.name = "<stdout>" if getattr(dest, "name", None) == 1 else "<output>"
 
     @property
     def is_terminal(self) -> bool:
-        return hasattr(self._file, "isatty") and self._file.isatty()
+        return hasattr(self._file, "isatty") and bool(self._file.isatty())
 
     @property
     def can_patch(self) -> bool:
@@ -86,8 +97,8 @@ class Sink:
             if self._path and hasattr(self, "_file"):
                 with suppress(OSError):  # it has been reported already
                     self._file.close()
-            if self._temporary and os.path.lexists(self._temporary):
-                os.unlink(self._temporary)
+            if self._temporary:
+                remove_temporaries(self._temporary)
 
     def _finish(self) -> None:
         if self._compressor:
@@ -101,7 +112,12 @@ class Sink:
             os.replace(self._temporary, self._target)
 
     def _write_all(self, data: bytes | bytearray | memoryview) -> None:
-        rest = memoryview(data)
+        rest = memoryview(b"" if self.takes_text else data)
+        if self.takes_text:
+            try:
+                self._file.write(str(data, "utf-8", "surrogateescape"))
+            except UnicodeError as error:
+                raise OptionError(f"this text file cannot hold the output ({error}): pass a path", self.name) from None
         while rest:
             done = self._file.write(rest)
             if done is None and isinstance(self._file, io.RawIOBase):  # a non-blocking pipe is full
@@ -142,6 +158,7 @@ class Sink:
             os.stat(self._target)  # raises for a loop of links
         folder, name = os.path.split(self._target)
         self._temporary = os.path.join(folder, f".{name[:50]}.{os.urandom(6).hex()}.tmp")
+        _temporaries.add(self._temporary)
         mode = stat.S_IMODE(old.st_mode) if old else 0o666
         file = open(self._temporary, "xb", opener=lambda path, flags: os.open(path, flags, mode))  # noqa: SIM115
         if old:

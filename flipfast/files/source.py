@@ -8,11 +8,11 @@ from _thread import allocate_lock  # `threading` is slow to import.
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
-from typing import BinaryIO, Self
+from typing import Any, BinaryIO, Self, TextIO
 
 from ..errors import BoardError, OptionError
 
-PathOrFile = str | os.PathLike[str] | BinaryIO
+PathOrFile = str | os.PathLike[str] | BinaryIO | TextIO
 
 PIECE = 1 << 20  # the most that is read from a pipe or an archive at once
 FILE_PIECE = 1 << 16  # the same for a plain file; it is small because the pipeline reads long runs by itself
@@ -42,7 +42,7 @@ _SEEKING = allocate_lock()
 
 
 class Input:
-    """A path or a binary file. `name` replaces its own name in messages."""
+    """A path or an open file. `name` replaces its own name in messages."""
 
     def __init__(self, file: PathOrFile, name: str | None = None) -> None:
         self.file, self.name = file, name
@@ -61,13 +61,15 @@ class Source:
     """
 
     def __init__(self, origin: Input) -> None:
-        file, self._opened = origin.file, ExitStack()
+        file: Any = origin.file
+        self._opened = ExitStack()
         if isinstance(file, str | bytes | os.PathLike):
             file = self._opened.enter_context(open(os.fspath(file), "rb"))  # noqa: SIM115
-        elif isinstance(file, io.TextIOBase) or not hasattr(file, "read"):
-            raise OptionError(f"a source is a path or a binary file, not {type(file).__name__}")
+        elif not hasattr(file, "read"):
+            raise OptionError(f"a source is a path or an open file, not {type(file).__name__}")
         self.name = origin.label
-        self._file, self.done, self._start = file, 0, 0
+        self._file: BinaryIO = file
+        self.done = self._start = 0
         self.total: int | None = None
         self.binary: str | None = None  # the format, if it is not text
         self.encoding = "utf-8"
@@ -166,7 +168,7 @@ class Source:
             raise BoardError("the file shrank while it was being read")
 
     def _read_some(self, size: int) -> bytes:
-        read = getattr(self._file, "read1", self._file.read)
+        read = self._read_text if is_text(self._file) else getattr(self._file, "read1", self._file.read)
         with named_errors(self.name):
             data: bytes | None = read(size)
             if not data and (data is None or self._does_not_block()):  # nothing yet, which is not the end
@@ -176,8 +178,21 @@ class Source:
                 data = read(size)
         return data or b""
 
+    def _read_text(self, size: int) -> bytes:
+        """Read from a text file. A terminal gives a line at a time, so that each typed board gets its answer."""
+        file: Any = self._file
+        try:
+            return str.encode(file.readline() if file.isatty() else file.read(size), errors="surrogateescape")
+        except UnicodeError as error:
+            raise BoardError(f"this file cannot be read as text ({error}): pass its path") from None
+
     def _does_not_block(self) -> bool:
         return self._has_descriptor and os.name == "posix" and not os.get_blocking(self._file.fileno())
+
+
+def is_text(file: object) -> bool:
+    """Whether an open file holds text. Such a file has an encoding, though that of StringIO is None."""
+    return hasattr(file, "encoding") and not isinstance(file, io.RawIOBase | io.BufferedIOBase)
 
 
 @contextmanager

@@ -49,9 +49,7 @@ class Stream:
     def skip_to(self, position: Position) -> None:
         """Move past records that a kernel has read. In a plain file, they may end beyond the window."""
         if position.offset > self.start + len(self.data):
-            self.data, self.start = self.source.read_at(position.offset - 1, 1) or b"\0", position.offset - 1
-            self._clear_of_lf = range(0)
-            self.source.seek(position.offset)
+            self._move_window(position.offset, 0)
         self.go_to(position)
         if self._uncut is not None:
             self._uncut = position.offset
@@ -83,6 +81,21 @@ class Stream:
             ends = self._find_line(MAX_LINE)
         return None if ends is None else self._take(ends[1], ends[1])
 
+    def whole_lines(self, size: int) -> bytes:
+        """Return the lines that end in the window's next `size` bytes, without reading them."""
+        self.skip_half_crlf()
+        data, at, stop = self.data, self.at, min(self.at + size, len(self.data))
+        # A CR at the very end may be half of a CRLF.
+        return data[at : max(data.rfind(b"\n", at, stop), data.rfind(b"\r", at, max(stop - 1, 0))) + 1]
+
+    def take_lines(self, size: int) -> bytes:
+        """Read the lines that end in the window's next `size` bytes, and give each of them an LF."""
+        lines = self.whole_lines(size)
+        self.at += len(lines)
+        lines = lines.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in lines else lines
+        self.lines += lines.count(b"\n")
+        return lines
+
     def skip_half_crlf(self) -> None:
         """Skip the LF of a CRLF whose CR has already been read."""
         if self.at and self.data.startswith(b"\r\n", self.at - 1):
@@ -112,6 +125,19 @@ class Stream:
             self.data = b"".join([memoryview(self.data)[keep - self.start :], *pieces])
             self.at -= keep - self.start
             self.start, self._clear_of_lf = keep, range(0)
+
+    def read_ahead(self, count: int) -> None:
+        """Read `count` more bytes. A plain file is read in one call, with the unread bytes, which spares a copy."""
+        if self.source.is_worth_chunks and self.hold is None and self._uncut is None:
+            self._move_window(self.offset, self.unread() + count)
+        else:
+            self.fill(count)
+
+    def _move_window(self, offset: int, size: int) -> None:
+        """Fill the window from a plain file, with the byte before `offset` and `size` more."""
+        self.data, self.start, self.at = self.source.read_at(offset - 1, size + 1) or b"\0", offset - 1, 1
+        self._clear_of_lf = range(0)
+        self.source.seek(self.start + len(self.data))
 
     def _take(self, end: int, after: int) -> bytes:
         text, self.line_start = self.data[self.at : end], self.start + self.at

@@ -1,8 +1,9 @@
 """Chooses the backend: the compiled Cython extension if it can be imported, and pure Python if not.
 
-A kernel is the set of small, hot loops that the rest of the package calls. Each loop exists twice: in a `.pxi` file
-with its C headers, and in a `.py` twin. The backend `python` has one kernel. The backend `native` has one for each
-instruction set, such as avx2. Start with bfs.pxi and its twin, bfs.py.
+A kernel is the set of small, hot loops that the rest of the package calls. A loop is compiled from a `.pxi` file with
+its C headers, and has a `.py` twin. Only the fused loop and the mapping of files have none, as they just save time.
+The backend `python` has one kernel. The backend `native` has one for each instruction set, such as avx2. Start with
+bfs.pxi and its twin, bfs.py.
 """
 
 import os
@@ -18,14 +19,17 @@ if TYPE_CHECKING:
     from .algebra import contract as searches
     from .algebra import linear, modular, walsh
     from .render import fused, render
-    from .scan import scan, tokens
+    from .scan import plain, scan, tokens
 
 BACKENDS = ("auto", "native", "python")
 
 
 def choose(backend: str = "auto") -> "Kernel":
-    """Return the fastest kernel of a backend. This is the only place where flipfast falls back to pure Python."""
-    default_backend, forced_kernel = settings()
+    """Return the fastest kernel of a backend. This is the only place where flipfast falls back to pure Python.
+
+    FLIPFAST_BACKEND decides what `auto` means, and FLIPFAST_KERNEL forces an instruction set.
+    """
+    default_backend, forced_kernel = os.environ.get("FLIPFAST_BACKEND") or "auto", os.environ.get("FLIPFAST_KERNEL")
     if one_of("backend", backend, BACKENDS) == "auto":
         backend = one_of("FLIPFAST_BACKEND", default_backend, BACKENDS)
     if backend != "python":
@@ -44,9 +48,13 @@ def choose(backend: str = "auto") -> "Kernel":
     return PureKernel()
 
 
-def settings() -> tuple[str, str]:
-    """Read FLIPFAST_BACKEND, which decides what `auto` means, and FLIPFAST_KERNEL, which forces an instruction set."""
-    return os.environ.get("FLIPFAST_BACKEND") or "auto", os.environ.get("FLIPFAST_KERNEL", "")
+def settings_reader() -> Callable[[], object]:
+    """Return a quick function whose result changes when the environment asks for another backend."""
+    try:
+        from .native import settings
+    except ImportError:  # Then there is only one kernel.
+        return lambda: None
+    return settings
 
 
 def unbuilt_source_note() -> str | None:
@@ -86,6 +94,8 @@ class Kernel(Protocol):
     Table: "type[bfs.Table]"
     Scanner: "type[scan.Scanner]"
     Tokenizer: "type[tokens.Tokenizer]"
+    PlainReader: "type[plain.PlainReader]"
+    LookUp: "type[plain.LookUp]"
     Renderer: "type[render.Renderer]"
     fuse: "Callable[[scan.Scanner, bfs.Table, render.Renderer], fused.Fused | None]"
     all_plain: Callable[[RenderColumn], bool]

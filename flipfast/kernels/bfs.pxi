@@ -132,6 +132,10 @@ cdef class Table:
                     presses[n] = self.presses[boards[n]]
         return answers.result()
 
+    def presses_for(self, uint16_t board):
+        """Look up one board. Return its presses, or None if it is impossible."""
+        return None if self.distances[board] == -1 else self.presses[board]
+
 
 # The rest of this file is for `--method bfs`, which searches for each board.
 

@@ -16,6 +16,7 @@ from .contract import (
 )
 
 START = 255  # the mark of the first board in `visited`
+IMPOSSIBLE_BYTE = IMPOSSIBLE % 256
 
 
 class Search:
@@ -70,13 +71,12 @@ class Table:
         search = Search(masks, 0)
         while search.head < len(search.queue):
             search.next_level()
-        impossible = IMPOSSIBLE % 256  # as a byte
-        self._distances = bytearray([impossible]) * 65536
+        self._distances = bytearray([IMPOSSIBLE_BYTE]) * 65536
         self._presses = array("H", [0]) * 65536
         # The queue has the best presses first, so a board keeps the first answer that it gets.
         for change in search.queue:
             for goal in goals:
-                if self._distances[change ^ goal] == impossible:
+                if self._distances[change ^ goal] == IMPOSSIBLE_BYTE:
                     self._presses[change ^ goal] = presses = search.presses_to(change)
                     self._distances[change ^ goal] = self.largest_distance = presses.bit_count()
 
@@ -86,6 +86,10 @@ class Table:
         if wanted >= Detail.PRESSES:
             answers.presses = pack([presses[board] for board in boards], 2)
         return answers
+
+    def presses_for(self, board: int) -> int | None:
+        """Look up one board. Return its presses, or None if it is impossible."""
+        return None if self._distances[board] == IMPOSSIBLE_BYTE else self._presses[board]
 
 
 class Bfs:

@@ -6,7 +6,7 @@ from libc.string cimport memcmp, memcpy, memset
 
 from array import array
 
-from .contract import KernelAnswers, Scanned, Tokens, pack, span
+from .contract import KernelAnswers, Scanned, pack, span
 
 cdef extern from "cpu.h" nogil:
     enum:

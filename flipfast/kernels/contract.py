@@ -4,14 +4,19 @@ Grids are passed as bytes: each has a fixed width, is little-endian, and has cel
 """
 
 import sys
+from _thread import allocate_lock
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import reduce
+from itertools import islice
 from operator import or_
+from typing import Any
 
 Bytes = bytes | bytearray | memoryview
 Numbers = Sequence[int]  # an array or a typed memoryview
+# Takes one packed board of two states. Returns its optimal presses, or None if it is impossible.
+PressesFor = Callable[[int], int | None]
 
 IMPOSSIBLE = -1  # the distance of a board that cannot be solved
 KERNEL_CELLS = 1024  # the largest board that is scanned, multiplied and rendered in bulk
@@ -24,6 +29,22 @@ class Detail(IntEnum):
     DISTANCES = 0
     PRESSES = 1
     TIES = 2  # how many optimal solutions there are, and the buttons that any of them presses
+
+
+class LazyNumbers(Sequence[int]):
+    """The first `count` numbers of an iterator, which is not run until one of them is needed."""
+
+    def __init__(self, count: int, numbers: Iterable[int]) -> None:
+        self._count, self._numbers, self._lock = count, numbers, allocate_lock()
+        self._listed: list[int] = []
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: Any) -> Any:
+        with self._lock:  # Threads may slice one batch at the same time.
+            self._listed = self._listed or list(islice(self._numbers, self._count))
+        return self._listed[index]
 
 
 class KernelAnswers:
@@ -60,54 +81,6 @@ class Scanned:
 
     def __init__(self, records: int, end: int, boards: Bytes, marks: Sequence[Numbers]) -> None:
         self.records, self.end, self.boards, self.marks = records, end, boards, marks
-
-
-# For the tokenizer, as in tokens.h: the classes of a byte. Those below SPACE are the values of cells.
-SPACE, DELIMITER, SLASH, HASH, LINE_END, OTHER = range(10, 16)
-# The ways in which a line may hold cells: `10`, `1001`, `10 01` and `10/01`. SPACED allows `1 0` and `1 0 0 1` too.
-ROW, FLAT, GROUPED, JOINED, SPACED = 1, 2, 4, 8, 16
-
-
-class Spelling:
-    """What the tokenizer accepts as a record.
-
-    `classes` has the class of each byte. A `size_line` may stand above any board. If there is a `name`, each board has
-    a line that matches it.
-    """
-
-    def __init__(
-        self,
-        size: tuple[int, int],
-        width: int,
-        symbols: bytes,
-        any_case: bool,
-        classes: bytes,
-        forms: int,
-        size_line: bytes,
-        name: Step | None,
-    ) -> None:
-        self.size, self.width, self.symbols, self.any_case = size, width, symbols, any_case
-        self.classes, self.forms, self.size_line, self.name = classes, forms, size_line, name
-
-
-class Tokens:
-    """The records that the tokenizer took: their packed boards, the line of each, and the spans of their names.
-
-    They end at offset `end`, after `lines_to_end` lines. The record that was left out ends at offset `reach`.
-    """
-
-    def __init__(
-        self,
-        boards: Bytes,
-        lines: Numbers,
-        name_starts: Numbers,
-        name_ends: Numbers,
-        end: int,
-        lines_to_end: int,
-        reach: int,
-    ) -> None:
-        self.boards, self.lines, self.name_starts, self.name_ends = boards, lines, name_starts, name_ends
-        self.end, self.lines_to_end, self.reach = end, lines_to_end, reach
 
 
 # The kinds of piece in a line of output, as in render.h.

@@ -1,6 +1,9 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, initializedcheck=False, cdivision=True
 # cython: freethreading_compatible=True, autotestdict=False, auto_pickle=False, binding=False
+# cython: always_allow_keywords=False
 """The compiled backend. It is one extension, built from the .pxi files that are included below."""
+
+from libc.stdlib cimport getenv
 
 from functools import partial
 from types import SimpleNamespace
@@ -9,6 +12,7 @@ include "buffers.pxi"
 include "bfs.pxi"
 include "scan/scan.pxi"
 include "scan/tokens.pxi"
+include "scan/plain.pxi"
 include "render/render.pxi"
 include "render/fused.pxi"
 include "algebra/linear.pxi"
@@ -26,6 +30,15 @@ def available():
     return [name for name, isa in ISAS.items() if cpu_runs(isa)]
 
 
+def settings():
+    """Read FLIPFAST_BACKEND and, if it is set, FLIPFAST_KERNEL. `os.environ` takes longer than solving a board."""
+    cdef const char* backend = getenv("FLIPFAST_BACKEND")
+    if not backend:
+        return None
+    cdef const char* forced_kernel = getenv("FLIPFAST_KERNEL")
+    return backend, forced_kernel if forced_kernel else b""
+
+
 def kernel(str name):
     """Return the compiled Kernel for one instruction set."""
     isa = ISAS[name]
@@ -38,6 +51,8 @@ def kernel(str name):
         Table=Table,
         Scanner=partial(Scanner, isa),
         Tokenizer=partial(Tokenizer, isa),
+        PlainReader=PlainReader,
+        LookUp=LookUp,
         Renderer=partial(Renderer, isa),
         Matrix=partial(Matrix, isa),
         Cosets=partial(Cosets, isa),

@@ -3,7 +3,7 @@
 from . import Kernel, bfs
 from .algebra import join, linear, modular, walsh
 from .render import fused, render
-from .scan import scan, tokens
+from .scan import plain, scan, tokens
 from .tools import distances, draw
 
 
@@ -17,6 +17,8 @@ class PureKernel(Kernel):
     Table = bfs.Table
     Scanner = scan.Scanner
     Tokenizer = tokens.Tokenizer
+    PlainReader = plain.PlainReader
+    LookUp = plain.LookUp
     Renderer = render.Renderer
     Matrix = linear.Matrix
     Cosets = linear.Cosets

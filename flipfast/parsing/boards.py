@@ -17,6 +17,9 @@ SHORT_ROW = 15  # characters
 SIZE_FLAG = "give the size with --size ROWSxCOLS"
 # A cell as numpy.savetxt and pandas write it: 1.0, or 1.000000000000000000e+00.
 DECIMAL = r"(?<![\w.+-])([0-9])(?:\.0*(?:[eE][+-]?0+)?|[eE][+-]?0+)(?![\w.+-])"
+# How a machine starts, and a game ID, with room for a typo. `[Level pack] (easy)` and `4x4:easy,hard` stay titles.
+_MACHINE = r"\s*\[(?=[^\]]?[.#])[.#]*+[^\]]?[.#]*\]\s*[({]\s*[-0-9)]"
+_GAME_ID = r"\s*[0-9]+x[0-9]+[a-z]?:(?:[0-9a-fA-F]*+\w?[0-9a-fA-F]*,\w*|[0-9a-fA-F]{5,})\s*$"
 
 
 class Form(Enum):
@@ -58,11 +61,22 @@ def parse_board(value: Any, alphabets: Alphabets, flat_lists: bool = False) -> P
     if hasattr(value, "__array__") and not hasattr(value, "tolist"):
         value = value.__array__()
     items = value.tolist() if hasattr(value, "tolist") else list(value)
-    if flat_lists and items and isinstance(items[0], int | float):
+    if flat_lists and items and not hasattr(items[0], "__iter__"):
         return Parsed([_number_digits(items, len(alphabets[0]))], Form.FLAT, alphabets)
     if flat_lists and items and all(isinstance(item, str) and len(item) == 1 for item in items):
         return parse_line(" ".join(items), alphabets)
+    if has_line_ends(items):
+        items = [row.rstrip("\r\n") if isinstance(row, str) else row for row in items if not _is_blank(row)]
     return _parse_rows(items, alphabets)
+
+
+def has_line_ends(rows: Iterable[Any]) -> bool:
+    """Whether any of these rows is text with its line end, as `file.readlines()` gives it."""
+    return any(isinstance(row, str) and row.endswith(("\r", "\n")) for row in rows)
+
+
+def _is_blank(row: Any) -> bool:
+    return isinstance(row, str) and row.isspace()
 
 
 def parse_line(text: str, alphabets: Alphabets) -> Parsed:
@@ -136,6 +150,13 @@ def _is_drawn_with_spaces(text: str) -> bool:
     return len(indents) > 1 or (len(text.strip()) == 1 and " " in text)
 
 
+def has_own_rules(text: str) -> bool:
+    """Whether a line looks like a machine or a game ID, even a damaged one. Such a line has its own buttons."""
+    if "(" in text or "{" in text:
+        return bool(re.match(_MACHINE, text))
+    return ":" in text and bool(re.match(_GAME_ID, text))
+
+
 def is_row_or_board(cells: int) -> bool:
     """Whether a line of this many cells could be either a row or a flat square board."""
     return cells >= 9 and isqrt(cells) ** 2 == cells
@@ -167,8 +188,6 @@ def _parse_text(text: str, alphabets: Alphabets) -> Parsed:
     is_one_list = text.lstrip().startswith("[") and text.count("[") != len(lines)
     if len(lines) < 2 or is_one_list:
         return parse_line(" ".join(lines), alphabets)
-    if "".join(lines).isalnum() and (parsed := try_line("/".join(lines), alphabets)):  # the usual case, at one go
-        return Parsed(parsed.rows, Form.LISTED, parsed.alphabets)
     return _parse_rows(lines, alphabets)
 
 
@@ -190,7 +209,8 @@ def _parse_row(row: Any, alphabets: Alphabets) -> Parsed:
     if not isinstance(row, str):
         row = row.tolist() if hasattr(row, "tolist") else row
         if not isinstance(row, list | tuple):
-            raise BoardError(f"expected a row of cells, found {quote(row)}")
+            hint = "; a flat list needs a game with a size, and exactly its cells" if isinstance(row, int) else ""
+            raise BoardError(f"expected a row of cells, found {quote(row)}{hint}")
         if not all(isinstance(cell, str) and len(cell) == 1 and cell not in MARKS for cell in row):
             return Parsed([_number_digits(row, len(alphabets[0]))], Form.FLAT, alphabets)
         row = "".join(row)

@@ -1,5 +1,6 @@
 """The characters that stand for cells, and those that may stand between them."""
 
+import re
 from functools import lru_cache
 
 from ..errors import BoardError, OptionError, quote
@@ -13,6 +14,7 @@ DELIMITERS = ",;\t"  # between the fields of a spreadsheet's row
 PADDING = " \t\xa0\ufeff,;\"'"  # may stand between and around cells
 MARKS = PADDING + "/|[]"
 SHORT = 256  # characters; above this, deleting bytes is several times faster than making a set
+SIZE_WITH_X = r"\s*[1-9][0-9]* ?[xX*\xd7] ?[1-9][0-9]*\s*"
 _PLAIN_MARKS = ' ,  ,,""//[]'  # what each of those means
 
 
@@ -53,6 +55,13 @@ def alphabet(symbols: str) -> Alphabet:
     return Alphabet("".join(meaning), to_plain)
 
 
+@lru_cache(maxsize=64)
+def ascii_values(symbols: str) -> dict[str, int]:
+    """Map each ASCII character that stands for a cell to the cell's value."""
+    meanings = alphabet(symbols).to_plain.items()
+    return {chr(code): int(chr(plain)) for code, plain in meanings if code < 128 and chr(plain) in DIGITS}
+
+
 def fitting(text: str, alphabets: Alphabets) -> Alphabets:
     """Keep the alphabets that have every character of the text."""
     fits = _having(frozenset(text[:SHORT]), alphabets)
@@ -79,6 +88,8 @@ def bad_symbol(text: str, alphabets: Alphabets) -> BoardError:
         found = f"the byte {ord(text[at]) & 0xFF:#x}, which is not UTF-8"
     elif text[at] == "\0":
         found += " (binary data, or UTF-16 without a byte-order mark?)"
+    elif re.fullmatch(SIZE_WITH_X, text[:100]):
+        found += " (a size line is written ROWS COLS, with a space)"
     elif symbols.isdigit() and "e+" in text[:40].lower():
         found += " (a spreadsheet turned the board into a number: keep the column as text)"
     elif text[at] == str(len(symbols)) and DIGITS.startswith(symbols) and "0" not in text:

@@ -52,12 +52,12 @@ class PassThrough(Job[Batch]):
 class Solve(Job[T]):
     """Solves each batch with the engine for its puzzle, and passes the answers to `finish`."""
 
-    def __init__(self, engines: EngineCache, wanted: Detail) -> None:
-        self.engines, self.wanted = engines, wanted
+    def __init__(self, engines: EngineCache, wanted: Detail, most_boards: int = MAX_BOARDS_PER_CALL) -> None:
+        self.engines, self.wanted, self._most_boards = engines, wanted, most_boards
 
     def limits(self, puzzle: Puzzle) -> BatchLimits:
         engine = self.engines.for_puzzle(puzzle, self.wanted)
-        return BatchLimits(engine.boards_per_call, engine.threads)
+        return BatchLimits(min(engine.boards_per_call, self._most_boards), engine.threads)
 
     def process(self, batch: Batch) -> T:
         engine = self.engines.for_puzzle(batch.puzzle, self.wanted)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ..files.source import Source
 from ..files.stream import Stream
+from .detect import detect
 from .options import ReadOptions
 from .records import Item
 from .text import read_text
 from .text.cursor import Cursor
-from .text.preamble import Kind, read_preamble
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
@@ -21,10 +21,10 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
         return
     stream = Stream(source, keeps_text=bool(options.set_fields))
     cursor = Cursor(stream, options)
-    preamble = read_preamble(cursor, options)
-    if preamble.kind is Kind.TEXT:
+    preamble, table = detect(cursor, options)
+    if table is None:
         yield from read_text(cursor, preamble, options)
     else:
         from .tables import read_table
 
-        yield from read_table(stream, preamble, options)
+        yield from read_table(stream, preamble, table, options)

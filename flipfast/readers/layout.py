@@ -65,7 +65,7 @@ def capture(start: int, end: int, unquote: Callable[[str], str], is_literal: boo
 def cells_in(record: bytes, start: int, end: int, symbols: str) -> list[int]:
     """List the offsets of the cells in a part of a record."""
     text = record[start:end].decode("latin-1")
-    if symbols == "01" and ("." in text or "e" in text.lower()):
+    if symbols == "01":
         text = blank_decimals(text)
     wanted = symbols + symbols.swapcase() if any_case(symbols) else symbols
     return [start + at for at, character in enumerate(text) if character in wanted]

@@ -23,7 +23,11 @@ class Run:
     """
 
     def __init__(self, layout: Layout, source: Source, start: Position) -> None:
-        self.layout, self.source, self.end = layout, source, start
+        self.layout, self.source, self._start, self.end = layout, source, start, start
+
+    @property
+    def boards(self) -> int:
+        return (self.end.lines - self._start.lines) // self.layout.lines
 
     def chunk_size(self, boards: int) -> int:
         """Return the size of a chunk of at most `boards` records. With no gaps, it holds whole records."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypedDict, Unpack, overload
 
 from .. import kernels
 from ..board import Board
@@ -21,10 +21,30 @@ from ..pipeline.solve_file import solve_file as run_pipeline
 from ..readers.options import ReadOptions
 from ..results import Record, Solution, Solutions, Summary
 from ..writers import Style
-from .one_board import is_many_boards, make_solution, read_single, solution_of
+from .one_board import OneBoard, is_many_boards, make_solution
+from .play import apply_to_boards
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+OneBoardLike = BoardLike | SupportsIndex
+
+
+class FileOptions(TypedDict, total=False):
+    """The keywords of `Solver.solve_file`, for type checkers."""
+
+    symbols: str | None
+    count_line: str | bool
+    names: bool
+    column: str | None
+    name_column: str | None
+    keep_going: bool
+    rule_columns: Mapping[str, str] | None
+    format: str | None
+    template: str | None
+    impossible: str
+    set_fields: Mapping[str, str] | None
+    on_error: Callable[[BoardError], object] | None
 
 
 class Solver:
@@ -50,6 +70,7 @@ class Solver:
 
     def __setstate__(self, arguments: tuple[Any, ...]) -> None:
         self._arguments, self._engines = arguments, EngineCache(*arguments)
+        self._one = OneBoard(self._engines)
 
     def __repr__(self) -> str:
         return f"Solver({self.game!r}, backend={self.backend!r}, method={self._engines.method!r})"
@@ -83,20 +104,17 @@ class Solver:
 
         return worst_board(self._engines)[1]
 
-    def distance(self, board: BoardLike) -> int | None:
+    def distance(self, board: OneBoardLike) -> int | None:
         """Return the fewest moves that solve a board, or None if it is impossible."""
-        puzzle, packed = read_single(board, self._engines)
-        engine = self._engines.for_puzzle(puzzle)
-        distance = engine.solve(Grids.one(puzzle.shape, packed), Detail.DISTANCES).distances[0]
-        return None if distance < 0 else distance
+        return self._one.distance(board)
 
-    def solve(self, board: BoardLike) -> Solution | None:
+    def solve(self, board: OneBoardLike) -> Solution | None:
         """Return the shortest solution of a board, or None if it is impossible."""
-        return solution_of(*read_single(board, self._engines), self._engines)
+        return self._one.solution(*self._one.read(board))
 
-    def solutions(self, board: BoardLike) -> Iterator[Solution]:
+    def solutions(self, board: OneBoardLike) -> Iterator[Solution]:
         """Yield every shortest solution of a board, in tie-break order."""
-        puzzle, packed = read_single(board, self._engines)
+        puzzle, packed = self._one.read(board)
         optima = self._engines.for_puzzle(puzzle, Detail.TIES).optima(packed)
         return (make_solution(puzzle, packed, presses, True) for presses in optima)
 
@@ -133,7 +151,7 @@ class Solver:
         set_fields: Mapping[str, str] | None = None,
         on_error: Callable[[BoardError], object] | None = None,
     ) -> Summary:
-        """Answer every board of `source` into `dest`, each a path or a binary file, as the command does.
+        """Answer every board of `source` into `dest`, each a path or an open file, as the command does.
 
         Under `keep_going`, `on_error` is called with the error of each damaged board.
         """
@@ -155,27 +173,55 @@ class Solver:
             return run_pipeline(pipeline, engines, sink, style, counts_impossible=True)
 
 
+_read_settings = kernels.settings_reader()
+# The game, the settings and the solver of the last shortcut. No game matches those that it starts with.
+_latest: tuple[object, object, Solver] = (object(), None, Solver.__new__(Solver))
+
+
 def _solver(game: Game) -> Solver:
-    return _cached_solver(of_type("the game", game, Game), kernels.settings())
+    """Return the shortcuts' solver. A loop asks for the same one each time, which then needs no hash of the game."""
+    global _latest
+    latest_game, settings, solver = _latest
+    if game is not latest_game or _read_settings() != settings:
+        settings = _read_settings()
+        solver = _cached_solver(of_type("the game", game, Game), settings)
+        _latest = game, settings, solver
+    return solver
 
 
 @lru_cache(maxsize=16)
-def _cached_solver(game: Game, settings: tuple[str, str]) -> Solver:
+def _cached_solver(game: Game, settings: object) -> Solver:
     """Keep the last few solvers of the shortcuts, as `re` keeps its patterns."""
     return Solver(game)
 
 
-def distance(board: BoardLike, *, game: Game = FLIP) -> int | None:
-    """Return the fewest moves that solve a board, or None if it is impossible."""
-    return _solver(game).distance(board)
+def distance(board: OneBoardLike, *, game: Game = FLIP) -> int | None:
+    """Return the fewest moves that solve a board, or None if it is impossible.
+
+    >>> distance("bwwb/bbwb/bwwb/bwww"), distance(["bwbw", "wwww", "bbwb", "bwwb"])
+    (4, None)
+
+    A board is one of these:
+
+    - text, with its rows on lines or joined by `/`;
+    - a list of rows, each a string or a list of 0 and 1, or a 2-D array;
+    - a Board;
+    - if the game has a size, all its cells in one flat string, list or array, or its `Board.bits`, such as 6585.
+    """
+    # This repeats the test in `_solver`, because calling that would add a third to the time.
+    latest_game, settings, solver = _latest
+    if game is not latest_game or _read_settings() != settings:
+        solver = _solver(game)
+    return solver._one.distance(board)
 
 
-def solve(board: BoardLike, *, game: Game = FLIP) -> Solution | None:
+def solve(board: OneBoardLike, *, game: Game = FLIP) -> Solution | None:
     """Return the shortest solution of a board, or None if it is impossible."""
-    return _solver(game).solve(board)
+    one = _solver(game)._one
+    return one.solution(*one.read(board))
 
 
-def solutions(board: BoardLike, *, game: Game = FLIP) -> Iterator[Solution]:
+def solutions(board: OneBoardLike, *, game: Game = FLIP) -> Iterator[Solution]:
     """Yield every shortest solution of a board, in tie-break order."""
     return _solver(game).solutions(board)
 
@@ -190,21 +236,27 @@ def solve_many(boards: Any, *, game: Game = FLIP, ties: bool = False) -> Solutio
     return _solver(game).solve_many(boards, ties=ties)
 
 
-def solve_file(source: PathOrFile, dest: PathOrFile, *, game: Game = FLIP, **options: Any) -> Summary:
+def solve_file(source: PathOrFile, dest: PathOrFile, *, game: Game = FLIP, **options: Unpack[FileOptions]) -> Summary:
     """Answer every board of `source` into `dest`, as the command does. See `Solver.solve_file`."""
     return _solver(game).solve_file(source, dest, **options)
 
 
+@overload
+def apply(boards: Board | str | int, presses: Any = None, *, game: Game = FLIP, moves: Any = None) -> Board: ...
+@overload
+def apply(boards: object, presses: Any = None, *, game: Game = FLIP, moves: Any = None) -> Any: ...
 def apply(boards: Any, presses: Any = None, *, game: Game = FLIP, moves: Any = None) -> Any:
     """Play a grid of `presses`, or `moves`, on one board, which gives a Board, or on many, which gives an array.
 
     The moves of one board are (row, col) pairs. For many boards, they are one cell index for each.
     """
-    from .play import apply
-
-    return apply(boards, presses, moves, _solver(game)._engines)
+    return apply_to_boards(boards, presses, moves, _solver(game)._one)
 
 
+@overload
+def canonical(boards: Board | str | int, *, game: Game = FLIP) -> Board: ...
+@overload
+def canonical(boards: object, *, game: Game = FLIP) -> Any: ...
 def canonical(boards: Any, *, game: Game = FLIP) -> Any:
     """Return the least image under the game's symmetries: a Board for one board, and an array for many.
 
@@ -213,10 +265,10 @@ def canonical(boards: Any, *, game: Game = FLIP) -> Any:
     from ..core.symmetry import canonical_forms
     from .arrays import canonical_many
 
-    engines = _solver(game)._engines
+    one = _solver(game)._one
     if is_many_boards(boards, game):
-        return canonical_many(boards, engines)
-    puzzle, board = read_single(boards, engines)
+        return canonical_many(boards, one.engines)
+    puzzle, board = one.read(boards)
     return puzzle.shape.board(canonical_forms(puzzle, Grids.one(puzzle.shape, board))[0], puzzle.own_holes)
 
 
@@ -253,7 +305,7 @@ def read_boards(
     keep_going: bool = False,
     rule_columns: Mapping[str, str] | None = None,
 ) -> Iterator[Record]:
-    """Yield a record for each board of a path or a binary file. The keywords are the command's input flags."""
+    """Yield a record for each board of a path or an open file. The keywords are the command's input flags."""
     options = ReadOptions(
         game,
         kernels.choose(),

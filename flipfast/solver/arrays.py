@@ -23,7 +23,7 @@ from ..kernels.contract import Detail
 from ..packing import cells_on, size_text
 from ..pipeline.driver import Pipeline
 from ..pipeline.jobs import Job, PassThrough, Solve, process_in_parts
-from ..readers.arrays.in_memory import as_collection, as_numeric, read_memory
+from ..readers.arrays.in_memory import as_collection, as_numeric, from_nested_lists, read_memory
 from ..readers.options import ReadOptions
 from ..results import Solutions
 
@@ -50,7 +50,9 @@ class GridArray:
 def solve_many(boards: Any, engines: EngineCache, wanted: Detail) -> Solutions:
     """Solve an array, a column or a file of boards. The answers that are not wanted are left empty."""
     boards = as_collection(boards, "boards")
-    array = as_numeric(boards)
+    array = from_nested_lists(boards, engines.kernel, engines.game.states)
+    if array is None:
+        array = as_numeric(boards)
     return _solve_column(boards, engines, wanted) if array is None else _solve_array(array, engines, wanted)
 
 
@@ -98,7 +100,9 @@ def _solve_array(array: NDArray[Any], engines: EngineCache, wanted: Detail) -> S
 class _SolveToArrays(Solve[tuple[Batch, Solutions]]):
     def finish(self, batch: Batch, answers: Answers) -> tuple[Batch, Solutions]:
         shape = batch.puzzle.press_shape
-        solutions = _empty_solutions(len(batch.lines), shape, shape.size, self.wanted)
+        # Boards of several sizes can share an array of distances, so without presses the size is left out.
+        each = shape.size if self.wanted >= Detail.PRESSES else ()
+        solutions = _empty_solutions(len(batch.lines), shape, each, self.wanted)
         _fill(solutions, 0, answers)
         return batch.slice(0, 1), solutions
 
@@ -113,9 +117,9 @@ def _solve_column(boards: Any, engines: EngineCache, wanted: Detail) -> Solution
     if not parts:
         shape = engines.own_puzzle("").press_shape if engines.game.size else Shape((0, 0))
         return _empty_solutions(0, shape, shape.size, wanted)
-    fields = ["distances", "presses", "optimal", "ways", "hints"][: (1, 3, 5)[wanted]]
-    joined = [np.concatenate([getattr(part, field) for part in parts]) for field in fields]
-    return Solutions(*joined) if wanted >= Detail.PRESSES else Solutions(joined[0], parts[0].presses, parts[0].optimal)
+    # An array that is not wanted is empty in each part, or None.
+    arrays = zip(*(part.__getstate__() for part in parts), strict=True)
+    return Solutions._unchecked(*(None if each[0] is None else np.concatenate(each) for each in arrays))
 
 
 def _results(boards: Any, engines: EngineCache, job: Job[Any], label: str) -> Iterator[Any]:
@@ -159,10 +163,8 @@ def apply_many(boards: Any, presses: Any, moves: Any, engines: EngineCache) -> N
         pressed = _as_array(presses, EngineCache(rules, engines.kernel.backend), "presses")
     else:
         pressed = _one_press_each(moves, press_shape)
-    if (len(pressed), size_of_array(pressed.shape, press_shape.size, "presses", game)) != (
-        len(array),
-        press_shape.size,
-    ):
+    pressed_size = size_of_array(pressed.shape, press_shape.size, "presses", game)
+    if len(pressed) != len(array) or pressed_size != press_shape.size:
         raise BoardError(f"presses of shape {pressed.shape} do not fit boards of shape {array.shape}")
     starts, grids = GridArray(array, shape, engines, "boards"), GridArray(pressed, press_shape, engines, "presses")
     effect_of, result = effects(puzzle, engines.kernel), empty_array(len(array), shape, starts.each)

@@ -1,40 +1,43 @@
 """Implements `apply`, which plays presses or moves on one board or on many."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from ..board import as_board
+from ..board import as_board, make_board
 from ..core.grids import Shape
-from ..engines import EngineCache
-from ..engines.moves import check_not_on_holes, pack_moves, play
-from ..errors import BoardError, OptionError, as_integer, quote
+from ..engines.moves import check_not_on_holes, play, play_moves
+from ..errors import BoardError, OptionError, as_integer
 from ..packing import size_text
 from ..results import Moves, Solution, Solutions
-from .one_board import is_many_boards, read_single
+from .one_board import OneBoard, is_many_boards
 
 AS_MOVES = "; for (row, col) pairs, use moves="
 
 
-def apply(boards: Any, presses: Any, moves: Any, engines: EngineCache) -> Any:
+def apply_to_boards(boards: Any, presses: Any, moves: Any, one: OneBoard) -> Any:
     if (presses is None) == (moves is None):
         raise OptionError("give either presses or moves=")
     if isinstance(presses, Moves):
         presses, moves = None, presses
-    game = engines.game
-    is_many = isinstance(presses, Solutions) or getattr(presses, "ndim", 0) > 2 or _are_indices(moves)
-    if is_many or is_many_boards(boards, game):
+    if moves is None:
+        is_for_many = isinstance(presses, Solutions) or getattr(presses, "ndim", 0) > 2
+    else:  # The moves of many boards come in an array.
+        is_for_many = getattr(moves, "ndim", 0) == 1 and len(moves) > 0
+    if is_for_many or is_many_boards(boards, one.engines.game):
         from .arrays import apply_many
 
-        return apply_many(boards, presses, moves, engines)
-    puzzle, board = read_single(boards, engines)
-    shape = puzzle.press_shape
-    grid = _grid(presses, shape) if moves is None else pack_moves(_pairs(moves), shape)
-    check_not_on_holes(puzzle, grid)
-    return puzzle.shape.board(play(puzzle, board, grid), puzzle.own_holes)
+        return apply_many(boards, presses, moves, one.engines)
+    puzzle, board = one.read(boards)
+    if moves is None:
+        grid = _grid(presses, puzzle.press_shape)
+        check_not_on_holes(puzzle, grid)
+        board = play(puzzle, board, grid)
+    else:
+        board = play_moves(puzzle, board, moves)
+    return make_board(board, puzzle.shape.size, puzzle.shape.states, puzzle.own_holes)
 
 
 def _grid(presses: Any, shape: Shape) -> int:
-    could_be_moves = isinstance(presses, list | tuple) and all(_as_pair(move) for move in presses)
+    could_be_moves = isinstance(presses, list | tuple) and all(map(_is_pair, presses))
     hint = AS_MOVES if could_be_moves else ""
     try:
         grid = as_board(presses.presses if isinstance(presses, Solution) else presses, shape.size, shape.states)
@@ -46,21 +49,5 @@ def _grid(presses: Any, shape: Shape) -> int:
     return grid._packed
 
 
-def _pairs(moves: Any) -> list[tuple[int, int]]:
-    pairs = list(map(_as_pair, moves)) if isinstance(moves, Iterable) else [None]
-    if None in pairs:
-        raise BoardError(f"the moves of one board are (row, col) pairs; found {quote(moves)}")
-    return [pair for pair in pairs if pair]
-
-
-def _as_pair(move: Any) -> tuple[int, int] | None:
-    try:
-        row, col = map(as_integer, move)
-    except (TypeError, ValueError):
-        return None
-    return None if row is None or col is None else (row, col)
-
-
-def _are_indices(moves: Any) -> bool:
-    """Whether these are the moves of many boards, in an array."""
-    return getattr(moves, "ndim", 0) == 1 and len(moves) > 0
+def _is_pair(move: Any) -> bool:
+    return isinstance(move, list | tuple) and len(move) == 2 and None not in map(as_integer, move)

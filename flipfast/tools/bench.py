@@ -86,7 +86,8 @@ def _first_batches(pipeline: Pipeline, deadline: float) -> tuple[list[Batch], bo
 
 def _recorded(origin: Input, copy_path: str, stack: ExitStack) -> tuple[Input, Input]:
     """Return the input to read the first time, and the one to read after that. They differ for a pipe."""
-    pipe, name = origin.file, origin.name
+    pipe: Any = origin.file
+    name = origin.name
     if isinstance(pipe, str | os.PathLike):
         if os.path.isfile(pipe):
             return origin, origin
@@ -113,8 +114,12 @@ def _why_missed(batches: list[Batch], options: ReadOptions) -> str:
         return reason
     if sum(len(batch.lines) for batch in batches) < 100:
         return "it has too few boards"
-    if any(batch.puzzle is not puzzle for batch in batches):
-        return "its boards differ in size, holes or rules"
+    if any(batch.puzzle.own_holes for batch in batches):
+        return "its boards have holes of their own"
+    if options.rule_columns or any(batch.puzzle.has_own_rules for batch in batches):
+        return "its boards have rules of their own"
+    if any(batch.puzzle.shape.size != puzzle.shape.size for batch in batches):
+        return "its boards differ in size"
     return "its records have a form that only the Python parser knows"
 
 

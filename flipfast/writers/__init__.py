@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..core.batch import TableFormat
 from ..errors import OptionError
 from ..files.formats import ARROW_EXTENSIONS, require_pyarrow
 from ..files.sink import Sink
@@ -41,11 +42,10 @@ def make_writer(sink: Sink, style: Style, set_fields: Mapping[str, str], kernel:
     if sink.extension in ARROW_EXTENSIONS:
         if style.format not in (None, "csv") or style.template is not None:
             raise OptionError(f"a .{sink.extension} file holds the columns of the CSV format, and no other", sink.name)
-        no_columns = require_pyarrow().schema([])
+        table = TableFormat(ARROW_EXTENSIONS[sink.extension], schema=require_pyarrow().schema([]))
         from .arrow import ArrowWriter
 
-        columns = {name: name for name in CSV_COLUMNS}
-        return ArrowWriter(sink, ARROW_EXTENSIONS[sink.extension], no_columns, columns, kernel)
+        return ArrowWriter(sink, table, {name: name for name in CSV_COLUMNS}, kernel)
     format = TEXT_EXTENSIONS.get(sink.extension, "distance") if style.format is None else style.format
     template = make_template(format, style.template, str(style.impossible), sink.is_terminal)
     return JsonWriter(sink, template, kernel) if format == "json" else TextWriter(sink, template, kernel)

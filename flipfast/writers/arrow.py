@@ -2,16 +2,16 @@
 
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ..core.batch import Answers, Batch, Damaged
+from ..core.batch import Answers, Batch, Damaged, TableFormat
 from ..errors import OptionError
-from ..files.formats import field_key
+from ..files.formats import bytes_of_rows, dictionaries, field_key
 from ..files.sink import Sink
 from ..kernels import Kernel
 from .base import Writer
@@ -23,29 +23,22 @@ NUMBER_TYPES = {"index": pa.int64(), "distance": pa.int32(), "ways": pa.int64()}
 ALWAYS_THERE = ("status", "board", "canonical")  # the other answers are null for an impossible board
 GROUP_ROWS = 1 << 17
 GROUP_BYTES = 1 << 24
+ROWS_PER_CATEGORY = 10
 
 
 class ArrowWriter(Writer[Any]):
-    """Writes record batches. `fields` has the answer for each column that is replaced in `schema` or added to it."""
+    """Writes record batches. `fields` has the answer for each column that is replaced in the table or added to it."""
 
-    def __init__(
-        self,
-        sink: Sink,
-        format: str,
-        schema: Any,
-        fields: Mapping[str, str],
-        kernel: Kernel,
-        codecs: Mapping[str, str] = {},
-    ) -> None:
-        self._sink, self._format = sink, format
+    def __init__(self, sink: Sink, table: TableFormat, fields: Mapping[str, str], kernel: Kernel) -> None:
+        self._sink, self._format, self._table, codecs = sink, table.name, table, table.codecs
         self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
         self._lines = {answer: Lines(_template(answer), kernel) for answer in fields.values()}
-        self._schema, self._answers = _with_answers(schema, fields)
+        self._schema, self._answers = _with_answers(table.schema, fields)
         # A column of answers gets the codec of the table's first column.
         usual_codec = next(iter(codecs.values()), "snappy")
-        self._codecs = {self._schema.names[at]: usual_codec for at in self._answers} | dict(codecs)
+        self._codecs = {self._schema.names[at]: usual_codec for at in self._answers} | codecs
         self._waiting: list[Any] = []  # record batches, until they fill a row group
-        self._rows = self._bytes = 0
+        self._rows = self._bytes = self._all_rows = 0
         self._buffer = io.BytesIO()
         self._file = self._open()
 
@@ -55,12 +48,16 @@ class ArrowWriter(Writer[Any]):
 
     def write(self, part: Any) -> None:
         # A row group has one dictionary for each column, and two of them together may overflow its indices.
-        if self._waiting and list(_dictionaries(part.columns)) != list(_dictionaries(self._waiting[-1].columns)):
+        own = list(dictionaries(part.columns))
+        if self._waiting and own != list(dictionaries(self._waiting[-1].columns)):
             self._write_group()
         self._waiting.append(part)
         self._rows += part.num_rows
-        self._bytes += part.nbytes
-        if self._rows >= GROUP_ROWS or self._bytes >= GROUP_BYTES:
+        self._all_rows += part.num_rows
+        self._bytes += bytes_of_rows(part)
+        # Each group repeats the dictionaries, so it needs many more rows than they have.
+        most_rows = max(GROUP_ROWS, ROWS_PER_CATEGORY * sum(map(len, own)))
+        if self._rows >= most_rows or self._bytes >= GROUP_BYTES or self._all_rows in self._table.group_ends:
             self._write_group()
 
     def write_damaged(self, record: Damaged) -> None:
@@ -75,13 +72,14 @@ class ArrowWriter(Writer[Any]):
 
     def _open(self) -> Any:
         """Open pyarrow's writer on a buffer. A failed run then writes no footer, so its output does not look whole."""
+        options = self._table.options
         if self._format == "parquet":
             from pyarrow.parquet import ParquetWriter
 
             codecs = self._codecs if len({*self._codecs.values()}) > 1 else next(iter(self._codecs.values()))
-            return ParquetWriter(self._buffer, self._schema, compression=codecs, write_page_checksum=True)
+            return ParquetWriter(self._buffer, self._schema, compression=codecs, write_page_checksum=True, **options)
         new = pa.ipc.new_file if self._format == "arrow" else pa.ipc.new_stream
-        return new(self._buffer, self._schema)
+        return new(self._buffer, self._schema, **options)
 
     def _write_group(self) -> None:
         if self._waiting:
@@ -132,17 +130,6 @@ def without_dictionaries(schema: Any) -> Any:
     return schema
 
 
-def _dictionaries(arrays: Iterable[Any]) -> Iterator[Any]:
-    """Yield the dictionary of each array of categories, even inside a list or a struct."""
-    for array in arrays:
-        if pa.types.is_dictionary(array.type):
-            yield array.dictionary
-        elif pa.types.is_struct(array.type):
-            yield from _dictionaries(array.flatten())
-        elif pa.types.is_nested(array.type) and hasattr(array, "values"):
-            yield from _dictionaries([array.values])
-
-
 def _array(kind: Any, count: int, is_there: NDArray[Any] | None, *buffers: NDArray[Any]) -> Any:
     validity = None if is_there is None else pa.py_buffer(np.packbits(is_there, bitorder="little"))
     return pa.Array.from_buffers(kind, count, [validity, *map(pa.py_buffer, buffers)])
@@ -161,7 +148,9 @@ def _with_answers(schema: Any, fields: Mapping[str, str]) -> tuple[Any, dict[int
         kind, keys = NUMBER_TYPES.get(answer, pa.string()), list(map(field_key, schema.names))
         at = keys.index(field_key(name)) if field_key(name) in keys else len(schema)
         if at < len(schema):
-            schema = _without_pandas_type(schema.set(at, pa.field(schema.names[at], kind)), schema.names[at])
+            old = schema.field(at)
+            field_id = {key: value for key, value in (old.metadata or {}).items() if key == b"PARQUET:field_id"}
+            schema = _without_pandas_type(schema.set(at, pa.field(old.name, kind, metadata=field_id or None)), old.name)
         else:
             schema = schema.append(pa.field(name, kind))
         answers[at] = answer

@@ -68,15 +68,17 @@ class TableWriter(Writer[Any]):
         if table.name not in FORMATS.get(sink.extension, [table.name]):
             raise OptionError(f"--set keeps a table's format, here {table.name}, so it cannot write .{sink.extension}")
         if table.schema is None:
-            return RowWriter(sink, table.encoding, self._kernel)
-        if sink.is_terminal:
-            raise OptionError(f"a {table.name} table is binary: give a file with -o")
+            return RowWriter(sink, "utf-8" if sink.takes_text else table.encoding, self._kernel)
+        if sink.is_terminal or sink.takes_text:
+            raise OptionError(f"a {table.name} table is binary: give a binary file, as with -o")
         from .arrow import ArrowWriter, without_dictionaries
 
         format = ARROW_EXTENSIONS.get(sink.extension, table.name)
-        # An Arrow file has one dictionary for each column, where the other formats may have one for each part.
-        schema = without_dictionaries(table.schema) if format == "arrow" and table.name != "arrow" else table.schema
-        return ArrowWriter(sink, format, schema, self._fields, self._kernel, table.codecs)
+        if format != table.name:
+            # An Arrow file has one dictionary for each column, where the other formats may have one for each part.
+            schema = without_dictionaries(table.schema) if format == "arrow" else table.schema
+            table = TableFormat(format, schema=schema)
+        return ArrowWriter(sink, table, self._fields, self._kernel)
 
 
 class RowWriter(Writer[Bytes]):

@@ -1,11 +1,13 @@
 """Patterns, --suffix and {file}."""
 
 import gzip
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from helpers import run
-from oracles import PAIR, flip_answers, flip_text
+from oracles import FOUR, PAIR, flip_answers, flip_text
 
 ANSWERS = "4\nImpossible\n"
 
@@ -91,7 +93,25 @@ def test_check_each():
         ["board 1", "not-optimal"],
         ["missing", f"there is no answer file {Path('judge/c.out')}"],
     ]
-    assert (status, errors) == (1, "3 checked, 1 wrong, 1 answer file missing\n")
+    assert (status, errors.splitlines()[-1]) == (1, "3 checked, 1 wrong, 1 answer file missing")
     Path("judge/b.1.in").write_text("bwqb\n")
     status, _, errors = run("check", "judge/*.in", "--suffix", ".out")
     assert status == 2 and errors.endswith("2 checked, 1 wrong, 1 bad file\n")
+
+
+def test_the_pattern_for_a_folder_matches_its_files():
+    Path("run[1]").mkdir()
+    Path("run[1]/a.in").write_text(FOUR)
+    assert run(run("run[1]")[2].split()[-1])[:2] == (0, "4\n")
+
+
+@pytest.mark.parametrize("stop", ["SystemExit(143)", "KeyboardInterrupt"])
+def test_a_signal_before_the_clean_up_leaves_no_temporary_file(stop):
+    Path("a.in").write_text(FOUR)
+    script = (
+        "from flipfast.cli import script; from flipfast.files.sink import Sink\n"
+        f"def interrupted(*_): raise {stop}\n"
+        "Sink.__exit__ = interrupted; script()"
+    )
+    assert subprocess.run([sys.executable, "-Pc", script, "a.in", "--suffix", ".out"]).returncode != 0
+    assert sorted(path.name for path in Path().iterdir()) == ["a.in", "judge"]

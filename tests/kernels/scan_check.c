@@ -91,7 +91,8 @@ static int one_case(int isa) {
 /* Boards in rows, with random blank lines, comments and line ends. In half the cases, one cell is damaged. */
 static int one_untidy_case(int isa) {
     static const char *above[] = {"", "", "\n", "\n \n", "# a b\n"}, *ends[] = {"\n", "\n", "\r\n", " \n", "\t\r\n"};
-    spelling rules = {.rows = 4, .cols = 4, .states = 2, .forms = ROW, .off = 'w', .on = 'b'};
+    spelling rules = {.rows = 4, .cols = 4, .states = 2, .forms = ROW, .size_line = "", .example = "",
+                      .off = 'w', .on = 'b'};
     if (random_word() % 2) rules.rows = 1 + random_word() % 8, rules.cols = 1 + random_word() % 8;
     rules.width = rules.rows * rules.cols <= 16 ? 2 : 8;
     memset(rules.classes, OTHER, 256);
@@ -111,7 +112,8 @@ static int one_untidy_case(int isa) {
         }
     }
     uint8_t *data = realloc(text, size);
-    tokens found = {.boards = malloc(count * rules.width), .lines = malloc((count + 1) * 8), .next = {data, 0}};
+    tokens found = {.boards = malloc(count * rules.width), .lines = malloc((count + 1) * 8), .next = {data, 0},
+                    .count_due = SIZE_MAX};
     tokenize(isa, &rules, data, data + size, &found);
     int right = found.count == good && !memcmp(found.boards, written, good * rules.width);
     free(data), free(found.boards), free(found.lines);

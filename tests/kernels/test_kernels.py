@@ -78,7 +78,7 @@ def test_the_backends_offer_the_same():
 
 
 def test_many_threads_search_at_once():
-    kernel, masks, best = kernels.choose("native"), puzzle_of(flipfast.FLIP, (4, 4)).masks, brute_force()
+    kernel, masks, best = kernels.choose("native"), puzzle_of(flipfast.FLIP, (4, 4), 0).masks, brute_force()
     solvable, results, start = sorted(best), {}, threading.Barrier(16)
 
     def search(n):

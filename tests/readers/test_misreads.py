@@ -28,6 +28,7 @@ READ["drawings"] = {
     "empty edges with a size": (",,,\n,1,1,\n,1,1,\n,,,\n", {"game": Game(goal="off", size=2)}, "4\n"),
     "indented by tabs": ("\t1 1\n\t1 1\n", LO, "4\n"),
     "evenly indented": ("  xx\n  xx\n", LO, "4\n"),
+    "empty edges after the first board": ("1,0\n0,1\n\n,1,1,\n,,,\n,1,1,\n", LO, "2\n4\n"),
     "empty rows between rows": ("1,1\r\r\n1,1\r\r\n,\n1,0\n,\n1,1\n", LO, "4\n1\n"),
 }
 REFUSED["drawings"] = {
@@ -65,6 +66,7 @@ READ["comments"] = {
         {"symbols": ".#"},
         "1\n",
     ),
+    "a drawn comment under other symbols": ("oo\no.\n# o\n", {**LO, "symbols": ".o"}, "1\n"),
     "a comment that names the field": (f"# name, board\n{PAIR}", {}, ANSWERS),
 }
 REFUSED["comments"] = {
@@ -82,10 +84,13 @@ READ["counts"] = {
     "lone sizes after a count": ("2\n3\n111\n111\n111\n2\n11\n11\n", LO, "5\n4\n"),
     "lone sizes with no count": ("10\n" + "1111111111\n" * 10 + "2\n11\n11\n", {**LO, "count_line": "no"}, "44\n4\n"),
     "after a control character": (f"\x1d2\n{PAIR}", {}, ANSWERS),
+    "a size in the file's symbols": ("2 2\n2 2\n2 1\n", {**LO, "symbols": "12"}, "1\n"),
+    "a flat board above a joined one": ("1110\n11/10\n", {"game": Game(goal="off", size=2)}, "1\n1\n"),
+    "groups of the first board's size": ("110/100/000\n110 100 000\n", LO, "1\n1\n"),
     "one-cell boards": ("2\n1\n0\n", LO, "1\n0\n"),
 }
 REFUSED["counts"] = {
-    "a size taken for a count": ("3\n101\n001\n100\n", LO, "--count-line no"),
+    "a size taken for a count": ("3\n101\n001\n100\n101\n001\n100\n", LO, "--count-line no"),
     "lone sizes under a forced count": (
         "2\n10\n01\n3\n101\n001\n",
         {**LO, "count_line": "yes"},
@@ -129,6 +134,7 @@ READ["recovery"] = {
         {"keep_going": True},
         "0\nInvalid\n0\n",
     ),
+    "a later board that lost a row": ("11/10\n111/110\n11/10\n", {**LO, "keep_going": True}, "1\nInvalid\n1\n"),
     "a doubled name": (
         f"one\n{FOUR}two\ntwo\n{FOUR}three\n{NONE}",
         {"keep_going": True, "names": True},
@@ -166,6 +172,7 @@ READ["json"] = {
     "an object over several lines": (f'{{"meta":\n{{"v":1}},\n"levels":[{{"board":"{ONE}"}}]}}', {}, "1\n"),
     "flat lists of two sizes": ('[{"board":[1,1,1,0]},{"board":[1,1,0,1,0,0,0,0,0]}]', LO, "1\n1\n"),
     "an array of boards": (json.dumps([A, B]), {}, ANSWERS),
+    "an object among boards": (json.dumps([A, {"board": B}]), {}, ANSWERS),
     "an array of flat boards": (json.dumps([A.replace("/", ""), B.replace("/", "")]), {}, ANSWERS),
     "an array of lists of rows": (json.dumps({"boards": [ROWS[:4], ROWS[4:]]}), {}, ANSWERS),
     "indented nested lists": (
@@ -284,3 +291,19 @@ def test_moves_are_not_a_grid():
 def test_a_first_line_that_fails_gets_a_hint(text, hint):
     with pytest.raises(BoardError, match=hint):
         answers(text)
+
+
+def test_only_a_title_like_a_header_gets_a_hint_about_fields():
+    for title, is_like_a_header in ("My first levels", False), ("id, grid", True), ("grids", True):
+        with pytest.raises(BoardError) as caught:
+            answers(f"{title}\nbbw\n")
+        assert ("has the fields" in caught.value.cause) == is_like_a_header
+
+
+def test_a_long_row_may_have_few_fields():
+    assert answers(f"note,board\n{'x' * (1 << 21)},{ONE}\n") == "1\n"
+
+
+def test_an_item_of_an_array_is_nested_within_the_limit():
+    with pytest.raises(LimitError, match="nested"):
+        answers(f'[{{"board": "{ONE}", "note": {"[" * 40}{"]" * 40}}}]')

@@ -122,8 +122,8 @@ def test_values_are_frozen_and_pickle():
         lambda: Solver(threads=0),
         lambda: Solver(method="guess"),
         lambda: Solver(LIGHTS_OUT).nullity,
-        lambda: flipfast.solve_file(io.StringIO(PAIR), io.BytesIO()),
-        lambda: flipfast.solve_file(io.BytesIO(), io.StringIO()),
+        lambda: flipfast.solve_file(5, io.BytesIO()),
+        lambda: flipfast.solve_file(io.BytesIO(), None),
         lambda: flipfast.read_boards(io.BytesIO(), symbols="ww"),
     ],
 )

@@ -1,8 +1,12 @@
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from helpers import answers, run
-from oracles import FOUR, NONE, PAIR, flip_text
+from oracles import FOUR, NONE, PAIR, brute_force, flip_text
+
+from flipfast.cli import main
+from flipfast.tools.check.templates import TemplateClaims
 
 ONE = "bbww\nbwww\nwwww\nwwww\n"
 
@@ -14,7 +18,7 @@ def check(boards, claims, *flags):
 
 def test_every_verdict():
     status, out, err = check(FOUR * 5 + NONE * 2 + ONE, "4\n6\n3\n-1\nfour\n2\nIMPOSSIBLE\n")
-    assert (status, err) == (1, "8 checked, 6 wrong\n")
+    assert (status, err.splitlines()[-1]) == (1, "8 checked, 6 wrong")
     assert out.splitlines() == [
         "boards.txt: board 2: not-optimal: claimed 6, optimal 4",
         "boards.txt: board 3: too-low: claimed 3, optimal 4",
@@ -101,3 +105,32 @@ def test_a_table_of_answers_with_no_column_gets_a_note():
     Path("answers.csv").write_text(answers(PAIR, format="csv"))
     status, _, err = run("check", "boards.txt", "answers.csv")
     assert status == 1 and "--answer-column" in err
+
+
+TEMPLATES = ["Case #{index}: {distance}", "{distance}\\n{grid}\\n", "{moves}", "\\n{index} {presses} "]
+
+
+@pytest.mark.parametrize("template", TEMPLATES)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n\n"])
+def test_only_the_answers_that_differ_are_judged(template, line_end, capfd):
+    boards = [*brute_force(), *range(2, 3000)]
+    Path("in.txt").write_text(flip_text(boards))
+    boards[1000], boards[6000] = boards[3000], boards[1]
+    written = answers(flip_text(boards), template=template, impossible="NO")
+    Path("out.txt").write_bytes(written.replace("\n", line_end).encode())
+    with mock.patch.object(TemplateClaims, "_verdict", autospec=True, side_effect=TemplateClaims._verdict) as judged:
+        assert main(["check", "in.txt", "out.txt", "--template", template, "--impossible", "NO", "--quiet"]) == 1
+    out = capfd.readouterr().out
+    assert out.startswith("in.txt: board 1001: ")
+    if template != "{moves}":  # There a solved board has an empty line, so the later answers are out of step.
+        assert [line.split(": ")[1] for line in out.splitlines()] == ["board 1001", "board 6001"]
+        assert judged.call_count < 10
+
+
+def test_a_note_shows_the_first_wrong_board():
+    boards = f"one\n{FOUR}two\n{NONE}three\n{FOUR}"
+    first = "note: boards.txt:7: first wrong: board 2, 'two', '1010/0000/1101/1001'"
+    assert check(boards, "4\n3\n5\n", "--names")[2] == f"{first}\n3 checked, 2 wrong\n"
+    for claims in "4\n4\n", "4\n4\n-1\n4\n":
+        assert f"{first}; answers are missing or extra, so they may be shifted" in check(boards, claims, "--names")[2]
+    assert "note" not in check(boards, "4\n-1\n4\n4\n", "--names")[2]

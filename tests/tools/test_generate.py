@@ -48,6 +48,18 @@ def test_exact_distances_and_one_seed_everywhere(kernel, size, distance, monkeyp
     assert boards == list(generate(count, game=game, distance=distance, seed=-5))
 
 
+@pytest.mark.parametrize("distance", ["14-20", f"14-{10**30}"])
+def test_a_few_boards_pass_over_distances_that_are_too_far(distance):
+    found = {int(distances(generate(1, game=FIVE, distance=distance, seed=seed), game=FIVE)[0]) for seed in range(8)}
+    assert found == {14, 15}
+
+
+@pytest.mark.parametrize(("rules", "distance"), [({}, "7-9"), ({"game": FIVE}, "16-20")])
+def test_a_range_with_no_board_says_so(rules, distance):
+    with pytest.raises(LimitError, match=r"^no board needs"):
+        generate(1, distance=distance, **rules)
+
+
 def test_seeds_differ():
     assert len({tuple(generate(3, game=FIVE, seed=seed)) for seed in (0, 1, -1, 2**64, None, None)}) == 6
 

@@ -3,6 +3,7 @@ import io
 import json
 import random
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from oracles import FOUR, NONE, PAIR, flip_answers, flip_text, play, rows_of
 from strategies import seeds, sizes
 
-from flipfast import Board, FlipfastError, Game, solve, solve_file, solve_many
+from flipfast import Board, FlipfastError, Game, Solver, apply, solve, solve_file, solve_many
 
 TEMPLATE = r"{name}:{index}{index} {{{moves}}}\n{grid}|{name}|{presses}é{distance}"
 
@@ -122,3 +123,13 @@ def test_hints_as_text_and_as_an_array():
     assert answers(PAIR, format="hints") == answers(PAIR, template="{hints}")
     solve_file(as_file(PAIR), "hints.npy", format="hints")
     assert np.load("hints.npy").tolist() == solve_many([FOUR, NONE], ties=True).hints.tolist()
+
+
+def test_easy_boards_among_hard_ones_are_called_optimal(kernel):
+    game, rng = Game(goal="off", size=20, wrap=True), random.Random(0)
+    empty, solver = Board.from_bits(0, 20), Solver(game, optimal=False)
+    easy = apply(empty, moves=[(1, 1), (9, 9), (15, 3)], game=game)
+    hard = apply(empty, Board.from_bits(rng.getrandbits(400), 20), game=game)
+    with mock.patch("flipfast.writers.lines.BULK", 0):
+        solver.solve_file(as_file(f"{easy}\n{hard}\n" * 20), out := io.StringIO(), format="csv")
+    assert [line.split(",")[3] for line in out.getvalue().splitlines()[1:]] == ["optimal", "feasible"] * 20

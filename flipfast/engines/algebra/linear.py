@@ -2,17 +2,17 @@
 
 from array import array
 from collections.abc import Iterator
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from typing import TYPE_CHECKING
 
 from ...core.batch import Answers
 from ...core.grids import Grids
 from ...core.puzzle import Puzzle
-from ...kernels.contract import KERNEL_CELLS, Bytes, Detail, KernelAnswers, first_of, pack
+from ...kernels.contract import KERNEL_CELLS, Bytes, Detail, KernelAnswers, PressesFor, first_of, pack
 from ..base import ANY_NULLITY, MAX_NULLITY, Engine, Settings
 from .chase import Chase
 from .gf2 import Elimination, System
-from .shortest import Minimum, Space, Span, is_few
+from .shortest import WORD_BYTES, LightestFinder, SolutionSpace, TryEach, is_few
 
 if TYPE_CHECKING:
     from ...kernels.algebra.linear import Matrix
@@ -34,21 +34,20 @@ class Linear(Engine):
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
         super().__init__(puzzle, settings)
         self._system = system_of(puzzle)
-        self._space = Space(puzzle, self._system)
-        self._matrix: Matrix | None = None
-        self._solved_singly = 0
+        self._space = SolutionSpace(puzzle, self._system)
+        self._boards_seen = 0
         self.proven = settings.optimal or self._system.nullity <= settings.limit(ANY_NULLITY)
-        self._minimum = self._choose_minimum()
-        self.boards_per_call = self._minimum.boards_per_call
+        self._finder = self._choose_finder()
+        self.boards_per_call = self._finder.boards_per_call
         if self.boards_per_call == 1:  # one board is work enough for all the threads
             self.threads = 1
 
-    def _choose_minimum(self) -> Minimum:
+    def _choose_finder(self) -> LightestFinder:
         space, settings = self._space, self.settings
         if not self.proven:
-            return Span(space, [], settings)  # under --any and past the limit, the first solution will do
+            return TryEach(space, [], settings)  # under --any and past the limit, the first solution will do
         if space.system.nullity <= settings.limit(MAX_NULLITY) and is_few(space, settings):
-            return Span(space, space.quiet, settings)
+            return TryEach(space, space.quiet, settings)
         from .shortest.search import Search
 
         return Search(space, settings)
@@ -56,7 +55,7 @@ class Linear(Engine):
     def solve(self, boards: Grids, wanted: Detail) -> Answers:
         if wanted == Detail.TIES:
             self.require_proof()
-        answers = Answers(self.puzzle, self._minimum.lightest(self._starts(boards), wanted), self.proven)
+        answers = Answers(self.puzzle, self._finder.lightest(self._starts(boards), wanted), self.proven)
         if self.proven or self.settings.forbids(self._system.nullity):
             return answers
         return self._with_easy_optima(boards, answers)
@@ -91,19 +90,29 @@ class Linear(Engine):
     def optima(self, board: int) -> Iterator[int]:
         self.require_proof()
         buttons = self.puzzle.press_shape.cells
-        optima = self._minimum.optima(self._system.solve(board & ~self.puzzle.holes))
+        optima = self._finder.optima(self._system.solve(board & ~self.puzzle.holes))
         return iter(sorted(optima, key=lambda presses: f"{presses:0{buttons}b}"[::-1]))
+
+    @cached_property
+    def presses_for(self) -> PressesFor | None:
+        if self.proven and isinstance(self._finder, TryEach) and self._space.width == WORD_BYTES:
+            return partial(self._finder.cosets.presses_for, self._matrix)
+        return None
 
     def _starts(self, boards: Grids) -> Bytes:
         """Find a first solution of each board.
 
         A matrix is faster, but making it costs one solution for each cell. So it is made only after that many boards.
         """
-        system, shape, width, holes = self._system, boards.shape, self._space.width, self.puzzle.holes
-        if self._matrix is None:
-            self._solved_singly += len(boards)
-            if self._solved_singly < shape.cells or shape.cells > KERNEL_CELLS:
-                return pack([system.solve(board & ~holes) for board in boards.values()], width)
-            columns = [system.solve(1 << cell & ~holes) for cell in range(shape.cells)]
-            self._matrix = self.settings.kernel.Matrix(columns, shape.width, width)
+        cells, holes = boards.shape.cells, self.puzzle.holes
+        self._boards_seen += len(boards)
+        if self._boards_seen < cells or cells > KERNEL_CELLS:
+            return pack([self._system.solve(board & ~holes) for board in boards.values()], self._space.width)
         return self._matrix.multiply(boards.data)
+
+    @cached_property
+    def _matrix(self) -> "Matrix":
+        """The matrix that turns a board into its start."""
+        shape = self.puzzle.shape
+        columns = [self._system.solve(1 << cell & ~self.puzzle.holes) for cell in range(shape.cells)]
+        return self.settings.kernel.Matrix(columns, shape.width, self._space.width)

@@ -1,4 +1,4 @@
-/* Joins heads with tails, for the split search. search_contract.py says what a side and the bounds are. */
+/* Joins heads with tails, for the split search. contract.py says what a side and the bounds are. */
 #ifndef FLIPFAST_JOIN_H
 #define FLIPFAST_JOIN_H
 

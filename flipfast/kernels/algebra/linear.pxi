@@ -74,3 +74,13 @@ cdef class Cosets:
         with nogil:
             find_lightest(self.isa, self.cosets, <const uint64_t*>&starts[0], count, out, vectors)
         return buffers.result()
+
+    def presses_for(self, Matrix to_start, uint64_t board):
+        cdef uint64_t start, presses = 0, no_offset = 0
+        cdef uint64_t scratch[3]
+        cdef int32_t distance
+        if self.cosets.words > 1 or to_start.matrix.words > 1:
+            raise ValueError("one board at a time takes at most 64 cells and 64 buttons")
+        multiply(self.isa, to_start.matrix, <uint8_t*>&board, 1, &no_offset, <uint8_t*>&start)
+        find_lightest(self.isa, self.cosets, &start, 1, answers(&distance, <uint8_t*>&presses, NULL, NULL), scratch)
+        return None if distance < 0 else presses

@@ -1,25 +1,26 @@
 """Linear algebra over GF(2), for many boards at once. linear.pxi is the twin."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from itertools import repeat
 from operator import xor
 
-from ..contract import Bytes, Detail, KernelAnswers, answers_from, pack, span, unpack, with_fewest_presses
+from ..contract import Bytes, Detail, KernelAnswers, answers_from, first_of, pack, span, unpack, with_fewest_presses
 
 
 class Matrix:
     """Multiplies vectors of `in_width` bytes, with one table look-up for each byte."""
 
     def __init__(self, columns: Sequence[int], in_width: int, out_width: int) -> None:
-        self._in_width, self._out_width = in_width, out_width
+        self.in_width, self._out_width = in_width, out_width
         self._tables = [span(columns[start : start + 8]) for start in range(0, len(columns), 8)]
 
     def multiply(self, vectors: Bytes, offset: int = 0) -> Bytes:
         """Return A x ^ offset for each vector x."""
         data = bytes(vectors)
-        total: Iterable[int] = repeat(offset, len(data) // self._in_width)
+        total: Iterable[int] = repeat(offset, len(data) // self.in_width)
         for byte, table in enumerate(self._tables):
-            total = list(map(xor, total, [table[value] for value in data[byte :: self._in_width]]))
+            total = list(map(xor, total, [table[value] for value in data[byte :: self.in_width]]))
         return pack(total, self._out_width)
 
 
@@ -37,6 +38,11 @@ class Cosets:
 
     def lightest(self, starts: Bytes, wanted: Detail) -> KernelAnswers:
         return answers_from(map(self._optima, unpack(starts, self._in_width)), wanted, self._out_width)
+
+    def presses_for(self, to_start: Matrix, board: int) -> int | None:
+        """Return the best presses of a board whose start is one word, or None if it is impossible."""
+        optima = self._optima(int.from_bytes(to_start.multiply(board.to_bytes(to_start.in_width, "little")), "little"))
+        return reduce(first_of, optima) if optima else None
 
     def _optima(self, start: int) -> list[int]:
         firsts = [start ^ goal for goal in self._goals if not (start ^ goal) & self._impossible_bits]

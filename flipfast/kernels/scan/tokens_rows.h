@@ -67,17 +67,17 @@ TARGET_VECTOR INLINE size_t read_rows(const spelling *self, size_t rows, size_t 
     tokens out = *shared; /* a copy, which a store to a board cannot change */
     size_t before = out.count;
     /* Each load waits for the length of the record before it, so it serves two records where two usually fit. */
-    int takes_two = most > 1 && 2 * rows * (cols + 3) <= REACH;
+    int takes_two = 2 * rows * (cols + 3) <= REACH;
     while (out.count - before < most && end - out.next.at >= REACH) {
         masks text = masks_of(self, out.next.at);
         if (!read_record(&text, rows, cols, width, &out)) break;
-        if (takes_two) read_record(&text, rows, cols, width, &out);
+        if (takes_two && out.count - before < most) read_record(&text, rows, cols, width, &out);
     }
     *shared = out;
     return out.count - before;
 }
 
-/* Reads one such record if `most` is 1, and else all that come. Returns how many.
+/* Reads up to `most` such records. Returns how many.
  * For 4x4, constants let the compiler unroll the rows. */
 TARGET_VECTOR static size_t read_small_rows(const spelling *self, const uint8_t *end, size_t most, tokens *out) {
     if (self->rows == 4 && self->cols == 4) return read_rows(self, 4, 4, 2, end, most, out);

@@ -9,9 +9,9 @@ import pyarrow as pa
 from ...core.batch import Batch, Damaged, TableFormat, Verbatim
 from ...errors import BoardError
 from ...files.source import Source
+from ..fields import FIRST_NUMBERS, FieldParser
 from ..options import ReadOptions
 from ..records import Item
-from ..tables.fields import FIRST_NUMBERS, FieldParser
 from ..tables.rows import claim_text, name_text
 from .arrow_columns import ArrowColumn, texts_of
 from .columns import read_column
@@ -38,7 +38,10 @@ class ArrowTable:
     def format_to_keep(self, replaced: Collection[int | None]) -> TableFormat:
         """Describe the file for --set, which will replace the columns at these places."""
         if not self._is_parquet:
-            return TableFormat(self._source.binary or "", schema=self.schema)
+            table = TableFormat(self._source.binary or "", schema=self.schema)
+            if footer := getattr(self._reader, "metadata", None):  # Older versions of pyarrow cannot read it.
+                table.options["metadata"] = footer
+            return table
         from .parquet import format_to_keep
 
         with self.errors():
@@ -87,7 +90,7 @@ def read_arrow(source: Source, options: ReadOptions) -> Iterator[Item]:
     first_row = 1
     with table.errors():
         for rows in table.batches(None if options.set_fields else sorted(used)):
-            boards = ArrowColumn(rows[names[columns.board]], options)
+            boards = ArrowColumn(rows[names[columns.board]], fields)
             if first_row == 1 and pa.types.is_primitive(table.schema.types[columns.board]):
                 fields.note_numbers(rows[names[columns.board]][:FIRST_NUMBERS].to_pylist())
             rules = {rule: rows[names[at]].to_pylist() for rule, at in columns.rules.items()}

@@ -12,9 +12,8 @@ from ...core.numpy_grids import Packer, exact_bits
 from ...core.puzzle import Puzzle
 from ...core.texts import Texts
 from ...errors import BoardError
-from ..options import ReadOptions
-from ..tables.fields import Packed
-from .columns import Column, scan_like
+from ..fields import FieldParser, Packed
+from .columns import Column
 
 _LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
 _TEXTS = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
@@ -30,8 +29,8 @@ def is_text_or_list(kind: Any) -> bool:
 class ArrowColumn(Column):
     """A column of strings, lists, lists of lists, or packed integers."""
 
-    def __init__(self, array: Any, options: ReadOptions) -> None:
-        self._array, self._kernel = _plain(array), options.kernel
+    def __init__(self, array: Any, fields: FieldParser) -> None:
+        self._array, self._fields = _plain(array), fields
         self._packers: dict[Shape, Packer] = {}
 
     def __len__(self) -> int:
@@ -45,7 +44,7 @@ class ArrowColumn(Column):
             return Packed(value, exact_bits(_numbers(self._array.slice(n, 1)).dtype))
         return Packed(value) if isinstance(value, int) else value
 
-    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle, symbols: str | None) -> Grids | None:
+    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle) -> Grids | None:
         sample, values = self._array.slice(model, 1), self._array.slice(start, stop - start)
         if values.null_count:
             values = values.slice(0, np.argmax(_numbers(values.is_null())))
@@ -59,9 +58,9 @@ class ArrowColumn(Column):
         if values.type in _TEXTS:
             if not _is_regular(values, sample):
                 return None
-            return scan_like(bytes(_text_of(sample)), _text_of(values), puzzle, symbols, self._kernel)
+            return self._fields.scan_like(bytes(_text_of(sample)), _text_of(values), puzzle)
         if puzzle.shape not in self._packers:
-            self._packers[puzzle.shape] = Packer(puzzle.shape, self._kernel)
+            self._packers[puzzle.shape] = Packer(puzzle.shape, self._fields.kernel)
         cells = _numbers(values)
         return self._packers[puzzle.shape].pack(cells.reshape(count, -1) if is_list else cells)
 

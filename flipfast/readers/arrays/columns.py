@@ -7,12 +7,9 @@ from ...core.batch import Batch, Damaged, Verbatim
 from ...core.grids import Grids
 from ...core.puzzle import Puzzle
 from ...errors import BoardError, FlipfastError
-from ...kernels import Kernel
-from ...kernels.contract import Bytes
-from ..layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
+from ..batches import Backoff, BatchBuilder, ParsedRecord
+from ..fields import FieldParser
 from ..options import ReadOptions
-from ..records import Backoff, BatchBuilder, ParsedRecord
-from ..tables.fields import FieldParser
 
 FIRST_BLOCK = 256  # values; each block that is regular to its end makes the next one 16 times as long
 
@@ -27,19 +24,16 @@ class Column:
         """Return value number n, in any form that a table's field may have."""
         raise NotImplementedError
 
-    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle, symbols: str | None) -> Grids | None:
-        """Read boards from `start` on, for as long as they have the same form as value number `model`.
-
-        `symbols` are the symbols of the text, or None if they are not yet certain.
-        """
+    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle) -> Grids | None:
+        """Read boards from `start` on, for as long as they are like value number `model`."""
         raise NotImplementedError
 
 
 class ListColumn(Column):
     """A column of Python objects."""
 
-    def __init__(self, values: Sequence[Any], kernel: Kernel) -> None:
-        self._values, self._kernel = values, kernel
+    def __init__(self, values: Sequence[Any], fields: FieldParser) -> None:
+        self._values, self._fields = values, fields
 
     def __len__(self) -> int:
         return len(self._values)
@@ -47,25 +41,8 @@ class ListColumn(Column):
     def value(self, n: int) -> Any:
         return self._values[n]
 
-    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle, symbols: str | None) -> Grids | None:
-        text, values = self._values[model], self._values[start:stop]
-        if not isinstance(text, str) or not text.isascii():
-            return None
-        try:
-            data = "".join(values).encode()
-        except (TypeError, ValueError):
-            return None
-        if set(map(len, values)) != {len(text)}:
-            data = data[: len(text) * next(n for n, value in enumerate(values) if len(value) != len(text))]
-        return scan_like(text.encode(), data, puzzle, symbols, self._kernel)
-
-
-def scan_like(model: bytes, data: Bytes, puzzle: Puzzle, symbols: str | None, kernel: Kernel) -> Grids | None:
-    """Scan boards from texts that follow each other directly, and that are each as long as the model."""
-    if not symbols or len(model) > MAX_RECORD:
-        return None
-    layout = compile_layout(LayoutSpec(model, puzzle, symbols, cells_in(model, 0, len(model), symbols)), None, kernel)
-    return Grids(puzzle.shape, layout.scanner.scan(data, 0, len(data)).boards) if layout else None
+    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle) -> Grids | None:
+        return self._fields.pack(self._values[start:stop], puzzle, self._values[model])
 
 
 def read_column(
@@ -89,8 +66,8 @@ def read_column(
             continue
         gathered.add(ParsedRecord(puzzle, board, line))
         if not rules and backoff.is_due():
-            model, alphabets = at - 1, fields.known.alphabets
-            for boards in _repeats(column, model, puzzle, alphabets[0] if len(alphabets) == 1 else None):
+            model = at - 1
+            for boards in _repeats(column, model, puzzle):
                 yield from gathered.take()
                 yield Batch(puzzle, boards, range(first_line + at, first_line + at + len(boards)), was_scanned=True)
                 at += len(boards)
@@ -99,10 +76,10 @@ def read_column(
     yield from gathered.take()
 
 
-def _repeats(column: Column, model: int, puzzle: Puzzle, symbols: str | None) -> Iterator[Grids]:
+def _repeats(column: Column, model: int, puzzle: Puzzle) -> Iterator[Grids]:
     start, block = model + 1, FIRST_BLOCK
     while start < len(column):
-        boards = column.repeat(model, start, min(start + block, len(column)), puzzle, symbols)
+        boards = column.repeat(model, start, min(start + block, len(column)), puzzle)
         if boards:
             yield boards
         if not boards or len(boards) < block:

@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...board import Board
+from ...board import Board, plain_reader
 from ...core.batch import Batch
+from ...core.grids import Grids, Shape
+from ...core.numpy_grids import to_array
 from ...errors import BoardError, quote
+from ...kernels import Kernel
+from ..fields import FieldParser
 from ..options import ReadOptions
-from ..tables.fields import FieldParser
 from .columns import Column, ListColumn, read_column
 
 BLOCK = 1 << 16  # values of a column
@@ -33,7 +36,7 @@ def as_collection(boards: Any, label: str) -> Any:
 def as_numeric(boards: Any) -> NDArray[Any] | None:
     """Convert boards to a numeric array. Return None for a path, or for a column of strings or other objects."""
     is_list = isinstance(boards, list | tuple)
-    if isinstance(boards, os.PathLike) or (is_list and (not boards or isinstance(boards[0], str | bytes | Board))):
+    if isinstance(boards, os.PathLike) or (is_list and (not boards or _starts_with_text(boards))):
         return None
     if _as_arrow(boards) is not None:
         return None
@@ -45,28 +48,46 @@ def as_numeric(boards: Any) -> NDArray[Any] | None:
     return array if array.dtype.kind in "biuf" or holds_integers else None
 
 
+def _starts_with_text(boards: Sequence[Any]) -> bool:
+    """Whether the first board is text, a Board, or rows of text."""
+    if isinstance(boards[0], list | tuple) and boards[0]:
+        return isinstance(boards[0][0], str)
+    return isinstance(boards[0], str | bytes | Board)
+
+
+def from_nested_lists(boards: Any, kernel: Kernel, states: int) -> NDArray[Any] | None:
+    """Convert a list of grids of numbers to an array, several times as fast as NumPy. Return None for other values."""
+    if not isinstance(boards, list | tuple) or not boards or not isinstance(boards[0], list | tuple):
+        return None
+    if (first := plain_reader(kernel, (), states, None).read(boards[0])) is None:
+        return None
+    size = first[0]
+    packed = plain_reader(kernel, (), states, size).read_many(boards)
+    return to_array(Grids.of(Shape(size, states), packed), size) if len(packed) == len(boards) else None
+
+
 def read_memory(boards: Any, options: ReadOptions) -> Iterator[Batch]:
     """Yield the boards of a column. A board's index serves as its line."""
     fields, start = FieldParser(options), 0
-    for column in _columns(boards, options):
+    for column in _columns(boards, fields):
         yield from (item for item in read_column(column, start, fields, options) if isinstance(item, Batch))
         start += len(column)
 
 
-def _columns(boards: Any, options: ReadOptions) -> Iterator[Column]:
+def _columns(boards: Any, fields: FieldParser) -> Iterator[Column]:
     if (arrow := _as_arrow(boards)) is not None:
         from .arrow_columns import ArrowColumn
 
         for chunk in arrow.chunks:
             for start in range(0, len(chunk), BLOCK):
-                yield ArrowColumn(chunk.slice(start, BLOCK), options)
+                yield ArrowColumn(chunk.slice(start, BLOCK), fields)
         return
     values = boards if isinstance(boards, list | tuple) else np.asarray(boards)
     if hasattr(boards, "columns") and np.ndim(values) == 2 and np.shape(values)[1] == 1:  # a frame of one column
         values = np.ravel(values)
     for start in range(0, len(values), BLOCK):
         part = values[start : start + BLOCK]
-        yield ListColumn(part.tolist() if isinstance(part, np.ndarray) else part, options.kernel)
+        yield ListColumn(part.tolist() if isinstance(part, np.ndarray) else part, fields)
 
 
 def _as_arrow(boards: Any) -> Any:

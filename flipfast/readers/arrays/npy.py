@@ -19,9 +19,9 @@ from ...core.numpy_grids import Packer, size_of_array
 from ...core.puzzle import Puzzle, puzzle_of
 from ...errors import BoardError, LimitError, OptionError, quote
 from ...files.source import Source
+from ..fields import FIRST_NUMBERS, FieldParser, required_index
 from ..options import ReadOptions
 from ..records import Item
-from ..tables.fields import FIRST_NUMBERS, FieldParser, required_index
 from .columns import Column, ListColumn, read_column
 
 BLOCK = 1 << 22  # bytes
@@ -50,7 +50,7 @@ class ArrayColumn(Column):
         place, cause = self._packer.fault(self._array[n:])
         raise BoardError(f"{cause}, at {list(place)}" if place else cause)
 
-    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle, symbols: str | None) -> Grids | None:
+    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle) -> Grids | None:
         return self._packer.pack(self._array[start:stop])
 
 
@@ -62,10 +62,10 @@ def read_npy(source: Source, options: ReadOptions) -> Iterator[Item]:
         column: Column
         if block.dtype.kind in "SU":
             texts = np.char.decode(block, "utf-8", "surrogateescape") if block.dtype.kind == "S" else block
-            column = ListColumn(texts.tolist(), options.kernel)
+            column = ListColumn(texts.tolist(), fields)
         else:
             size = size_of_array(block.shape, options.game.size, "an array", options.game)
-            packer = packer or Packer(puzzle_of(options.game, size).shape, options.kernel)
+            packer = packer or Packer(puzzle_of(options.game, size, 0).shape, options.kernel)
             column = ArrayColumn(block, packer)
             if row == 1 and block.ndim == 1:
                 fields.note_numbers(block[:FIRST_NUMBERS].tolist())

@@ -25,6 +25,7 @@ def _own_csv_module() -> Any:
 
 
 _csv = _own_csv_module()
+CsvError = _csv.Error
 
 
 class CsvRow(NamedTuple):
@@ -42,7 +43,7 @@ class CsvRows:
         self._stream, self._delimiter = stream, delimiter
         self._lines: list[bytes] = []
         self._length = 0
-        self._reader = _reader(iter(self._next_line, None), delimiter, strict=True)
+        self._reader = csv_reader(iter(self._next_line, None), delimiter, strict=True)
 
     def next_row(self, strict: bool = True) -> CsvRow | None:
         """Read a row, or return None at the end.
@@ -51,10 +52,10 @@ class CsvRows:
         file.
         """
         self._lines, self._length, line = [], 0, self._stream.lines + 1
-        reader = self._reader if strict else _reader(iter(self._next_line, None), self._delimiter)
+        reader = self._reader if strict else csv_reader(iter(self._next_line, None), self._delimiter)
         try:
             fields = next(reader, None)
-        except _csv.Error as error:
+        except CsvError as error:
             raise BoardError(f"this row is not valid CSV ({error}): is a quote stray or missing?", line=line) from None
         except FlipfastError as error:
             raise error.at(None, line) from None
@@ -73,12 +74,12 @@ class CsvRows:
         return line.decode("utf-8", "surrogateescape").removeprefix("\ufeff")  # files that were joined have more marks
 
 
-def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
+def csv_reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
     return _csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def split(text: str, delimiter: str) -> list[str]:
-    fields: list[str] = next(_reader(text.splitlines(keepends=True) if '"' in text else [text], delimiter), [])
+    fields: list[str] = next(csv_reader(text.splitlines(keepends=True) if '"' in text else [text], delimiter), [])
     return fields
 
 

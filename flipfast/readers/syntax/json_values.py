@@ -1,9 +1,11 @@
 """Parses JSON with the `json` module, and finds where each member of an object is in the bytes."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -14,6 +16,7 @@ from ..options import ReadOptions
 
 MAX_DIGITS = 99
 STRING = r'"(?:[^"\\]++|\\.)*+"'
+_NOT_MARKS = bytes(range(256)).translate(None, b'[]{}"')
 _TOKEN = re.compile(rf'{STRING}|[\[\]{{}}:,]|[^\s\[\]{{}}:,"]++'.encode(), re.DOTALL)
 
 
@@ -66,6 +69,41 @@ def _integer(text: str) -> int | Number | LongInteger:
 
 
 decoder = json.JSONDecoder(object_pairs_hook=Object, parse_int=_integer, parse_float=Number, parse_constant=Number)
+
+
+def block_decoder(text: str) -> json.JSONDecoder:
+    """Make a faster decoder for a text. It gives an object as a tuple of pairs, and drops the spelling of a float."""
+    has_minus_zero = re.search(r"-0(?![0-9.eE])", text)
+    return json.JSONDecoder(object_pairs_hook=tuple, parse_int=_integer if has_minus_zero else int)
+
+
+def decode_lines(lines: list[str]) -> tuple[list[Any], str]:
+    """Decode some first lines, each of which holds one value. Return the values, and a text that holds them.
+
+    One call of the decoder is far quicker than one for each line. A random number goes between the lines. If it comes
+    back as every second item, no value has spanned two lines or shared one.
+    """
+    divider = int.from_bytes(os.urandom(7))
+    while lines:
+        text = f",{divider},".join(lines)
+        with suppress(ValueError, RecursionError):
+            items = block_decoder(text).decode(f"[{text}]")
+            if len(items) == 2 * len(lines) - 1 and items[1::2].count(divider) == len(lines) - 1:
+                return items[::2], text
+        lines = lines[: len(lines) // 2]
+    return [], ""
+
+
+def is_shallow(valid_json: str) -> bool:
+    """Whether values are nested within the limit. On many small values, this is far quicker than `check_nesting`."""
+    unescaped = valid_json.encode(errors="surrogateescape")
+    if b"\\" in unescaped:  # The search for one byte is many times as fast as these.
+        unescaped = unescaped.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = unescaped.translate(bytes.maketrans(b"{}", b"[]"), _NOT_MARKS).replace(b'""', b"")
+    brackets = b"".join(marks.split(b'"')[::2])  # Those inside strings are left out.
+    for _ in range(MAX_NESTING):  # Each pass removes the innermost level.
+        brackets = brackets.replace(b"[]", b"")
+    return not brackets
 
 
 def check_nesting(text: str, line: int, start: int = 0) -> None:

@@ -3,35 +3,37 @@
 from collections.abc import Iterator
 
 from ...core.batch import TableFormat, Verbatim
+from ...errors import BoardError
 from ...files.stream import Stream
+from ..detect import Kind, Table
 from ..options import ReadOptions
 from ..records import Item, RecordLoop
 from ..text.counts import check_count
-from ..text.cursor import Count
-from ..text.preamble import Kind, Preamble
+from ..text.preamble import Preamble
+from ..text.titles import code_hint
 from .rows import TableParser
 
-FORMATS = {Kind.CSV: "csv", Kind.JSON_LINES: "jsonl", Kind.JSON: "json"}
 
-
-def read_table(stream: Stream, preamble: Preamble, options: ReadOptions) -> Iterator[Item]:
+def read_table(stream: Stream, preamble: Preamble, table: Table, options: ReadOptions) -> Iterator[Item]:
     preamble.note_titles(stream.source.name, options)
     if options.set_fields:
-        yield Verbatim(
-            TableFormat("tsv" if preamble.delimiter == "\t" else FORMATS[preamble.kind], stream.source.encoding)
-        )
-    records = table_parser(stream, preamble, options)
-    yield from RecordLoop(records).items()
+        yield Verbatim(TableFormat("tsv" if table.delimiter == "\t" else table.kind.value, stream.source.encoding))
+    records = table_parser(stream, table, options)
+    try:
+        yield from RecordLoop(records).items()
+    except BoardError as error:
+        error.cause += code_hint(preamble.title)
+        raise
     records.fields.note_at_the_end()
-    check_count(Count(preamble.count_line) if preamble.count_line else None, records.boards)
+    check_count(preamble.count_line.as_count() if preamble.count_line else None, records.boards)
 
 
-def table_parser(stream: Stream, preamble: Preamble, options: ReadOptions) -> TableParser:
-    if preamble.kind is Kind.CSV:
+def table_parser(stream: Stream, table: Table, options: ReadOptions) -> TableParser:
+    if table.kind is Kind.CSV:
         from .csv import CsvParser
 
-        return CsvParser(stream, options, preamble.delimiter)
-    if preamble.kind is Kind.JSON_LINES:
+        return CsvParser(stream, options, table.delimiter)
+    if table.kind is Kind.JSON_LINES:
         from .json_lines import JsonLines
 
         return JsonLines(stream, options)

@@ -9,29 +9,31 @@ from ...core.texts import Slot
 from ...errors import BoardError, quote
 from ...files.stream import Stream
 from ...kernels.contract import JSON_SCALAR, JSON_STRING, JSON_VALUE, Step
+from ..batches import ParsedRecord
+from ..fields import FIRST_NUMBERS, Columns, Packed
 from ..layout import MAX_RECORD, PRINTABLE, Capture, Gap, Layout, capture
 from ..options import ReadOptions
-from ..records import ParsedRecord
-from ..syntax.json_values import Leaf, LongInteger, Member, Number, Object, members_of, parse
+from ..syntax.json_values import Leaf, LongInteger, Member, Number, Object, decode_lines, is_shallow, members_of, parse
 from ..text.cursor import BLANK, has_comment_mark
-from .fields import FIRST_NUMBERS, Columns, Packed
-from .rows import Edit, TableParser, claim_text, name_text
+from .blocks import Block, BlockParser, LineBlock
+from .rows import Edit, claim_text, name_text
 
 BY_COLUMNS = 'if this is a table from pandas, save it with to_json(orient="records")'
+MAX_KEY_LISTS = 1024  # whose columns are remembered
 _STRING = Step(JSON_STRING, PRINTABLE.translate(None, b'"\\'))
 _SCALAR = Step(JSON_SCALAR)
 _VALUE = Step(JSON_VALUE, _STRING.text)
 
 
-class JsonParser(TableParser):
+class JsonParser(BlockParser):
     """Turns JSON objects into records."""
 
     is_json = True
 
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         super().__init__(stream, options)
-        self._keys: tuple[str, ...] | None = None  # of the last object, whose columns these are
-        self.columns: Columns
+        self._known_keys: dict[tuple[str, ...], Columns] = {}
+        self.columns: Columns  # of the last object
 
     def state(self) -> object:
         return self.fields.known
@@ -48,8 +50,7 @@ class JsonParser(TableParser):
         try:
             if not isinstance(item, Object):
                 raise BoardError(f"expected a JSON object, found {quote(item)}")
-            if item.keys != self._keys:
-                self.columns, self._keys = self._columns_of(item), item.keys
+            self.columns = self._known_keys.get(item.keys) or self._columns_of(item)
             if isinstance(item.values[self.columns.board], Object):
                 raise BoardError(f"the board's field holds an object: {BY_COLUMNS}")
             if self.columns.name is not None and _are_columns(
@@ -62,17 +63,35 @@ class JsonParser(TableParser):
         if self.options.set_fields:
             raw = self.stream.data[start - self.stream.start : end - self.stream.start]
             row = self.cut(start, end, self.edits(members_of(raw)))
-        return self.entry(self._with_packed_board(item.values), self.columns, line, row)
+        return self.entry(self._packed_if_number(item.values[self.columns.board]), item.values, self.columns, line, row)
 
-    def _with_packed_board(self, values: tuple[Any, ...]) -> tuple[Any, ...]:
-        """Mark a number in the board's field as a packed board."""
-        at = self.columns.board
-        number = values[at].value() if isinstance(values[at], LongInteger) else values[at]
+    def fill_block(self, block: Block, items: list[Any], text: str) -> Block:
+        """Add the objects that were decoded from `text`, up to one that has new keys or needs its exact spelling."""
+        for item in items if is_shallow(text) else ():
+            keys = tuple(dict(item)) if type(item) is tuple else ()
+            if (columns := self._known_keys.get(keys)) is None or len(keys) < len(item):  # A key may be repeated.
+                break
+            board, name = item[columns.board][1], "" if columns.name is None else item[columns.name][1]
+            if type(board) is tuple or (type(name) is not str and isinstance(name, (float, list, tuple))):
+                break
+            if columns.claim is not None:
+                if not isinstance(claim := item[columns.claim][1], str) and "(" in repr(claim):  # It holds an object.
+                    break
+                block.claims.append(claim)
+            block.boards.append(board)
+            block.names.append(name)
+        return block
+
+    def _packed_if_number(self, value: Any) -> Any:
+        """Mark a number in an object's field as a packed board."""
+        number = value.value() if isinstance(value, LongInteger) else value
         if not isinstance(number, int | float) or isinstance(number, bool):
-            return values
+            return value
         if len(self.fields.first_numbers) < FIRST_NUMBERS:
             self.fields.first_numbers.append(number)
-        return *values[:at], Packed(number), *values[at + 1 :]
+        else:
+            self.may_pack_integers = True
+        return Packed(number)
 
     def edits(self, members: list[Member]) -> list[Edit]:
         """List the edits for --set, in the order of the members. A new member is added after the last."""
@@ -86,8 +105,10 @@ class JsonParser(TableParser):
         return sorted(replaced) + added
 
     def _columns_of(self, item: Object) -> Columns:
+        if len(self._known_keys) >= MAX_KEY_LISTS:
+            self._known_keys.clear()
         try:
-            return self.fields.columns(item.keys, rules_may_lack=True)
+            return self._known_keys.setdefault(item.keys, self.fields.columns(item.keys, rules_may_lack=True))
         except BoardError as error:
             if item.values and all(isinstance(value, Object) for value in item.values):
                 error.cause += f"; {BY_COLUMNS}"
@@ -100,8 +121,7 @@ class JsonLines(JsonParser):
     def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
         stream, self.last = self.stream, None
         while (text := self._next_line()) is not None:
-            body = text.lstrip(BLANK)
-            if not body or has_comment_mark(body):
+            if _is_skipped(text):
                 continue
             try:
                 item = parse(text.removeprefix("\ufeff"), stream.lines)
@@ -109,6 +129,13 @@ class JsonLines(JsonParser):
                 return self.damaged(self.merged(error) if "}{" in text else error, stream.lines)
             return self.record(item, stream.lines, stream.line_start, stream.offset)
         return self.rest()
+
+    def split_block(self, size: int) -> Block:
+        block = LineBlock(self.stream, size)
+        lines = block.lines
+        rows = [n for n, line in enumerate(lines) if line[0] == "{" or not _is_skipped(line.rstrip("\r\n"))]
+        block.lines_above += [*rows, len(lines)]
+        return self.fill_block(block, *decode_lines([lines[n] for n in rows]))
 
     def layouts(self) -> Iterator[Layout]:
         raw, columns = self.stream.since(self.stream.line_start), self.columns
@@ -147,6 +174,11 @@ class JsonLines(JsonParser):
             is_list_of_cells = board.startswith(b"[") and not board.translate(None, b"[], \t01.")
             return "01" if is_list_of_cells else None
         return None if b"\\u" in board else self.settled_symbols()
+
+
+def _is_skipped(line: str) -> bool:
+    body = line.lstrip(BLANK)
+    return not body or has_comment_mark(body)
 
 
 def _are_columns(names: Any, boards: Any) -> bool:

@@ -10,10 +10,11 @@ from ...errors import BoardError, FlipfastError
 from ...files.stream import Stream
 from ...packing import pack_rows
 from ...parsing.symbols import alphabet
+from ..batches import ParsedRecord, Row, rows_of
+from ..fields import Columns, FieldParser
 from ..layout import AFTER, BEFORE, MAX_RECORD, Capture, Layout, LayoutSpec, Point, cells_in, compile_layout
 from ..options import ReadOptions
-from ..records import JOINED, LATER_SHIFTED, ParsedRecord, RecordParser, Row, check_name, rows_of
-from .fields import Columns, FieldParser
+from ..records import JOINED, LATER_SHIFTED, RecordParser, check_name
 
 Span = tuple[int, int]
 
@@ -30,27 +31,31 @@ class TableParser(RecordParser):
     """The base of the parsers for CSV and JSON."""
 
     is_json = False
+    long_match = 1 << 13
     null_line = 0  # The first blank line in a table of one column. It is skipped, but it may stand for a null.
 
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         self.stream, self.options = stream, options
         self.fields = FieldParser(options, stream.source.name)
         self.last: ParsedRecord | None = None  # the record just read, if a layout may be made of it
+        self.last_value: Any = None  # the value in its board's field
 
-    def entry(self, values: Sequence[Any], columns: Columns, line: int, row: Row | None) -> ParsedRecord | Damaged:
+    def entry(
+        self, value: Any, values: Sequence[Any], columns: Columns, line: int, row: Row | None
+    ) -> ParsedRecord | Damaged:
+        """Make a record from the `value` of a row's board, and the `values` of all its fields."""
         name = None
         try:
             if columns.name is not None:
                 name = check_name(self.name_of(values[columns.name]))
-            puzzle, board = self.fields.board(
-                values[columns.board], {rule: values[at] for rule, at in columns.rules.items()}
-            )
+            rules = {rule: values[at] for rule, at in columns.rules.items()}
+            puzzle, board = self.fields.board(value, rules)
         except BoardError as error:
             return self.damaged(error, line, name, row)
         except FlipfastError as error:
             raise error.at(None, line) from None
         claim = None if columns.claim is None else claim_text(values[columns.claim])
-        self.last = ParsedRecord(puzzle, board, line, name, claim, row)
+        self.last, self.last_value = ParsedRecord(puzzle, board, line, name, claim, row), value
         return self.last
 
     @staticmethod
@@ -97,10 +102,9 @@ class TableParser(RecordParser):
 
     def settled_symbols(self) -> str | None:
         """Return the symbols that every later board in text must use, or None if they are not certain."""
-        alphabets = self.fields.known.alphabets
         if self.last and self.last.puzzle.game != self.options.game:  # each such row chooses its own
             return self.options.symbols or "01"
-        return alphabets[0] if len(alphabets) == 1 else None
+        return self.fields.symbols
 
     def compiled(self, spec: LayoutSpec) -> Iterator[Layout]:
         if layout := compile_layout(spec, self.state(), self.options.kernel):

@@ -10,7 +10,7 @@ from ...errors import BoardError, FlipfastError, quote
 from ..options import ReadOptions
 from ..records import Item, RecordLoop
 from .counts import check_count
-from .cursor import Count, Cursor, Line
+from .cursor import Cursor, Line
 from .grammar import Grammar
 from .preamble import NO_COUNT, Preamble
 
@@ -29,7 +29,8 @@ def read_text(cursor: Cursor, preamble: Preamble, options: ReadOptions) -> Itera
         cause = f"found no table with the field {quote(options.board_field)}"
         raise BoardError(cause + _hint(preamble, first, options), line=first.number)
 
-    cursor.last_count = Count(count) if count else None
+    if count:
+        cursor.note_count(count.as_count())
     lone_sizes = count is not None or options.count_line == "no"
     grammar = Grammar(cursor, options, lone_sizes, short_board_hint)
     is_first = True
@@ -42,10 +43,14 @@ def read_text(cursor: Cursor, preamble: Preamble, options: ReadOptions) -> Itera
     except FlipfastError as error:
         if is_first:
             error.cause += _hint(preamble, first, options)
-        if count and cursor.fits(first, (0, Count(count).promised)):  # it may have been the size of the first board
+        if count and cursor.fits(first, (0, count.as_count().promised)):  # it may have been the size of the first board
             error.cause += f"; line {count.number} was read as a count: {NO_COUNT}"
         raise
-    check_count(cursor.last_count, grammar.boards)
+    side = count.as_count().promised if count and options.count_line == "auto" else 0
+    if count and side > 1 and grammar.boards == 1 and not cursor.known.stated and cursor.known.first == (side, side):
+        options.note(f"{cursor.stream.source.name}:{count.number}: read {side} as the size of the only board")
+    else:
+        check_count(cursor.last_count, grammar.boards)
     if preamble.title and not count and not grammar.boards:
         raise BoardError(f"found text, but no board{_hint(preamble, None, options)}", line=preamble.title.number)
 

@@ -14,8 +14,8 @@ def check_count(count: Count | None, boards: int) -> None:
         return
     cause = f"this count line promises {plural(count.promised, 'board')}, but the file has {found}"
     if count.before:
-        raise BoardError(f"{cause} below it; {AS_NAMES}", line=count.line.number)
-    raise BoardError(f"{cause}; {SHIFTED}; {NO_COUNT}", line=count.line.number)
+        raise BoardError(f"{cause} below it; {AS_NAMES}", line=count.line)
+    raise BoardError(f"{cause}; {SHIFTED}; {NO_COUNT}", line=count.line)
 
 
 def is_next_count(line: Line, cursor: Cursor, boards: int) -> bool:
@@ -30,7 +30,7 @@ def number_hint(line: Line, cursor: Cursor, boards: int) -> str:
         return ""
     if (count := cursor.last_count) is None or (found := boards - count.before) > count.promised:
         return f"; {AS_NAMES}"
-    promise = f"line {count.line.number} promises {plural(count.promised, 'board')}, and has had {found}"
+    promise = f"line {count.line} promises {plural(count.promised, 'board')}, and has had {found}"
     return f"; if this is a count, it comes too early: {promise}; {AS_NAMES}"
 
 

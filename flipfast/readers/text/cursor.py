@@ -1,6 +1,8 @@
 """Supplies the grammar with lines, skipping blank lines and comments. All the grammar's state is kept here."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ...errors import BoardError, LimitError
@@ -11,14 +13,19 @@ from ...parsing.symbols import DELIMITERS, PADDING, PAIRS, Alphabets
 from ..options import ReadOptions
 from ..sizes import FileState
 
+MAX_TITLE = 1 << 20  # characters, in a header too
 BLANK = PADDING + "\f\x1a"  # with a page break, and the end-of-file mark of DOS editors
 _TO_SPACES = dict.fromkeys(map(ord, PADDING), " ")
 # Spaced cells that are each `#` or one other sign, which a drawing might use for off.
 _DRAWN_ROW = r"(?=[^.\-_oO]*+([.\-_oO])?)(?:(?:#|\1)(?:[ \t,;/|]++|$)){2,}+"
 
-# How a machine starts, and a game ID, with room for a typo. `[Level pack] (easy)` and `4x4:easy,hard` stay titles.
-_MACHINE = r"\s*\[(?=[^\]]?[.#])[.#]*+[^\]]?[.#]*\]\s*[({]\s*[-0-9)]"
-_GAME_ID = r"\s*[0-9]+x[0-9]+[a-z]?:(?:[0-9a-fA-F]*+\w?[0-9a-fA-F]*,\w*|[0-9a-fA-F]{5,})\s*$"
+
+class Count(NamedTuple):
+    """What a count line promises, its number, and how many boards came before it."""
+
+    promised: int
+    line: int
+    before: int
 
 
 class Line(NamedTuple):
@@ -58,21 +65,13 @@ class Line(NamedTuple):
         is_plain = all(word.isascii() and word.isdigit() and (word == "0" or word[0] != "0") for word in words)
         return words if len(words) == count and is_plain else []
 
+    def as_count(self, boards_before: int = 0) -> Count:
+        return Count(int(self.words()[0]), self.number, boards_before)
+
     def size(self, sides: int = 2) -> Size | None:
         """Read the line as a size: `R C`, or `N` if `sides` is 1. Return None if it has another form."""
         words = self.numbers(sides) if len(self.text) < 1000 else []
         return (int(words[0]), int(words[-1])) if words and "0" not in words else None
-
-
-class Count(NamedTuple):
-    """A count line, and how many boards came before it."""
-
-    line: Line
-    before: int = 0
-
-    @property
-    def promised(self) -> int:
-        return int(self.line.numbers(1)[0])
 
 
 class State(NamedTuple):
@@ -103,7 +102,7 @@ class Cursor:
         self.after_blank = False  # whether a blank line has come since the last line that was returned
         self.ahead: list[Line] = []  # lines that were read and put back; the next one is last
         self.last_count: Count | None = None
-        self._empty_row = 0  # for the next Line. Such rows matter only up to the end of the first board.
+        self._empty_row = 0  # for the next Line
         self._doubtful_comment: Line | None = None  # a comment that may be a row drawn with `#`
 
     def state(self) -> State:
@@ -118,8 +117,35 @@ class Cursor:
         self.known, self.on_one_line, self.after_blank, ahead, self._doubtful_comment, self.last_count = mark.state
         self.ahead, self._empty_row = list(ahead), 0
 
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Undo whatever is read in the block."""
+        mark, hold = self.mark(), self.stream.hold
+        self.stream.hold = self.stream.offset if hold is None else hold
+        try:
+            yield
+        finally:
+            self.rewind(mark)
+            self.stream.hold = hold
+
+    def note_count(self, count: Count) -> None:
+        self.last_count = count
+
+    def note_size_line(self, line: Line, size: Size) -> None:
+        self.known = self.known._replace(stated=size, size_line_numbers=len(line.words()))
+
+    def note_symbols(self, parsed: Parsed) -> None:
+        self.known = self.known.after(parsed.alphabets)
+
+    def note_board_start(self, is_whole: bool) -> None:
+        self.on_one_line = is_whole
+
+    def note_board(self, size: Size) -> None:
+        self.known = self.known.after(self.known.alphabets, size)
+
     def next_position(self) -> Position | None:
         """Return where the next line starts, even if it was put back, or None if a kernel cannot read on from there."""
+        self.stream.skip_half_crlf()  # The scanner may have stopped at the CR.
         position = self.ahead[-1].position if self.ahead else self.stream.position
         return None if self._doubtful_comment or position.offset < self.stream.start else position
 
@@ -140,7 +166,7 @@ class Cursor:
             line = Line(text.removeprefix("\ufeff"), stream.lines, stream.line_start, self.after_blank, self._empty_row)
             if not (body := text.lstrip(BLANK)):
                 self.after_blank = True
-                if not self.known.first and line.has_fields():
+                if line.has_fields():
                     self._empty_row = self._empty_row or line.number
             elif body[0] != "#" or not self._is_comment(line, body):
                 if self._doubtful_comment:
@@ -221,13 +247,6 @@ class Cursor:
                 "if not, add a word to the comment",
                 line=doubt.number,
             )
-
-
-def has_own_rules(text: str) -> bool:
-    """Whether a line looks like a machine or a game ID, even a damaged one. own_rules.py parses those."""
-    if "(" in text or "{" in text:
-        return bool(re.match(_MACHINE, text))
-    return ":" in text and bool(re.match(_GAME_ID, text))
 
 
 def has_comment_mark(body: str) -> bool:

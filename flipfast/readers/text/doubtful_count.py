@@ -8,7 +8,7 @@ from ...files.source import Input, Source
 from ...files.stream import Stream
 from ..options import ReadOptions
 from ..records import RecordLoop
-from .cursor import Count, Cursor, Line
+from .cursor import Cursor, Line
 from .grammar import Grammar
 from .preamble import warn_if_waiting
 
@@ -17,7 +17,7 @@ LOOK_AHEAD = 1 << 20
 
 def is_count_line(count: Line, cursor: Cursor, options: ReadOptions) -> bool:
     """Decide whether a line that could also be cells is a count: it is if exactly that many boards follow."""
-    stream, promised = cursor.stream, Count(count).promised
+    stream, promised = cursor.stream, count.as_count().promised
     if promised * len(str(promised)) > LOOK_AHEAD:  # each board has at least as many cells as the line
         return False
     _look_ahead(count, stream, options)

@@ -1,20 +1,22 @@
 """The grammar of text files: parses the next board from lines. The scanner only repeats what this has accepted."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ...core.batch import Batch, Damaged
 from ...core.puzzle import puzzle_of
 from ...errors import BoardError, FlipfastError, LostRowError, UnclearSizeError, plural
 from ...game import check_size
 from ...packing import HOLE, Size, pack_rows, size_text
-from ...parsing.boards import SIZE_FLAG, Form, check_blank_edges, parse_line
+from ...parsing.boards import SIZE_FLAG, Form, check_blank_edges, has_own_rules, parse_line
 from ...parsing.symbols import fitting
+from ..batches import ParsedRecord
 from ..layout import Layout, compile_layout
 from ..options import ReadOptions
-from ..records import LATER_SHIFTED, ParsedRecord, RecordParser, check_name
+from ..records import LATER_SHIFTED, RecordParser, check_name
 from .counts import SHIFTED, is_next_count, number_hint
-from .cursor import Count, Cursor, Line, Mark, State, has_own_rules
-from .layouts import layout_specs
+from .cursor import Cursor, Line, Mark, State
+from .tidy import layout_specs
 
 ABSURD_SIDE = 10**6  # A line `R C` with a larger number is not a damaged row, so it is refused as a size.
 
@@ -22,7 +24,7 @@ ABSURD_SIDE = 10**6  # A line `R C` with a larger number is not a damaged row, s
 class Draft:
     """A record that is being read. It is `repeatable` if the same bytes with other cells would be read the same way."""
 
-    __slots__ = ("error", "first", "name", "name_line", "repeatable", "rows")
+    __slots__ = ("error", "first", "lacks_rows", "name", "name_line", "repeatable", "rows")
 
     def __init__(self, first: Line) -> None:
         self.first = first  # the line on which its board starts, once that is known
@@ -30,6 +32,7 @@ class Draft:
         self.name: str | None = None
         self.name_line: Line | None = None
         self.error: BoardError | None = None
+        self.lacks_rows = False
         self.repeatable = True
 
 
@@ -40,9 +43,11 @@ class Grammar(RecordParser):
     too few rows.
     """
 
+    long_match = 1 << 18
+
     def __init__(self, cursor: Cursor, options: ReadOptions, lone_sizes: bool, hint: str = "") -> None:
         self.stream, self._cursor, self._options = cursor.stream, cursor, options
-        self._lone_sizes, self._hint, self._keep_going = lone_sizes, hint, options.keep_going
+        self._lone_sizes, self._hint, self._looks_for_spare_rows = lone_sizes, hint, options.keep_going
         self._before = cursor.mark()
         self.draft: Draft | None = None  # of the last record
         self._entry: ParsedRecord | None = None
@@ -74,14 +79,15 @@ class Grammar(RecordParser):
     def read_untidy(self, stop: int) -> Iterator[Batch]:
         from .untidy import read_untidy
 
-        return read_untidy(self._cursor, self._options, stop)
+        example = self.draft.first.text if self.draft else ""
+        return read_untidy(self._cursor, self._options, example, self.boards, stop)
 
     def next_record(self) -> ParsedRecord | Damaged | None:
         """Parse the next board. Damage raises an error, or under --keep-going returns a Damaged record."""
         cursor, names = self._cursor, self._options.names
         line = cursor.take()
         while line and is_next_count(line, cursor, self.boards) and not self._continues_lone_sizes(line):
-            cursor.last_count = Count(line, self.boards)
+            cursor.note_count(line.as_count(self.boards))
             line = cursor.take()
         if line is None or cursor.is_end_mark(line) or (names and cursor.is_closing_end(line)):
             return None
@@ -108,8 +114,9 @@ class Grammar(RecordParser):
     def _damage(self, draft: Draft, error: BoardError, line: Line) -> None:
         """Raise an error, or under --keep-going keep the record's first error."""
         error.at(None, line.number)
-        if not self._keep_going:
+        if not self._options.keep_going:
             raise error
+        draft.lacks_rows |= isinstance(error, LostRowError)
         draft.error = draft.error or error
 
     def _past_size_line(self, line: Line, draft: Draft, before_name: bool) -> Line | None:
@@ -119,7 +126,7 @@ class Grammar(RecordParser):
         if size is None:
             return line
         check_size(game, size)
-        cursor.known = cursor.known._replace(stated=size, size_line_numbers=len(line.words()))
+        cursor.note_size_line(line, size)
         below = cursor.take()
         if below is None:
             self._damage(draft, BoardError(f"no {size_text(size)} board follows this size line"), line)
@@ -211,7 +218,7 @@ class Grammar(RecordParser):
         except BoardError as error:
             self._damage(draft, error, line)
             return None
-        self._cursor.on_one_line = True
+        self._cursor.note_board_start(is_whole=True)
         return ParsedRecord(puzzle, board, line.number, draft.name)
 
     def _read_board(self, line: Line, draft: Draft) -> ParsedRecord | None:
@@ -225,8 +232,8 @@ class Grammar(RecordParser):
         except BoardError as error:
             self._pass_damaged_board(line, draft, error)
             return None
-        cursor.known = known.after(parsed.alphabets)
-        cursor.on_one_line = parsed.fills(size)
+        cursor.note_symbols(parsed)
+        cursor.note_board_start(is_whole=parsed.fills(size))
         rows = list(parsed.rows)
         if not cursor.on_one_line:
             self._read_rows(rows, size, draft)
@@ -234,7 +241,7 @@ class Grammar(RecordParser):
             return None
         if not known.first and not any("0" in row for row in rows):
             self._check_blanks_as_cells(rows, draft.rows, has_size=bool(known.size))
-        cursor.known = cursor.known.after(cursor.known.alphabets, size)
+        cursor.note_board(size)
         board, holes = pack_rows(rows, known.game.states)
         return ParsedRecord(puzzle_of(known.game, size, holes), board, line.number, draft.name)
 
@@ -293,7 +300,7 @@ class Grammar(RecordParser):
         try:
             parsed = parse_line(line.text, cursor.known.alphabets)
             if parsed.form is Form.FLAT and len(parsed.rows[0]) == size[1]:
-                cursor.known = cursor.known.after(parsed.alphabets)
+                cursor.note_symbols(parsed)
                 return parsed.rows[0]
             if parsed.fills(size):
                 return None
@@ -320,28 +327,27 @@ class Grammar(RecordParser):
             self._damage(draft, self._cut_short(at, size, "a blank line comes"), lines[at - 1])
             cursor.put_back(lines[at:])
             del lines[at:]
-        elif self._keep_going:
+        elif self._looks_for_spare_rows:
             from .recovery import count_spare_rows
 
             spare = count_spare_rows(lines[0], height, cursor, self._options.names)
-            if spare and not self._next_record_is_valid(size):
-                del cursor.ahead[-spare:]
+            if spare and self._next_board_lacks_rows(size):
+                for _ in range(spare):
+                    cursor.take()
                 self._damage(draft, BoardError(f"this board has {height + spare} rows, not {height}"), lines[0])
 
-    def _next_record_is_valid(self, size: Size) -> bool:
-        """Try the next record without --keep-going, and go back. So --keep-going never changes a valid file."""
-        cursor, mark = self._cursor, self._cursor.mark()
-        trial = Grammar(cursor, self._options, self._lone_sizes)
-        trial._keep_going = False
-        cursor.known, self.stream.hold = cursor.known.after(cursor.known.alphabets, size), self.stream.offset
-        try:
+    def _next_board_lacks_rows(self, size: Size) -> bool:
+        """Try the next record, and go back. If it has all its rows, even with a typo, they are not spare ones."""
+        trial = Grammar(self._cursor, self._options, self._lone_sizes)
+        trial._looks_for_spare_rows = False
+        with self._cursor.trial(), suppress(FlipfastError):
+            self._cursor.note_board(size)
             trial.next_record()
-        except FlipfastError:
+        if trial.draft is None:
             return False
-        finally:
-            cursor.rewind(mark)
-            self.stream.hold = None
-        return True
+        # The count line of a joined file may have been taken for one of its rows.
+        has_a_count = any(is_next_count(row, self._cursor, self.boards + 1) for row in trial.draft.rows)
+        return trial.draft.lacks_rows or has_a_count
 
     def _cut_short(self, rows: int, size: Size, what: str) -> BoardError:
         hint = self._hint if self._cursor.known.stated else f"{self._hint}; if the boards are not square, {SIZE_FLAG}"

@@ -2,10 +2,10 @@
 
 from ...errors import BoardError
 from ...packing import Size
-from ...parsing.boards import blank_decimals
-from ...parsing.symbols import MARKS, PADDING, alphabet, fitting
+from ...parsing.boards import blank_decimals, has_own_rules
+from ...parsing.symbols import DELIMITERS, MARKS, PADDING, alphabet, fitting
 from ..records import JOINED
-from .cursor import Cursor, Line, has_own_rules
+from .cursor import Cursor, Line
 
 MAX_EXAMINED = 1 << 20  # characters of damaged text, so that a huge line is refused quickly
 
@@ -14,17 +14,23 @@ def size_begun_by(line: Line, cursor: Cursor) -> Size | None:
     """Return the size of the board that starts with this damaged row, or None if the line is a whole board."""
     known, below = cursor.known, cursor.parsed(cursor.peek())
     size = known.size or (known.try_size(below) if below else None)
-    if size is None or size[0] == 1 or cursor.on_one_line or (below and below.fills(size) and not known.first):
+    if size is None or size[0] == 1 or (below and below.fills(size) and not known.first):
         return None
     text = [character for character in line.text[: 4 * size[0] * size[1]] if character not in PADDING]
     cells = max(sum(map(alphabet(each).characters.__contains__, text)) for each in known.alphabets)
+    has_row_below = below is not None and below.size == (1, size[1])
+    if cursor.on_one_line:  # Then it is a row only if it has just one typo.
+        return size if has_row_below and len(text) == size[1] == cells + 1 else None
     is_nearer_a_row_than_a_board = 2 * len(text) < size[1] * (size[0] + 1)
-    return size if len(text) == size[1] or (2 * cells >= len(text) and is_nearer_a_row_than_a_board) else None
+    has_a_rows_fields = has_row_below and 1 < size[1] == 1 + sum(map(line.text.count, DELIMITERS))
+    is_row = len(text) == size[1] or has_a_rows_fields or (2 * cells >= len(text) and is_nearer_a_row_than_a_board)
+    return size if is_row else None
 
 
 def is_size_line(line: Line, size: Size, cursor: Cursor) -> bool:
-    """Whether `R C` is a size. If it is in the file's symbols it may be a damaged row, so the next line must fit."""
-    if not fitting(line.text, cursor.known.alphabets):
+    """Whether `R C` is a size. If it may be a damaged row, the next line must fit."""
+    has_a_rows_width = cursor.known.size and cursor.known.size[1] == 2
+    if not (has_a_rows_width or fitting(line.text, cursor.known.alphabets)):
         return True
     return cursor.fits(cursor.peek(), size) or (not cursor.known.size and not cursor.parsed(line))
 

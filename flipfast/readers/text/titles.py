@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
+from itertools import islice
 
-from ...errors import quote
+from ...errors import FlipfastError, quote
 from ...packing import DIGITS, Size
-from ...parsing.boards import Form
-from ...parsing.symbols import DELIMITERS, MARKS, PADDING, Alphabets
-from .cursor import Line, has_own_rules
+from ...parsing.boards import Form, blank_decimals, has_own_rules
+from ...parsing.symbols import DELIMITERS, MARKS, PADDING, SIZE_WITH_X, Alphabets, fitting
+from .cursor import MAX_TITLE, Cursor, Line
 
 MOSTLY = 3 / 4
 MAX_EXAMINED = 10_000  # characters of a line
-_ONE_DIGIT = r"-?[0-9](?:\.[0-9]*)?(?:e[+-]?[0-9]+)?"
-_MISSING = r"(?:#?n/a|<na>|-?nan|na|null|none|-?inf)(?!\w)"
+MAX_LINES_TO_BOARD = 8  # A title is compared with a board that starts within so many lines.
+MANY_CELLS = 9  # Fewer cells on a line may well be a count, or part of a title.
 # What a spreadsheet leaves of a board: a number such as 1.1001E+15, or an error such as #VALUE!.
 _SPOILED = (
     r"(?i)(?:^|[,;\t])[ \"']*(?:[0-9]+(?:[.,][0-9]+)?e\+?[0-9]+|#(?:[a-z/0_]+[!?]|n/a)|err:[0-9]+)[ \"']*(?:$|[,;\t])"
@@ -22,12 +24,18 @@ _BROKEN_RULES = (
     r"^\s*(?:[0-9]+x[0-9]+[:;][0-9a-f]{4,}\b|\[?[.#]{2,}[\] ].*[0-9],[0-9])"
     r"|\b[0-9]++x[0-9]++:[0-9a-f]{4,}+,[0-9a-f]++\b|\[[.#]{2,}+\] *+\([0-9]"
 )
+_LABELLED_NUMBERS = r"\W*+(?:[^\W\d]++ [0-9]++(?: - [0-9]++)?\W*+)++"  # as in `World 1, stage 1`, or `Act 1 - 1`
 _CODE = r"""^\s*(?:<[?!/a-zA-Z]|#include|#define|import |def |//|/\*)|[{}]|\w\s*=\s*[\[({"']|\);"""
 
 
-def is_damaged_board(line: Line, alphabets: Alphabets, size: Size | None) -> bool:
+def is_damaged_board(line: Line, cursor: Cursor) -> bool:
     """Whether a line of words is too much like a board to be skipped as a title."""
-    if re.search(_BROKEN_RULES, line.text) or _has_high_digits(line, alphabets, size):
+    alphabets, size = cursor.known.alphabets, cursor.known.size
+    if (
+        re.search(_BROKEN_RULES, line.text)
+        or _has_high_digits(line, alphabets, size)
+        or _is_like_board_below(line, cursor)
+    ):
         return True
     return is_mostly_cells(line, alphabets) or is_spoiled(line.text) or _holds_a_board(line.text, alphabets, size)
 
@@ -53,20 +61,56 @@ def is_mostly_cells(line: Line, alphabets: Alphabets) -> bool:
     text = "".join(line.words()).replace(" ", "").lower()
     likely = [each.lower() for each in alphabets if each.isalnum() or "/" in text or not line.is_prose()]
     cells = max((sum(map(text.count, {*each, *"/|[]"})) for each in likely), default=0)
-    return cells >= max(MOSTLY * len(text), 3) or _has_mostly_cell_fields(line.text.lower(), likely)
+    return cells >= max(MOSTLY * len(text), 3)
 
 
-def _has_mostly_cell_fields(text: str, alphabets: list[str]) -> bool:
-    """Whether most fields are cells or rows, however long the others are. Any one digit counts, as does a `nan`."""
-    fields = re.findall(rf"{_MISSING}|[^{re.escape(MARKS)}]+", text[:MAX_EXAMINED])
-    digits = [field for field in fields if re.fullmatch(_ONE_DIGIT, field)]
-    if len(digits) > 2 and digits == sorted(set(digits)):  # They number the columns, as pandas does.
+def _is_like_board_below(line: Line, cursor: Cursor) -> bool:
+    """Whether a line has as many fields as the first line of the board below it, and half of them are valid."""
+    words, alphabets = _fields(line.text, MARKS), cursor.known.alphabets
+    digits = [word for word in words if len(word) == 1 and word.isdigit()]
+    numbers_the_columns = len(digits) > 2 and digits == sorted(set(digits))  # as pandas does
+    if numbers_the_columns or not any(fitting(word, alphabets) for word in words):
         return False
-    missing = sum(bool(re.fullmatch(_MISSING, field)) for field in fields)
-    # The rows of a board have one length, which the numbers in a title seldom have.
-    lengths = Counter(len(field) for field in fields if any(not field.strip(each) for each in alphabets))
-    cells = max(len(digits), *lengths.values(), 0)
-    return cells > 0 and cells + missing >= max(MOSTLY * len(fields), min(len(fields), 3), 2)
+    if _repeats_a_placeholder(words, alphabets):
+        return True
+    below = None
+    with cursor.trial(), suppress(FlipfastError):
+        lines = islice(iter(lambda: cursor.take(limit=MAX_TITLE), None), MAX_LINES_TO_BOARD)
+        below = next((each for each in lines if cursor.is_row(each) and not _may_be_a_count(each)), None)
+    if below is None or not (parsed := cursor.parsed(below)):
+        return False
+    # A slash divides fields only if it does so below, since it may be part of `n/a`.
+    marks = PADDING + "".join({*below.text} & {*MARKS})
+    fields, models = _fields(line.text, marks), _fields(below.text, marks)
+    if len(models[0]) == 1 and re.fullmatch(_LABELLED_NUMBERS, line.text):
+        return False
+    if _is_half_valid(fields, len(models), len(models[0]), parsed.alphabets):
+        return True
+    # A title has no field for each cell or for each row, however the board below is written.
+    rows, cols = cursor.known.size or parsed.size
+    shapes = [(rows * cols, 1), (rows, cols)] if rows * cols >= MANY_CELLS else []
+    return any(_is_half_valid(fields, count, length, alphabets) for count, length in shapes)
+
+
+def _may_be_a_count(line: Line) -> bool:
+    return any(len(number) < MANY_CELLS for number in line.numbers(1))
+
+
+def _repeats_a_placeholder(words: list[str], alphabets: Alphabets) -> bool:
+    """Whether a line has rows or cells of one length, and repeats each other word, as `1100 NA NA NA` does."""
+    lengths = {len(word) for word in words if fitting(word, alphabets)}
+    others = Counter(word for word in words if not fitting(word, alphabets))
+    return len(lengths) == 1 and min(others.values(), default=0) > 1
+
+
+def _is_half_valid(fields: list[str], count: int, length: int, alphabets: Alphabets) -> bool:
+    """Whether there are `count` fields, of which half are `length` cells. A long line may have lost or gained one."""
+    valid = sum(len(field) == length and bool(fitting(field, alphabets)) for field in fields)
+    return abs(len(fields) - count) <= count // 8 and 2 * valid >= len(fields)
+
+
+def _fields(text: str, marks: str) -> list[str]:
+    return re.findall(f"[^{re.escape(marks)}]+", blank_decimals(text[:MAX_EXAMINED]))
 
 
 def _holds_a_board(text: str, alphabets: Alphabets, size: Size | None) -> bool:
@@ -76,11 +120,17 @@ def _holds_a_board(text: str, alphabets: Alphabets, size: Size | None) -> bool:
         for run in re.finditer(pattern, text, re.IGNORECASE):
             found, signs = run[0].lower(), {*symbols.lower()}
             is_rule = len({*found} & signs) == 1 and not found.strip(PADDING)[0].isalnum() and "/" not in found
-            smallest = 4 if {*found} & {*"/|["} else 9
+            smallest = 4 if {*found} & {*"/|["} else MANY_CELLS
             enough = size[0] * size[1] if size else smallest
             if not is_rule and sum(map(found.count, signs)) >= enough:
                 return True
     return False
+
+
+def code_hint(line: Line | None) -> str:
+    if line is None or not re.search(_CODE, line.text[:MAX_EXAMINED]):
+        return ""
+    return "; this looks like XML or source code, which flipfast does not read: export the boards as text, CSV or JSON"
 
 
 def first_board_hint(title: Line | None, line: Line | None, size: Size | None, field: str, names: bool) -> str:
@@ -88,10 +138,10 @@ def first_board_hint(title: Line | None, line: Line | None, size: Size | None, f
     above, text = (each.text[:MAX_EXAMINED] if each else "" for each in (title, line))
     if has_own_rules(text):
         return ""
-    if re.search(_CODE, above) or re.search(_CODE, text):
-        return (
-            "; this looks like XML or source code, which flipfast does not read: export the boards as text, CSV or JSON"
-        )
+    if hint := code_hint(title) or code_hint(line):
+        return hint
+    if title and re.fullmatch(SIZE_WITH_X, above):
+        return f"; line {title.number} was skipped as a title: a size line is written ROWS COLS"
     if re.match(r"\s*(?:array\(|tensor\(|\[\[(?!.*\]\s*\]))", text):
         return "; this looks like a printed array: save it with numpy.save, numpy.savetxt or json.dump(array.tolist())"
     if re.match(r"(?i)\W*(?:true|false)\W+(?:true|false)\b", text or above):
@@ -102,10 +152,16 @@ def first_board_hint(title: Line | None, line: Line | None, size: Size | None, f
         return "; if an empty field stands for a cell that is off, fill it with 0"
     if re.fullmatch(r"[A-Z][a-z]{2,}", text.strip()) and not names and line and not line.is_prose():
         return "; if this is a title, start it with `# `"
-    delimiter = max(DELIMITERS, key=above.count)
-    if title is None or not (delimiter in above or (len(above.split()) == 1 and not names)):
+    return _header_hint(title, field, names) if title else ""
+
+
+def _header_hint(title: Line, field: str, names: bool) -> str:
+    """Return a hint if a title may be the header of a table that lacks the board's field."""
+    text = title.text[:MAX_EXAMINED]
+    delimiter = max(DELIMITERS, key=text.count)
+    if delimiter not in text and (len(text.split()) > 1 or names):
         return ""
-    fields = ", ".join(quote(name.strip(PADDING)) for name in above.split(delimiter, 20)[:20])
+    fields = ", ".join(quote(name.strip(PADDING)) for name in text.split(delimiter, 20)[:20])
     return f"; line {title.number} has the fields {fields}, but no {quote(field)}: name the board's field with --column"
 
 

@@ -12,57 +12,86 @@ from ...core.grids import Grids, Shape
 from ...core.puzzle import puzzle_of
 from ...core.texts import Texts
 from ...files.stream import Position
-from ...kernels import contract
-from ...packing import Size
-from ...parsing.boards import Form, Parsed
-from ...parsing.symbols import DELIMITERS, any_case, fitting
+from ...kernels.scan import contract
+from ...packing import DIGITS, Size
+from ...parsing.boards import Form, Parsed, try_line
+from ...parsing.symbols import DELIMITERS, MARKS, any_case, ascii_values
 from ..layout import MAX_RECORD, why_not_in_bulk
 from ..options import ReadOptions
 from ..sizes import FileState
-from .cursor import Cursor
-from .layouts import name_step
+from .cursor import Count, Cursor
+from .tidy import name_step
 
-PIECE = 1 << 18  # bytes of a plain file for each call. They stay in the processor's cache.
+PIECE = 1 << 20  # bytes of a plain file for each call. With fewer, the Python around each call would show.
+NEVER = 1 << 62  # records before the next count line, in a file that has none
 
 
-def read_untidy(cursor: Cursor, options: ReadOptions, stop: int) -> Iterator[Batch]:
-    """Yield the boards that the tokenizer takes, until it meets other text or has passed offset `stop`."""
+def read_untidy(cursor: Cursor, options: ReadOptions, example: str, boards: int, stop: int) -> Iterator[Batch]:
+    """Yield the boards that the tokenizer takes, until it meets other text or has passed offset `stop`.
+
+    `example` is the first line of the last board, and `boards` is how many have been read.
+    """
     stream, known, start = cursor.stream, cursor.known, cursor.next_position()
     if start is None or known.first is None or len(known.alphabets) > 1:
         return
     size = known.stated or known.first
-    if (spelling := spelling_of(known, size, options.names)) is None:
+    if (spelling := spelling_of(known, size, options.names, _outline(example, known, size))) is None:
         return
-    puzzle, tokenizer = puzzle_of(known.game, size), options.kernel.Tokenizer(spelling)
-    while (tokens := tokenizer.read(stream.data, start.offset - stream.start, start.lines)).lines:
+    puzzle, tokenizer = puzzle_of(known.game, size, 0), options.kernel.Tokenizer(spelling)
+    while True:
+        count = cursor.last_count
+        due = count.before + count.promised - boards if count else -1
+        tokens = tokenizer.read(stream.data, start.offset - stream.start, start.lines, NEVER if due < 0 else due)
+        if not tokens.lines:
+            return
+        if tokens.last_count:
+            promised, line, before = tokens.last_count
+            cursor.note_count(Count(promised, line, boards + before))
         names = Texts(stream.data, tokens.name_starts, tokens.name_ends, str.strip) if options.names else None
-        start = Position(stream.start + tokens.end, tokens.lines_to_end)
+        start, boards = Position(stream.start + tokens.end, tokens.lines_to_end), boards + len(tokens.lines)
         cursor.skip_to(start)
         yield Batch(puzzle, Grids(puzzle.shape, tokens.boards), tokens.lines, names, was_scanned=True)
         # On a pipe, the grammar answers the last board before anything waits for more input.
         if stream.source.total and len(stream.data) - tokens.reach < MAX_RECORD:
-            stream.fill(PIECE)
+            stream.read_ahead(PIECE)
         if start.offset >= stop:
             return
 
 
 @lru_cache(maxsize=64)
-def spelling_of(known: FileState, size: Size, has_names: bool) -> contract.Spelling | None:
+def spelling_of(known: FileState, size: Size, has_names: bool, example: str = "") -> contract.Spelling | None:
     """Describe the records that the grammar is certain to accept, or return None if the tokenizer cannot help."""
     (symbols,), shape = known.alphabets, Shape(size, known.game.states)
     # With a colon as a symbol, a line of cells could be a game ID.
-    if why_not_in_bulk(shape, symbols) or ":" in symbols or not (forms := _forms(known, size)):
+    if why_not_in_bulk(shape, symbols) or ":" in symbols:
         return None
     # A comment could be a row if `#` is a symbol, or if the board is drawn with `o`.
     has_comments = "#" not in symbols and symbols != ".o"
-    size_line = f"{size[0]} {size[1]}"
-    if has_names or known.size_line_numbers != 2 or fitting(size_line, known.alphabets):
+    forms, size_line = _forms(known, size), " ".join(map(str, size[: known.size_line_numbers]))
+    if (as_cells := try_line(size_line, known.alphabets)) and known.try_size(as_cells):
         size_line = ""
     name = name_step(symbols, may_start_with_hash=has_comments) if has_names else None
-    classes = _classes(symbols, has_comments)
-    return contract.Spelling(
-        size, shape.width, symbols.encode(), any_case(symbols), classes, forms, size_line.encode(), name
-    )
+    has_lone_sizes = known.size_line_numbers == 1
+    # With lone sizes, a number is one whenever cells of that width follow it. Those could be a size line or a name.
+    if not has_lone_sizes or not (as_cells or (name and any(map(str.isdigit, symbols)))):
+        forms |= contract.COUNTED
+    if has_lone_sizes:
+        forms &= ~contract.FLAT
+        if name:  # Above a lone size, `4 4` is not a name.
+            name.needed = name.needed.translate(None, DIGITS.encode())
+    cells = symbols.encode(), any_case(symbols), _classes(symbols, has_comments)
+    return contract.Spelling(size, shape.width, *cells, forms, example.encode(), size_line.encode(), name)
+
+
+def _outline(line: str, known: FileState, size: Size) -> str:
+    """Put a `?` for each cell of a line with brackets, slashes or quotes, as in `[1, 0]`. Return "" for others."""
+    parsed = try_line(line, known.alphabets) if len(line) < MAX_RECORD and line.isascii() else None
+    if not parsed or known.try_size(parsed) != size or (known.size_line_numbers == 1 and parsed.size[1] != size[1]):
+        return ""
+    outline = line.translate(dict.fromkeys(map(ord, ascii_values(known.alphabets[0])), "?")).strip(" " + DELIMITERS)
+    # With no bracket or slash, one or two words could be a count or a size. A hole or a decimal is not a plain cell.
+    is_plain = set(outline) <= {"?", *MARKS} and outline.count("?") == parsed.cells
+    return outline if is_plain and ({*outline} & {*"[/|"} or outline.count('"') + outline.count("'") > 4) else ""
 
 
 def _classes(symbols: str, has_comments: bool) -> bytes:
@@ -90,6 +119,6 @@ def _forms(known: FileState, size: Size) -> int:
     if min(size) > 1 and not (may_be_a_size and rows == 2):
         examples[contract.GROUPED] = Parsed(["0" * cols] * rows, Form.GROUPS, known.alphabets)
     forms = sum(form for form, example in examples.items() if known.try_size(example) == size)
-    if forms and not (may_be_a_size and 2 in (cols, rows * cols)):
+    if not (may_be_a_size and 2 in (cols, rows * cols)):
         forms |= contract.SPACED
     return forms

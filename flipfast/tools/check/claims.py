@@ -14,14 +14,14 @@ from ...game import LIGHTS_OUT
 from ...kernels import Kernel
 from ...kernels.contract import FIXED, MARK, TEXT, Step
 from ...parsing.symbols import PADDING
+from ...readers.batches import BATCH_BOARDS, ParsedRecord
+from ...readers.detect import detect
+from ...readers.fields import FieldParser, required_index
 from ...readers.layout import PRINTABLE
 from ...readers.options import ReadOptions
-from ...readers.records import BATCH_BOARDS, ParsedRecord
 from ...readers.tables import table_parser
-from ...readers.tables.fields import FieldParser, required_index
 from ...readers.tables.rows import claim_text
 from ...readers.text.cursor import Cursor
-from ...readers.text.preamble import Kind, read_preamble
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -76,15 +76,15 @@ class _NoBoards(FieldParser):
     """Lets the usual parsers read a table of answers, by treating the answers' field as the boards' field."""
 
     def board(self, value: Any, rules: dict[str, Any] | None = None) -> tuple[Puzzle, int]:
-        return puzzle_of(LIGHTS_OUT, (1, 1)), 0
+        return puzzle_of(LIGHTS_OUT, (1, 1), 0), 0
 
 
 def _table(stream: Stream, column: str, kernel: Kernel, doubts: list[BoardError]) -> Iterator[Texts]:
     options = ReadOptions(LIGHTS_OUT, kernel, column=column, answer_column=column)
-    preamble = read_preamble(Cursor(stream, options), options)
-    if preamble.kind is Kind.TEXT:
+    _, table = detect(Cursor(stream, options), options)
+    if table is None:
         raise BoardError(f"found no table with the field {quote(column)}")
-    records = table_parser(stream, preamble, options)
+    records = table_parser(stream, table, options)
     records.fields = _NoBoards(options)
     claims = (record.claim or "" for record in iter(records.next_record, None) if isinstance(record, ParsedRecord))
     while some := list(islice(claims, BATCH_BOARDS)):

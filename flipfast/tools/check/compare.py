@@ -7,10 +7,12 @@ from itertools import islice
 from ...core.batch import Answers, Batch, Damaged, Verbatim
 from ...core.texts import Texts
 from ...engines import EngineCache
+from ...engines.base import MAX_BOARDS_PER_CALL
 from ...errors import quote
 from ...kernels.contract import IMPOSSIBLE, Detail
 from ...pipeline.driver import Pipeline
 from ...pipeline.jobs import SolveAndKeep
+from ...writers.placeholders import BoardText
 from .verdicts import MISSING, Case, judge
 
 Failure = tuple[int, str]  # a board's place in its batch, and the verdict
@@ -21,6 +23,7 @@ class Claims:
     """The claimed answers, in the order of the boards."""
 
     wanted = Detail.DISTANCES
+    most_boards = MAX_BOARDS_PER_CALL  # in a batch
 
     def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
         raise NotImplementedError
@@ -78,20 +81,42 @@ class ListedClaims(Claims):
         return [n for n, (one, other) in pairs if one != other or not (is_distance or other == IMPOSSIBLE)]
 
 
-def failure_lines(pipeline: Pipeline, engines: EngineCache, claims: Claims) -> Iterator[list[str]]:
-    """Yield lines such as `board 23: not-optimal: claimed 6, optimal 4`, a list at a time."""
-    with closing(pipeline.run(SolveAndKeep(engines, claims.wanted))) as results:
-        for result in results:
-            if isinstance(result, Damaged):
-                claims.skip(result)
-            elif not isinstance(result, Verbatim):
-                batch, answers = result
-                yield from _some_at_a_time(
-                    f"board {batch.before + n + 1}: {why}" for n, why in claims.failures(batch, answers)
-                )
-    if pipeline.boards:
-        extras = enumerate(claims.extras(), pipeline.boards + 1)
-        yield from _some_at_a_time(f"board {n}: extra: no board for the answer {quote(claim)}" for n, claim in extras)
+class Comparison:
+    """Compares the boards of a pipeline with their claims."""
+
+    def __init__(self, pipeline: Pipeline, engines: EngineCache, claims: Claims) -> None:
+        self._pipeline, self._engines, self._claims = pipeline, engines, claims
+        self._first_wrong = ""
+        self._has_other_count = False  # whether answers are missing or extra
+
+    def failure_lines(self) -> Iterator[list[str]]:
+        """Yield lines such as `board 23: not-optimal: claimed 6, optimal 4`, a list at a time."""
+        pipeline, claims = self._pipeline, self._claims
+        with closing(pipeline.run(SolveAndKeep(self._engines, claims.wanted, claims.most_boards))) as results:
+            for result in results:
+                if isinstance(result, Damaged):
+                    claims.skip(result)
+                elif not isinstance(result, Verbatim):
+                    yield from _some_at_a_time(self._failures(*result))
+        extras = enumerate(claims.extras() if pipeline.boards else (), pipeline.boards + 1)
+        for lines in _some_at_a_time(f"board {n}: extra: no board for the answer {quote(text)}" for n, text in extras):
+            self._has_other_count = True
+            yield lines
+
+    def note(self) -> str:
+        """Describe the first board that has a wrong answer, or return "" if none has."""
+        shifted = "; answers are missing or extra, so they may be shifted from there"
+        return self._first_wrong + shifted if self._first_wrong and self._has_other_count else self._first_wrong
+
+    def _failures(self, batch: Batch, answers: Answers) -> Iterator[str]:
+        for n, verdict in self._claims.failures(batch, answers):
+            label = f"board {batch.before + n + 1}"
+            self._has_other_count |= verdict == MISSING
+            if not self._first_wrong:
+                name = f", {quote(batch.names[n])}" if batch.names and batch.names[n] else ""
+                board = quote(BoardText().text(batch, answers, n).decode(), limit=200)
+                self._first_wrong = f"{batch.source}:{batch.lines[n]}: first wrong: {label}{name}, {board}"
+            yield f"{label}: {verdict}"
 
 
 def _some_at_a_time(lines: Iterator[str]) -> Iterator[list[str]]:

@@ -1,12 +1,14 @@
 """Reads claimed answers as `solve --template` writes them, with any amount of white space."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from ...core.batch import Answers, Batch, Damaged
 from ...errors import FlipfastError, OptionError, quote
 from ...files.stream import Stream
+from ...kernels import Kernel
+from ...writers.lines import Lines
 from ...writers.placeholders import HINTS, Distance, Field, Grid, Index, MovesField, Ways
 from ...writers.templates import FIELDS, LineTemplate, Template
 from .compare import Claims, Failure
@@ -14,6 +16,7 @@ from .verdicts import MISSING, Case, judge, judge_impossible
 
 LOOK_AHEAD = 1 << 16  # characters, and so many more for each button:
 PER_BUTTON = 160
+MARK = "\0"  # This ends each true answer. No argument can hold it, and a name has it spelled out.
 Claimed = list[tuple[Field, str]]
 
 
@@ -22,6 +25,11 @@ def _spaced(literal: bytes) -> re.Pattern[str]:
     """Make a pattern that matches a literal text, with any white space around its words."""
     words = re.findall(r"\w+|\S", literal.decode())
     return re.compile("".join(r"\s*" + re.escape(word) for word in words))
+
+
+def _tidied(text: str) -> str:
+    """Drop blank lines, and the spaces at the ends of the others."""
+    return "".join([line + "\n" for line in map(str.rstrip, text.split("\n")) if line])
 
 
 def _shown(part: bytes | Field, case: Case) -> bytes:
@@ -34,22 +42,40 @@ def _shown(part: bytes | Field, case: Case) -> bytes:
 
 
 class TemplateClaims(Claims):
-    """Matches the text of the answers against the template, one board at a time."""
+    """Matches the text of the answers against the template, wherever it differs from what `solve` would write."""
 
-    def __init__(self, stream: Stream, template: Template, allow_longer: bool) -> None:
+    most_boards = 1 << 14
+
+    def __init__(self, stream: Stream, template: Template, allow_longer: bool, kernel: Kernel) -> None:
         if not any(isinstance(part, Field) and part.is_answer for part in template.solvable):
             raise OptionError("--template has no field to check, such as {distance}")
         self._stream, self._template, self._allow_longer = stream, template, allow_longer
         self.wanted = template.wanted
-        self._text, self._at = "", 0
+        self._text, self._at = "\n", 0  # Between two answers, `_at` is at the end of a line.
+        mark = f"{MARK}\n".encode()
+        self._true = Lines(Template([*template.solvable, mark], [*template.impossible, mark], []), kernel)
+        self._tidy: Callable[[str], str] = str  # Tidying is slow, so it waits for a right answer that differs.
         start = template.solvable[0]
         self._opening = _spaced(start) if isinstance(start, bytes) and start.strip() else None
 
     def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
-        for n in range(len(batch.lines)):
+        rendered = str(self._true.render(batch, answers), "utf-8")
+        true = self._split(rendered)
+        self._fill(len(rendered))
+        text, at = self._text, self._at
+        for n, answer in enumerate(true):
+            if text.startswith(answer, at):
+                at += len(answer) - 1
+                continue
+            self._at = at
             self._fill(LOOK_AHEAD + PER_BUTTON * batch.puzzle.press_shape.cells)
             if verdict := self._verdict(Case(batch, answers, n)):
                 yield n, verdict
+            elif self._tidy is not _tidied:
+                self._tidy, self._text, self._at = _tidied, "\n" + _tidied(self._text[self._at :]), 0
+                true[:] = self._split(rendered)  # in place, so that this loop goes on with the tidied answers
+            text, at = self._text, self._at
+        self._at = at
 
     def skip(self, record: Damaged) -> None:
         self._fill(LOOK_AHEAD)
@@ -61,6 +87,10 @@ class TemplateClaims(Claims):
             self._skip_answer(self._template.impossible, 1)
             yield rest
             self._fill(LOOK_AHEAD)
+
+    def _split(self, rendered: str) -> list[str]:
+        """Split the true answers. Each gets a line end on both sides, so that it matches whole lines only."""
+        return ("\n" + self._tidy(rendered)).split(MARK)[:-1]
 
     def _verdict(self, case: Case) -> str:
         template = self._template
@@ -156,12 +186,13 @@ class TemplateClaims(Claims):
         ahead = len(self._text) - self._at
         if ahead >= count:
             return
-        lines = [self._text[self._at :]]
+        parts, stream = [self._text[self._at :]], self._stream
         try:
-            while ahead < 2 * count and (line := self._stream.line()) is not None:
-                lines.append(line.removeprefix("\ufeff") + "\n")
-                ahead += len(line.strip())
+            while ahead < 2 * count and (line := stream.line()) is not None:
+                lines = stream.take_lines(LOOK_AHEAD).decode(errors="surrogateescape")
+                parts.append(self._tidy(f"\n{line}\n{lines}".replace("\n\ufeff", "\n")[1:]))
+                ahead += len(parts[-1].strip())
         except FlipfastError as error:
-            raise error.at(self._stream.source.name) from None
-        if len(lines) > 1:
-            self._text, self._at = "".join(lines), 0
+            raise error.at(stream.source.name) from None
+        if len(parts) > 1:
+            self._text, self._at = "".join(parts), 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...board import as_board
 from ...core.batch import Answers, Batch
 from ...core.grids import Shape
-from ...engines.moves import check_not_on_holes, pack_moves, play
+from ...engines.moves import buttons_at, check_not_on_holes, pack_buttons, play
 from ...errors import BoardError, FlipfastError, plural, quote
 from ...packing import size_text, weight_of
 from ...parsing.symbols import PADDING
@@ -85,7 +85,7 @@ def _parse(text: str, format: str, shape: Shape) -> tuple[int, int | None]:
         moves = [_move(word) for word in words]
         if count != len(moves):
             raise BoardError(f"{plural(count, 'move')} announced, but {len(moves)} listed")
-    return len(moves), pack_moves(moves, shape)
+    return len(moves), pack_buttons(buttons_at(moves, shape), shape)
 
 
 def _number(word: str) -> int:

@@ -1,8 +1,10 @@
 """Makes boards: uniformly at random, optionally at an exact distance."""
 
 import os
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from random import Random
 
 from ...core.grids import Grids
 from ...engines import EngineCache
@@ -32,7 +34,7 @@ class Levels:
             raise OptionError(f"a seed is a whole number; found {quote(seed)}")
         self._draws, self._supply = Draws(engines, number, unique), Supply(engines, unique, up_to_symmetry)
         self.puzzle, self.count, self._unique = self._draws.puzzle, 0, unique
-        self._up_to_symmetry = up_to_symmetry
+        self._up_to_symmetry, self._seed = up_to_symmetry, number
 
     def blocks(self, count: int | str, distance: Distance, repeats: bool) -> Iterator[Grids]:
         """Return the boards, a block at a time. A request that cannot be met is refused before the first block."""
@@ -45,16 +47,23 @@ class Levels:
             self.count = count = whole_number("the count", count, 0)
             if not repeats:
                 self._check_memory(count)
+            if kinds[count:]:  # With fewer boards than distances, those that no board has are passed over.
+                kinds = self._within_reach(kinds)
         if kinds[-1] > 0 and self._supply.is_too_far(kinds[-1]):
             raise self._supply.too_few(kinds[-1], Amount(0, True))
         if isinstance(count, str):
             return self._every(kinds)
-        if not repeats:
+        if not repeats or count < len(kinds):
             return chain.from_iterable(map(self._in_blocks, self._distinct_of_each(kinds, count)))
-        shares = {kind: share for kind, share in zip(kinds, _even_shares(count, len(kinds)), strict=True) if share}
+        shares = self._even_shares(count, kinds)
         for kind in shares:  # where there is one, there will be more
             self._distinct_of_each(range(kind, kind + 1), 1)
         return chain.from_iterable(self._with_repeats(kind, share) for kind, share in shares.items())
+
+    def _within_reach(self, kinds: range) -> range:
+        """Drop the distances that are too far, but keep the first."""
+        later = range(kinds.start + 1, min(kinds.stop, self.puzzle.button_count * self.puzzle.shape.states))
+        return kinds[: 1 + bisect(later, False, key=self._supply.is_too_far)]
 
     def _check_memory(self, count: int) -> None:
         most = min(MAX_DISTINCT, MAX_DISTINCT_BYTES // self.puzzle.shape.width)
@@ -85,7 +94,7 @@ class Levels:
 
     def _shares(self, kinds: range, count: int) -> dict[int, int]:
         """Spread the count evenly over the kinds. If a kind has too few boards, the others make up for it."""
-        shares = dict(zip(kinds, _even_shares(count, len(kinds)), strict=True))
+        shares = self._even_shares(count, kinds)
         amounts: dict[int, Amount] = {}
         open_kinds = list(kinds)
         while True:
@@ -96,16 +105,25 @@ class Levels:
             if not short:
                 return {kind: share for kind, share in shares.items() if share}
             for kind in short:
-                if not amounts[kind].boards or len(kinds) == 1:
+                # With fewer boards than kinds, one that has none is passed over, so that no seed fails.
+                if len(kinds) == 1 or (not amounts[kind].boards and count >= len(kinds)):
                     raise self._supply.too_few(kind, self._supply.count(kind))
                 shares[kind] = amounts[kind].boards
                 open_kinds.remove(kind)
             if not open_kinds:
                 counts = [self._supply.count(kind) for kind in kinds]
                 total = Amount(sum(each.boards for each in counts), all(each.is_exact for each in counts))
+                if not total.boards:
+                    raise self._supply.too_few(kinds[0], total)
                 raise self._supply.shortage(total, f"need {kinds[0]} to {kinds[-1]} moves")
             taken = sum(share for kind, share in shares.items() if kind not in open_kinds)
-            shares |= zip(open_kinds, _even_shares(count - taken, len(open_kinds)), strict=True)
+            shares |= self._even_shares(count - taken, open_kinds)
+
+    def _even_shares(self, count: int, kinds: Sequence[int]) -> dict[int, int]:
+        """Split a count into nearly equal shares. The seed chooses the kinds that get one board more."""
+        each, spare = divmod(count, len(kinds))
+        lucky = set(Random(self._seed).sample(kinds, spare))
+        return {kind: each + (kind in lucky) for kind in kinds}
 
     def _distinct(self, kind: int, wanted: int) -> Grids | None:
         """Draw so many distinct boards. Return None if the kind turns out to have fewer, which `Supply` then knows."""
@@ -163,12 +181,6 @@ class Levels:
 
     def _in_blocks(self, boards: Grids) -> Iterator[Grids]:
         return (boards.slice(start, self._draws.block) for start in range(0, len(boards), self._draws.block))
-
-
-def _even_shares(count: int, parts: int) -> list[int]:
-    """Split a count into nearly equal parts. Board i goes to part number i * parts // count."""
-    starts = [-(-part * count // parts) for part in range(parts + 1)]
-    return [starts[part + 1] - starts[part] for part in range(parts)]
 
 
 def _kinds(distance: Distance) -> range:

@@ -28,7 +28,7 @@ def random_game(rng, states=2, goals=("off", "on")):
 @given(seeds)
 def test_the_histogram_agrees_with_brute_force(seed):
     game, best = random_game(random.Random(seed))
-    puzzle = puzzle_of(game, game.size)
+    puzzle = puzzle_of(game, game.size, 0)
     assume(groups.can_count(puzzle))
     assert groups.histogram(puzzle) == Counter(sum(ways[0]) for ways in best.values())
     assert groups.histogram(puzzle, unique=True) == Counter(sum(ways[0]) for ways in best.values() if len(ways) == 1)
@@ -60,12 +60,12 @@ def test_a_game_with_no_quiet_pattern_has_a_row_of_binomials():
 
 
 def test_a_quarter_of_the_17x17_boards_can_be_solved():
-    counts = groups.histogram(puzzle_of(LIGHTS_OUT, (17, 17)))
+    counts = groups.histogram(puzzle_of(LIGHTS_OUT, (17, 17), 0))
     assert (counts.total(), counts[1], max(counts)) == (2**287, 289, 199)
 
 
 def test_limits(monkeypatch):
-    assert [side for side in (6, 11, 41, 53, 64, 66) if groups.can_count(puzzle_of(LIGHTS_OUT, (side, side)))] == [
+    assert [side for side in (6, 11, 41, 53, 64, 66) if groups.can_count(puzzle_of(LIGHTS_OUT, (side, side), 0))] == [
         6,
         41,
     ]

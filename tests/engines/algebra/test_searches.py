@@ -103,7 +103,7 @@ def test_rules_that_do_not_split_keep_their_limit():
 def test_polynomials_agree_with_elimination(seed):
     rng = random.Random(seed)
     size = rng.choice([(rng.randint(1, 24), rng.randint(1, 24)), (19, 19), (9, 19), (23, 11), (5, 17), (4, 4)])
-    puzzle, cells = puzzle_of(LIGHTS_OUT, size), size[0] * size[1]
+    puzzle, cells = puzzle_of(LIGHTS_OUT, size, 0), size[0] * size[1]
     chase, elimination = Chase(size), Elimination(puzzle.masks, cells)
     assert (chase.quiet(), chase.impossible_bits) == (elimination.quiet(), elimination.impossible_bits)
     solvable = play(0, [divmod(cell, size[1]) for cell in range(cells) if rng.random() < 0.5], size)

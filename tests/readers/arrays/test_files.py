@@ -187,7 +187,8 @@ def test_labelling_keeps_timestamps_and_the_codec(pa, time, unit):
     options = {"use_deprecated_int96_timestamps": True, "store_schema": False, "compression": "zstd"}
     pa.parquet.write_table(table, "in.parquet", **options)
     solve_file("in.parquet", "in.parquet", game=FIVE, set_fields={"par": "distance"})
-    assert pa.parquet.read_table("in.parquet")["until"] == table["until"]
+    assert pa.parquet.read_table("in.parquet", coerce_int96_timestamp_unit=unit)["until"] == table["until"]
+    assert pa.parquet.read_metadata("in.parquet").schema.column(1).physical_type == "INT96"
     assert pa.parquet.read_metadata("in.parquet").row_group(0).column(0).compression == "ZSTD"
 
 
@@ -231,3 +232,42 @@ def test_without_pyarrow(monkeypatch):
     for call in lambda: answers(b"PAR1\x15...."), lambda: solve_file(io.BytesIO(), "out.parquet"):
         with pytest.raises(FlipfastError, match=r"flipfast\[arrow\]"):
             call()
+
+
+def test_tensors_of_other_shapes(pa):
+    flat = pa.FixedShapeTensorArray.from_numpy_ndarray(np.ones((3, 16), "u1"))
+    layered = pa.FixedShapeTensorArray.from_numpy_ndarray(np.ones((3, 2, 4, 4), "u1"))
+    assert distances(flat).tolist() == [0, 0, 0]
+    with pytest.raises(BoardError, match=r"tensors of shape \(rows, cols\); found \(2, 4, 4\)"):
+        distances(layered)
+
+
+def test_the_note_about_numbers_is_given_once(pa):
+    pa.parquet.write_table(pa.table({"board": [1, 10, 11, 100]}), "in.parquet", row_group_size=2)
+    assert run("in.parquet")[2].count("read as a packed board") == 1
+
+
+@pytest.mark.parametrize("options", [{"name_column": "id"}, {"set_fields": {"par": "distance"}}])
+def test_a_numpy_file_has_no_fields(options):
+    np.save("in.npy", np.ones((2, 4, 4), "u1"))
+    with pytest.raises(FlipfastError, match="holds only boards"):
+        solve_file("in.npy", "out.txt", **options)
+
+
+@pytest.mark.parametrize("options", [{"template": "{distance}"}, {"format": "moves"}])
+def test_parquet_output_has_only_the_columns_of_csv(pa, options):
+    np.save("in.npy", np.ones((2, 4, 4), "u1"))
+    with pytest.raises(FlipfastError, match="columns of the CSV format"):
+        solve_file("in.npy", "out.parquet", **options)
+
+
+def test_numpy_output_takes_no_template():
+    np.save("in.npy", np.ones((2, 4, 4), "u1"))
+    with pytest.raises(FlipfastError, match="holds --format distance"):
+        solve_file("in.npy", "out.npy", template="{distance}")
+
+
+@pytest.mark.parametrize("options", [{"template": "{distance}"}, {"format": "csv"}])
+def test_set_takes_no_other_format(options):
+    with pytest.raises(FlipfastError, match="no --format or --template"):
+        answers("board\n1100/1000/0000/0000\n", set_fields={"par": "distance"}, **options)

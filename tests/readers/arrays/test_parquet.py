@@ -1,6 +1,8 @@
 """What --set keeps of a Parquet file, and files that need care to read."""
 
+import random
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -78,3 +80,69 @@ def test_a_type_that_pyarrow_lacks_is_named_as_the_cause():
     polars.DataFrame({"board": [ONE], "x": polars.Series([1], dtype=polars.Int128)}).write_parquet("t.parquet")
     with pytest.raises(BoardError, match=r"pyarrow cannot read .*64 bits"):
         distances(Path("t.parquet"))
+
+
+@pytest.mark.parametrize("key", [b"org.apache.spark.sql.parquet.row.metadata", b"parquet.avro.schema"])
+def test_a_list_of_the_old_columns_is_dropped(key):
+    pq.write_table(pa.table({"board": [ONE]}).replace_schema_metadata({key: "{}", b"own": "1"}), "t.parquet")
+    file = label()
+    assert key not in file.metadata.metadata and file.schema_arrow.metadata == {b"own": b"1"}
+
+
+def test_a_physical_type_that_would_change_is_refused():
+    from flipfast.readers.arrays import parquet
+
+    table = pa.table({"board": [ONE], "at": pa.array([1], pa.timestamp("ns"))})
+    pq.write_table(table, "t.parquet", use_deprecated_int96_timestamps=True, store_schema=False)
+    writer = pq.ParquetWriter
+    with (
+        mock.patch.object(parquet.pq, "ParquetWriter", lambda file, schema, **_: writer(file, schema)),
+        pytest.raises(FlipfastError, match="the column 'at', int96"),
+    ):
+        label()
+
+
+@pytest.mark.parametrize("categories", [20_000, 100_000])
+def test_many_categories_do_not_swell_the_file(categories):
+    rng = random.Random(0)
+    who = pa.array([f"player-{rng.randrange(categories):08}" for _ in range(300_000)]).dictionary_encode()
+    pq.write_table(pa.table({"board": [ONE] * len(who), "who": who}), "t.parquet")
+    size = Path("t.parquet").stat().st_size
+    assert label().read()["who"].to_pylist() == who.to_pylist() and Path("t.parquet").stat().st_size < 2 * size
+
+
+def test_the_sort_order_and_field_ids_are_kept():
+    schema = pa.schema(
+        [("id", pa.int8()), pa.field("par", pa.int8(), metadata={"PARQUET:field_id": "7"}), ("board", pa.string())]
+    )
+    table = pa.table([[1, 2, 0, 3], [9] * 4, [ONE] * 4], schema=schema)
+    order = [pq.SortingColumn(at) for at in range(3)]
+    pq.write_table(table, "t.parquet", row_group_size=2, sorting_columns=order)
+    file = label()
+    groups = [file.metadata.row_group(n) for n in range(file.num_row_groups)]
+    assert [(group.num_rows, group.sorting_columns) for group in groups] == [(2, (order[0],))] * 2
+    assert file.schema_arrow.field("par").metadata == {b"PARQUET:field_id": b"7"}
+
+
+@pytest.mark.skipif(not hasattr(pq.ColumnChunkMetaData, "bloom_filter_offset"), reason="this pyarrow cannot see them")
+def test_bloom_filters_are_kept():
+    pq.write_table(pa.table({"board": [ONE], "id": [1]}), "t.parquet", bloom_filter_options={"id": {"ndv": 9}})
+    group = label().metadata.row_group(0)
+    assert [bool(group.column(at).bloom_filter_offset) for at in range(3)] == [False, True, False]
+
+
+@pytest.mark.skipif(not hasattr(pa.ipc.RecordBatchFileReader, "metadata"), reason="this pyarrow cannot see it")
+def test_the_footer_of_an_arrow_file_is_kept():
+    table = pa.table({"board": [ONE]})
+    with pa.ipc.new_file("t.arrow", table.schema, metadata={"licence": "CC-BY"}) as writer:
+        writer.write_table(table)
+    solve_file("t.arrow", "out.arrow", set_fields={"par": "distance"})
+    assert pa.ipc.open_file("out.arrow").metadata == {b"licence": b"CC-BY"}
+
+
+def test_the_older_lz4_codec():
+    pq.write_table(pa.table({"board": [ONE]}), "t.parquet", compression="lz4")
+    # In the footer, the codec follows the column's path. It is doubled there: LZ4_RAW is 7, and the older LZ4 is 5.
+    Path("t.parquet").write_bytes(Path("t.parquet").read_bytes().replace(b"\x05board\x15\x0e", b"\x05board\x15\x0a"))
+    assert pq.read_metadata("t.parquet").row_group(0).column(0).compression != "LZ4_RAW"
+    assert label().read().to_pydict() == {"board": [ONE], "par": [1]}

@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from helpers import answers, chunks_of, grammar_only, outcome
+from helpers import answers, chunks_of, counting_the_parser, grammar_only, outcome
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import flip_answers, flip_text, rows_of
@@ -16,7 +16,6 @@ from strategies import seeds
 
 from flipfast import Board, FlipfastError, Game, Solver, apply, read_boards
 from flipfast.pipeline import driver as pipeline
-from flipfast.readers.records import RecordParser
 
 ODD = [
     '"',
@@ -94,9 +93,9 @@ def random_table(rng, kind, size=(4, 4)):
         return "".join(lines), [row["name"].strip() for row in rows], boards
     out = io.StringIO()
     for row in rows:  # a mark that starts a line is dropped, and `csv` leaves these line breaks unquoted
-        row |= {
-            key: row[key].replace("\ufeff", "b").replace("\r\n", "\n").replace("\n", end) for key in ("name", "par")
-        }
+        for key in "name", "par":
+            field = row[key].replace("\ufeff", "b").replace("\r\n", "\n").replace("\n", end)
+            row[key] = field.lstrip()  # A quoted line break alone could be two ditto marks.
     writer = csv.DictWriter(out, order, delimiter=kind, lineterminator=end, quoting=rng.choice([0, 0, 1]))
     writer.writeheader()
     writer.writerows(rows)
@@ -161,7 +160,7 @@ def test_the_threads_chunks_really_are_used(kernel, form):
     out = io.BytesIO()
     with (
         chunks_of(5000),
-        mock.patch.object(RecordParser, "read", autospec=True, side_effect=RecordParser.read) as by_the_rules,
+        counting_the_parser() as by_the_rules,
         mock.patch.object(pipeline, "process_in_parts", side_effect=pipeline.process_in_parts) as from_the_reader,
     ):
         Solver(threads=3).solve_file("in.txt", out)
@@ -175,7 +174,7 @@ def test_wide_boards_are_scanned_solved_and_rendered_in_bulk(kernel, side):
     cells = [(rng.randrange(side), rng.randrange(side)) for _ in range(5)]
     boards = [str(apply(Board.from_bits(0, side), moves=[cell], game=game)) + "\n" for cell in cells]
     repeats = 60 if kernel.backend == "native" or side == 10 else 2
-    with mock.patch.object(RecordParser, "read", autospec=True, side_effect=RecordParser.read) as by_the_rules:
+    with counting_the_parser() as by_the_rules:
         found = answers("".join(boards) * repeats, game=game, format="moves")
     assert found == "".join(f"1 r{row + 1}c{col + 1}\n" for row, col in cells) * repeats and by_the_rules.call_count < 8
 
@@ -183,6 +182,6 @@ def test_wide_boards_are_scanned_solved_and_rendered_in_bulk(kernel, side):
 def test_our_own_json_lines_read_back_in_bulk(kernel):
     """Their `moves` are null, or a list of any length."""
     table = answers(flip_text(range(3000)), format="jsonl")
-    with mock.patch.object(RecordParser, "read", autospec=True, side_effect=RecordParser.read) as by_the_rules:
+    with counting_the_parser() as by_the_rules:
         assert answers(table) == flip_answers(range(3000))
     assert by_the_rules.call_count < 8

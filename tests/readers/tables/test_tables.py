@@ -88,7 +88,7 @@ def test_columns_names_and_lines(text, lines):
         ('{"board": 1001110110011000}', {}, ":1: a packed board .* save these digits as text"),
         ('{"board": [[1, 2], [0, 1]]}', {"game": LIGHTS_OUT}, ":1: .*expected 0 or 1, found 2"),
         (f'[{{"board": "{A}"}},\n{{"board": "{B}"}}', {}, r":2:\d+: not valid JSON"),
-        (f'{{"a": [{{"board": "{A}"}}], "b": []}}', {}, ":1: .*one array of objects.*'a', 'b'"),
+        (f'{{"a": [{{"rows": "{A}"}}], "b": []}}', {}, ":1: .*one array of objects.*'a', 'b'"),
         (f'{{"grid": "{A}", "hints": []}}', {}, ":1: .*--column.*'grid', 'hints'"),
         ('{"id": 1, "grid": ["10", "01"]}\n' * 2, {}, ":1: no field is named 'board'.*--column"),
         (PAIR, {"column": "board"}, ":1: found no table"),

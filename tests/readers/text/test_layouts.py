@@ -116,3 +116,18 @@ def test_many_chunks_with_odd_lines_and_a_late_error(kernel, threads):
     with pytest.raises(FlipfastError, match=f"in.txt:{good.count(chr(10)) + 3}:4: expected 'b' or 'w', found 'q'"):
         Solver(threads=threads).solve_file("in.txt", out)
     assert out.getvalue() == flip_answers(range(65536)).encode() * 4
+
+
+def test_a_chunk_that_guessed_a_wrong_start_is_dropped(kernel):
+    """The short record can end a chunk, so that the next one starts at a record that matches, but one too late."""
+    for short in range(20, 50):
+        joints = ["/" if n == short else "\n" for n in range(70)]
+        records = [f"level {n}\n{joint.join(rows_of(n, (4, 4), 'wb'))}\n" for n, joint in enumerate(joints)]
+        Path("in.txt").write_text("".join(records))
+        with chunks_of(333):
+            assert [record.board.bits for record in read_boards("in.txt", names=True)] == list(range(70))
+
+
+def test_a_row_that_could_be_a_size_line_makes_no_layout(kernel):
+    records, error = outcome(as_file("1 2\n" + "0 1\n" * 20 + "1 1\n1\n"), game=LIGHTS_OUT, count_line="no")
+    assert error is None and [board.size for board, *_ in records] == [(1, 2)] * 20 + [(1, 1)]

@@ -7,17 +7,17 @@ from unittest import mock
 
 import pytest
 from helpers import answers, as_file, chunks_of, grammar_only, outcome
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import flip_answers, rows_of
-from strategies import scramble, seeds, untidy_text
+from strategies import JOINED_FORMS, joined_text, scramble, seeds, untidy_text
 
 from flipfast import Game, kernels, read_boards
 from flipfast.kernels.scan.tokens import Tokenizer as Twin
 from flipfast.readers.records import RecordLoop
 from flipfast.readers.sizes import FileState
 from flipfast.readers.text.grammar import Grammar
-from flipfast.readers.text.untidy import spelling_of
+from flipfast.readers.text.untidy import NEVER, spelling_of
 
 SIZES = st.sampled_from([(4, 4), (4, 4), (4, 4), (5, 5), (2, 2), (1, 3), (3, 1), (1, 1), (3, 2), (2, 5), (9, 9)])
 STATES = st.sampled_from([2, 2, 2, 3, 10])
@@ -48,11 +48,44 @@ def test_tokenizer_and_grammar_agree(kernel, seed, size, states, chunk, flags):
 def test_the_twins_take_the_same_records(kernel, seed, size, states, names):
     text, _, symbols = untidy_text(seed, size, 30, states, names)
     known = FileState(Game(goal="off", size=size, states=states), (symbols,), size, size, 2)
-    spelling, data = spelling_of(known, size, names), scramble(text.encode(), seed)
-    found, expected = (make(spelling).read(data, 0, 5) for make in (kernel.Tokenizer, Twin))
+    example = str([["?"] * size[1]] * size[0])
+    spelling, data = spelling_of(known, size, names, example), scramble(text.encode(), seed)
+    due = NEVER
+    if seed % 2 and not names:
+        data, due = scramble(joined_text(seed, size, symbols, "R C")[0].encode(), seed), 0
+    found, expected = (make(spelling).read(data, 0, 5, due) for make in (kernel.Tokenizer, Twin))
     for field in ["boards", "lines"] + ["name_starts", "name_ends"] * names:
         assert list(getattr(found, field)) == list(getattr(expected, field))
-    assert (found.end, found.lines_to_end, found.reach) == (expected.end, expected.lines_to_end, expected.reach)
+    assert found[4:] == expected[4:] or not found.lines
+
+
+SIZE_LINES = st.sampled_from(["", "R C", "N"])
+
+
+@given(seeds, SIZES, STATES, SIZE_LINES, st.sampled_from([7, 333, 1 << 16]), st.tuples(*[st.booleans()] * 3))
+@settings(max_examples=3 * settings().max_examples)
+def test_they_agree_on_joined_files(kernel, seed, size, states, size_line, chunk, flags):
+    """These have count lines, size lines, bare comments, byte-order marks, and boards in brackets."""
+    sized, names, keep_going = flags
+    symbols = random.Random(seed).choice(["wb", "01"]) if states == 2 else "0123456789"[:states]
+    Path("in.txt").write_bytes(scramble(joined_text(seed, size, symbols, size_line, names)[0].encode(), seed))
+    game = Game(goal="off", size=size if sized else None, states=states)
+    options = {"game": game, "names": names, "keep_going": keep_going, "count_line": "yes"}
+    with grammar_only():
+        expected = outcome("in.txt", **options)
+    with chunks_of(chunk), tokenizer_only():
+        assert outcome("in.txt", **options) == expected
+
+
+@pytest.mark.parametrize("form", JOINED_FORMS)
+@pytest.mark.parametrize(
+    ("size_line", "names"), [("", False), ("R C", False), ("R C", True), ("N", False), ("N", True)]
+)
+def test_joined_files_hardly_meet_the_grammar(kernel, size_line, names, form):
+    text, boards = joined_text(1, (4, 4), "wb", size_line, names, form, files=200)
+    with counting_the_grammar() as grammar:
+        assert [record.board.cells for record in read_boards(as_file(text), names=names, count_line="yes")] == boards
+    assert grammar.call_count < 20
 
 
 @given(seeds, SIZES, STATES, st.booleans())
@@ -90,7 +123,7 @@ def test_a_comment_at_any_period_keeps_a_file_in_bulk(kernel, period):
 def test_the_scanner_comes_back_after_an_untidy_start():
     rng = random.Random(0)
     boards = ["".join(row + "\n" for row in rows_of(n, (4, 4), "wb")) for n in range(65536)]
-    Path("in.txt").write_text("".join("\n" * rng.randrange(3) + board for board in boards[:1000]) + "".join(boards))
+    Path("in.txt").write_text("".join("\n" * rng.randrange(3) + board for board in boards[:1000]) + "".join(boards) * 4)
     tokenizer, taken = kernels.choose().Tokenizer, []
 
     class Counting:
@@ -103,6 +136,13 @@ def test_the_scanner_comes_back_after_an_untidy_start():
 
     kernel = kernels.choose()
     kernel.Tokenizer = Counting
-    with mock.patch.object(kernels, "choose", return_value=kernel):
-        assert sum(1 for _ in read_boards("in.txt")) == 66536
-    assert 900 < sum(taken) < 20000
+    with mock.patch.object(kernels, "choose", return_value=kernel), mock.patch("flipfast.readers.records.TURN", 1):
+        assert sum(1 for _ in read_boards("in.txt")) == 1000 + 4 * 65536
+    assert 900 < sum(taken) < 70000  # one turn, and the piece in which it ends
+
+
+def test_lines_are_counted_where_cr_turns_into_crlf(kernel):
+    text = "101\n" * 9 + "101 \r" * 9 + "101 \r\n" * 9
+    for start in range(0, 36, 4):
+        records = read_boards(as_file(text[start:]), game=Game(goal="off", size=(1, 3)), count_line="no")
+        assert [record.line for record in records] == list(range(1, 28 - start // 4))

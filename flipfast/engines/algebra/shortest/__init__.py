@@ -1,6 +1,6 @@
 """Finds the lightest of a board's 2^k solutions, which is the one with the fewest presses.
 
-Span tries each solution. For a large k, search.py chooses among the other searches. This folder uses these words:
+TryEach tries each solution. For a large k, search.py chooses among the other searches. This folder uses these words:
 
     start      what the linear system makes of a board
     first      the start with a goal's part added: solution number 0 for that goal
@@ -18,16 +18,19 @@ from ....kernels.contract import Bytes, Detail, KernelAnswers, span, with_fewest
 from ...base import MAX_BOARDS_PER_CALL, Settings
 from ..gf2 import System
 
+WORD_BYTES = 8  # The kernels work on whole words of 64 bits.
 
-class Space:
-    """The solutions of a puzzle. Each is a board's start, XOR a goal's part, XOR any quiet grid.
 
-    A start takes `width` bytes.
+class SolutionSpace:
+    """Describes all the solutions of a puzzle's boards.
+
+    Each solution is the XOR of three grids of presses: the board's start, a goal's part, and a quiet grid, which
+    changes nothing. A start takes `width` bytes.
     """
 
     def __init__(self, puzzle: Puzzle, system: System) -> None:
         self.puzzle, self.system = puzzle, system
-        self.width = max(puzzle.shape.width, puzzle.press_shape.width, 8)
+        self.width = max(puzzle.shape.width, puzzle.press_shape.width, WORD_BYTES)
         # `solve` is linear, so a goal's part in every solution is worked out once.
         self.goal_parts = [system.solve(goal) if goal else 0 for goal in puzzle.goals]
 
@@ -40,12 +43,13 @@ class Space:
         return [start ^ part for part in self.goal_parts if not (start ^ part) & self.system.impossible_bits]
 
 
-class Minimum:
-    """A way to find the lightest solutions."""
+class LightestFinder:
+    """The interface of a search for the solutions that have the fewest presses."""
 
     boards_per_call = 1
 
     def lightest(self, starts: Bytes, wanted: Detail) -> KernelAnswers:
+        """Answer many boards, given the start of each."""
         raise NotImplementedError
 
     def optima(self, start: int) -> list[int]:
@@ -59,23 +63,23 @@ CALL_BYTES = 1 << 32  # of solutions that one call tries if every board is solva
 BATCH_BYTES = 1 << 21  # of starts that one call takes, so that they stay in the cache
 
 
-def is_few(space: Space, settings: Settings) -> bool:
+def is_few(space: SolutionSpace, settings: Settings) -> bool:
     nullity = space.system.nullity
     return nullity <= FEW and (nullity <= 2 or space.width << nullity <= FEW_BYTES // settings.kernel.slowdown)
 
 
-class Span(Minimum):
+class TryEach(LightestFinder):
     """Tries every solution, in the kernel. It is the fastest way for a small nullity."""
 
-    def __init__(self, space: Space, basis: Sequence[int], settings: Settings) -> None:
+    def __init__(self, space: SolutionSpace, basis: Sequence[int], settings: Settings) -> None:
         self._space, self._basis = space, basis
         kernel, press_width = settings.kernel, space.puzzle.press_shape.width
-        self._cosets = kernel.Cosets(space.goal_parts, basis, space.system.impossible_bits, space.width, press_width)
+        self.cosets = kernel.Cosets(space.goal_parts, basis, space.system.impossible_bits, space.width, press_width)
         by_time = CALL_BYTES // kernel.slowdown // (space.width << len(basis))
         self.boards_per_call = max(min(by_time, BATCH_BYTES // space.width, MAX_BOARDS_PER_CALL), 1)
 
     def lightest(self, starts: Bytes, wanted: Detail) -> KernelAnswers:
-        return self._cosets.lightest(starts, wanted)
+        return self.cosets.lightest(starts, wanted)
 
     def optima(self, start: int) -> list[int]:
         return with_fewest_presses(

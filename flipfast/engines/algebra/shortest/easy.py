@@ -7,7 +7,7 @@ from math import prod
 from ....kernels.contract import first_of, with_fewest_presses
 from ....packing import cells_on, to_digits
 from ...base import check_ties
-from . import Space
+from . import SolutionSpace
 from .near import TINY, Budget, NullSpace, OverBudgetError, components
 from .quarters import Quarter, parity_classes, quarters_of
 
@@ -18,7 +18,7 @@ SET_UP_BITS_A_STEP = 4  # The quiet patterns are not even listed if they have mo
 class EasySearch:
     """The search for the easy boards of one puzzle. It keeps its set-up from one board to the next."""
 
-    def __init__(self, space: Space) -> None:
+    def __init__(self, space: SolutionSpace) -> None:
         self._space = space
 
     def optima(self, firsts: list[int], every: bool, steps: int) -> list[int]:

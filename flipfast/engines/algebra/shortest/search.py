@@ -7,7 +7,7 @@ from ....kernels.contract import Bytes, Detail, KernelAnswers, answers_from, unp
 from ....packing import size_text
 from ...base import MAX_NULLITY, Settings, too_many
 from ..gf2 import pick
-from . import Minimum, Space
+from . import LightestFinder, SolutionSpace
 from .easy import FULL_BUDGET, EasySearch
 from .quarters import parity_classes, quarters_of
 from .rankings import TooMuchWorkError
@@ -23,10 +23,10 @@ MAX_FALLBACK = 48  # above this nullity, the Walsh search would take days
 MAX_HALVINGS = 4  # A full search that is further below its limit is too quick to try anything before it.
 
 
-class Search(Minimum):
+class Search(LightestFinder):
     """Chooses among the searches for easy boards, the split search and the Walsh search."""
 
-    def __init__(self, space: Space, settings: Settings) -> None:
+    def __init__(self, space: SolutionSpace, settings: Settings) -> None:
         self._space, self._settings = space, settings
         self._easy = EasySearch(space)
 

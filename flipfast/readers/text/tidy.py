@@ -1,4 +1,4 @@
-"""Finds where the cells, the name and the comments are in a record of text, so that it can become a layout."""
+"""Describes tidy text to the scanner: finds where the cells, the name and the comments are in a record."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate

@@ -2,20 +2,23 @@
 
 import sys
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
-from ...board import Board, as_board, make_board
-from ...core.puzzle import Puzzle, puzzle_of
-from ...errors import BoardError, OptionError, quote
-from ...files.formats import field_key
-from ...game import Game
-from ...packing import Size, pack_rows
-from ...parsing.boards import check_blank_edges, parse_board
-from ...parsing.buttons import REPEATED_CELL
-from ..options import RULES, ReadOptions
-from ..sizes import FileState
-from ..text.cursor import has_own_rules
+from ..board import Board, as_board, from_packed, plain_reader
+from ..core.grids import Grids
+from ..core.puzzle import Puzzle, puzzle_of
+from ..errors import BoardError, OptionError, quote
+from ..files.formats import field_key
+from ..game import Game
+from ..kernels.contract import Bytes
+from ..packing import Size, pack_rows
+from ..parsing.boards import check_blank_edges, has_own_rules, is_row_or_board, parse_board
+from ..parsing.buttons import REPEATED_CELL
+from .layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
+from .options import RULES, ReadOptions
 from .rule_columns import RowRules
+from .sizes import FileState
 
 RULE_LIKE = (*RULES, "width", "height")
 FIRST_NUMBERS = 100  # of a column, which are looked at for a note
@@ -47,37 +50,18 @@ class Columns(NamedTuple):
     targets: dict[str, int | None]  # the fields of --set; None for one that is new
 
 
-class Packed:
-    """A number in the board's field. Cell i of the board is its bit i.
+class Packed(NamedTuple):
+    """A number in the board's field. If it is a float, `float_bits` says how many bits its type holds exactly."""
 
-    If the number is a float, `float_bits` says how many bits its type holds exactly.
-    """
-
-    def __init__(self, number: int | float, float_bits: int = sys.float_info.mant_dig) -> None:
-        self.number, self._float_bits = number, float_bits
-
-    def __repr__(self) -> str:
-        return quote(self.number)
-
-    def board(self, size: Size | None, states: int) -> Board:
-        if not size:
-            raise BoardError("a packed integer needs a game with a size: give --size")
-        if states > 2:
-            raise BoardError("packed integers are for two states only")
-        bits = size[0] * size[1]
-        if isinstance(self.number, float):
-            bits = min(bits, self._float_bits)
-        if isinstance(self.number, bool) or not 0 <= self.number < 1 << bits or self.number % 1:
-            hint = "" if repr(self).strip("01") else "; for a flat board, save these digits as text"
-            raise BoardError(f"a packed board is an integer from 0 to 2**{bits} - 1, not {self!r}{hint}")
-        return make_board(int(self.number), size)
+    number: int | float
+    float_bits: int = sys.float_info.mant_dig
 
 
 class FieldParser:
     """Reads one board from each value: a table's field, or an item of a caller's column."""
 
     def __init__(self, options: ReadOptions, source: str = "") -> None:
-        self._options, self._source = options, source
+        self._options, self._source, self.kernel = options, source, options.kernel
         self.known = FileState(options.game, options.alphabets, options.game.size)
         self._has_noted = self._has_noted_repeats = False
         self.first_numbers: list[int | float] = []  # the first packed boards of a JSON table
@@ -107,13 +91,13 @@ class FieldParser:
         own = RowRules(self._options, rules) if rules else None
         if isinstance(value, Packed):
             known = own.known(None) if own else self.known
-            value = value.board(known.size, known.game.states)
+            value = from_packed(value.number, known.size, known.game.states, value.float_bits)
         if isinstance(value, Board):
             game = self._game_of(own, value.size) if own else self.known.game
             board = as_board(value, states=game.states)
             return puzzle_of(game, board.size, board._holes), board._packed
         if isinstance(value, str) and has_own_rules(value):
-            from ..text.own_rules import parse_own_rules
+            from .text.own_rules import parse_own_rules
 
             if own:
                 raise BoardError("this board carries its own rules, so its row can have no others (--rule-column)")
@@ -123,6 +107,37 @@ class FieldParser:
             return puzzle_of(self._game_of(own, size), size, holes), packed
         self.known, size, packed, holes = _parse(value, self.known)
         return puzzle_of(self.known.game, size, holes), packed
+
+    @property
+    def symbols(self) -> str | None:
+        """The symbols that every later board in text must use, or None if they are not yet certain."""
+        return self.known.alphabets[0] if len(self.known.alphabets) == 1 else None
+
+    def pack(self, values: Sequence[Any], puzzle: Puzzle, model: Any, packed: bool = False) -> Grids | None:
+        """Pack values in bulk, up to the first that needs `board`. That has just read `model`, and found `puzzle`."""
+        known, shape = self.known, puzzle.shape
+        if puzzle.game != known.game or puzzle.own_holes or puzzle.has_own_rules or not known.size:
+            return None
+        # With no stated size, rows of 9 or 16 cells on separate lines could each be a flat board.
+        if known.stated or shape.size[0] == shape.size[1] or not is_row_or_board(shape.size[1]):
+            has_size = shape.size == known.size  # Flat cells and packed integers always have the file's size.
+            alphabets = known.alphabets if self.symbols else ()
+            reader = plain_reader(self.kernel, alphabets, shape.states, shape.size, has_size, has_size and packed)
+            if boards := reader.read_many(values):
+                return Grids.of(shape, boards)
+        # Text in another spelling, such as `1 0 0 1`, can still be scanned while it is as long as the model.
+        if not isinstance(model, str) or not model.isascii():
+            return None
+        texts = takewhile(lambda value: isinstance(value, str) and len(value) == len(model), values)
+        return self.scan_like(model.encode(), "".join(texts).encode(errors="surrogatepass"), puzzle)
+
+    def scan_like(self, model: bytes, data: Bytes, puzzle: Puzzle) -> Grids | None:
+        """Scan boards from texts that follow each other directly, and that are each as long as the model."""
+        if not (symbols := self.symbols) or len(model) > MAX_RECORD:
+            return None
+        spec = LayoutSpec(model, puzzle, symbols, cells_in(model, 0, len(model), symbols))
+        layout = compile_layout(spec, None, self.kernel)
+        return Grids(puzzle.shape, layout.scanner.scan(data, 0, len(data)).boards) if layout else None
 
     def _game_of(self, own: RowRules, size: Size) -> Game:
         game = own.game(size)
@@ -168,7 +183,7 @@ def _parse(value: Any, known: FileState) -> tuple[FileState, Size, int, int]:
         parsed = parse_board(value, known.alphabets, flat_lists=True)
     except BoardError as error:  # its column is the field's, not the line's
         where = f"character {error.column} of the board: " if error.column else ""
-        raise BoardError(where + error.cause) from None
+        raise BoardError(where + error.cause + _packed_hint(value, known)) from None
     if not known.size and isinstance(value, list | tuple) and all(isinstance(row, str) for row in value):
         check_blank_edges("\n".join(value), parsed.rows)
     if isinstance(value, str):
@@ -180,3 +195,16 @@ def _parse(value: Any, known: FileState) -> tuple[FileState, Size, int, int]:
     else:  # a list cannot have lost its leading zeros, so it need not match the first board
         size = known._replace(first=None).size_of(parsed, is_field=True)
     return known.after(parsed.alphabets, size), size, *pack_rows(parsed.rows, known.game.states)
+
+
+def _packed_hint(value: Any, known: FileState) -> str:
+    """Return a hint if a text that is no board looks like a packed integer, which is far shorter than a flat board."""
+    if not isinstance(value, str) or not value.strip().isdecimal() or known.game.states > 2:
+        return ""
+    digits, cells = len(value.strip()), known.size[0] * known.size[1] if known.size else 0
+    if 2 * digits <= cells or (not cells and not is_row_or_board(digits)):
+        return (
+            "; if this is a packed integer, that is read only from a JSON number, or from a numeric column of Parquet, "
+            "Arrow or NumPy, in a game with a size"
+        )
+    return ""

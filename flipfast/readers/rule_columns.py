@@ -4,16 +4,16 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from ...board import as_board, as_size, as_states
-from ...errors import BoardError, FlipfastError, LimitError, quote, whole_number
-from ...game import GOALS, LIGHTS_OUT, PATTERNS, Game
-from ...packing import Size
-from ...parsing.boards import parse_board
-from ...parsing.buttons import repeats_a_cell
-from ...parsing.symbols import Alphabets, alphabets_for
-from ..options import ReadOptions
-from ..sizes import FileState
-from ..syntax.json_values import Object
+from ..board import as_board, as_size, as_states
+from ..errors import BoardError, FlipfastError, LimitError, quote, whole_number
+from ..game import GOALS, LIGHTS_OUT, PATTERNS, Game
+from ..packing import Size
+from ..parsing.boards import parse_board
+from ..parsing.buttons import repeats_a_cell
+from ..parsing.symbols import Alphabets, alphabets_for
+from .options import ReadOptions
+from .sizes import FileState
+from .syntax.json_values import Object
 
 SIDES = "rows", "cols"
 YES, NO = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0")

@@ -1,0 +1,105 @@
+"""Detects the format of a text file: plain boards, CSV, JSON Lines or a JSON document."""
+
+from enum import Enum
+
+from ..errors import LimitError
+from ..files.formats import field_key
+from ..files.stream import Position
+from ..packing import DIGITS
+from .options import ReadOptions
+from .text.cursor import MAX_TITLE, Cursor, Line
+from .text.preamble import Preamble
+
+MAX_HEADER_LINES = 16
+
+
+class Kind(Enum):
+    """The format of a text table."""
+
+    CSV = "csv"
+    JSON_LINES = "jsonl"
+    JSON = "json"
+
+
+class Table:
+    """A table, and the place at which it starts."""
+
+    def __init__(self, kind: Kind, start: Position, delimiter: str = "") -> None:
+        self.kind, self.start, self.delimiter = kind, start, delimiter
+
+
+def detect(cursor: Cursor, options: ReadOptions) -> tuple[Preamble, Table | None]:
+    """Read up to the first board, or to the start of a table. Return what stood above it, and the table if any."""
+    stream, preamble, table = cursor.stream, Preamble(), None
+    while isinstance(line := _take(cursor, options), Line):
+        stream.hold = line.offset  # A table's reader starts again from here.
+        if table := _table_at(line, cursor, options):
+            break
+        if not line.is_comment and not preamble.take(line, cursor, options):
+            break
+        if not cursor.ahead:
+            stream.hold = None
+    else:
+        table = line
+    stream.hold = None
+    if table:
+        stream.go_to(table.start)
+    return preamble, table
+
+
+def _take(cursor: Cursor, options: ReadOptions) -> Line | Table | None:
+    """Return the next line. A JSON document on one huge line is recognized by its start, so it is not held twice."""
+    try:
+        return cursor.take(with_comments=True, limit=MAX_TITLE)
+    except LimitError:
+        from .syntax.json_values import starts_a_document
+
+        stream = cursor.stream
+        head = stream.data[stream.at : stream.at + MAX_TITLE].decode("utf-8-sig", "replace")
+        if starts_a_document(head, options):
+            return Table(Kind.JSON, stream.position)
+        return cursor.take()
+
+
+def _table_at(line: Line, cursor: Cursor, options: ReadOptions) -> Table | None:
+    """Return the table that starts on this line, if one does."""
+    text = line.text.strip()
+    is_code = text.startswith("{") and text[1:].lstrip()[:1] in (*DIGITS, "{")  # a C array, which fails as text
+    if text.startswith(("{", "[")) and not is_code:
+        from .syntax.json_values import is_document
+
+        if is_document(text, lambda: below.text.strip() if (below := cursor.peek()) else None, options):
+            return Table(Kind.JSON, line.position)
+        if text.startswith("{"):
+            return Table(Kind.JSON_LINES, line.position)
+    delimiter = _header_delimiter(line, cursor, options) if len(text) <= MAX_TITLE else ""
+    return Table(Kind.CSV, line.position, delimiter) if delimiter else None
+
+
+def _header_delimiter(line: Line, cursor: Cursor, options: ReadOptions) -> str:
+    """Return the delimiter with which a line is a CSV header, or "" if it is not one."""
+    field, text = field_key(options.board_field), line.text.strip()
+    if text.count('"') % 2 and not line.is_comment:
+        text = _with_quoted_lines(line, cursor)
+    if field not in text.casefold() or (options.names and text.casefold() == field and not options.column):
+        return ""
+    from .syntax.csv_rows import header_delimiter, is_header_of
+
+    delimiter = header_delimiter(text, field)
+    if delimiter and line.is_comment:  # such as `# of moves,board`: a header only if a row of it follows
+        below = cursor.peek()
+        return delimiter if below and is_header_of(text, below.text, delimiter, field, options.alphabets) else ""
+    return delimiter
+
+
+def _with_quoted_lines(line: Line, cursor: Cursor) -> str:
+    """Join a line that leaves a quote open with the lines up to the one that closes it."""
+    taken: list[Line] = []
+    text = line.text
+    while text.count('"') % 2 and len(taken) < MAX_HEADER_LINES and not cursor.is_row(cursor.peek()):
+        if (below := cursor.take()) is None:
+            break
+        taken.append(below)
+        text += "\n" + below.text
+    cursor.put_back(taken)
+    return line.text.strip() if text.count('"') % 2 else text

@@ -1,0 +1,103 @@
+"""The middle tier for tables: the standard library splits a block of rows, and the kernel packs their boards.
+
+A block ends before the first row that needs the parser. That reads the row, and the next block starts after it.
+"""
+
+from bisect import bisect
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, repeat
+from operator import add
+from typing import Any
+
+from ...core.batch import Batch
+from ...core.texts import Texts
+from ...files.stream import Position, Stream
+from ...kernels.contract import LazyNumbers
+from .rows import TableParser, claim_text
+
+# A block is a few times as long as what was taken of the last one, so that little is split in vain. Longer blocks
+# would be slower, because the garbage collector then has more to walk.
+MIN_BLOCK, MAX_BLOCK = 1 << 11, 1 << 16  # bytes
+# A byte-order mark needs the parser, and `splitlines` would take the others for line ends.
+_ODD_CHARACTERS = "\ufeff\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+
+
+class Block:
+    """The values in some rows. `names` and `claims` may be empty."""
+
+    starts: Iterable[int]  # the line on which each row starts
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.boards: list[Any] = []
+        self.names: list[Any] = []
+        self.claims: list[Any] = []
+
+    def skip(self, count: int) -> int:
+        """Move the parser past so many of the rows. Return how many bytes they took."""
+        raise NotImplementedError
+
+
+class LineBlock(Block):
+    """A block for the whole lines in a stream's next `size` bytes.
+
+    `lines_above` counts the block's lines above each row, and lastly all those that were split.
+    """
+
+    def __init__(self, stream: Stream, size: int) -> None:
+        text = stream.whole_lines(size).decode(errors="surrogateescape")
+        for character in _ODD_CHARACTERS:
+            if character in text:
+                text = text[: text.rfind("\n", 0, text.index(character)) + 1]
+        super().__init__(text)
+        self.lines, self._stream = text.splitlines(keepends=True), stream
+        self.lines_above: list[int] = []
+        self.starts = map(add, self.lines_above, repeat(stream.lines + 1))
+
+    def skip(self, count: int) -> int:
+        stream, lines = self._stream, self.lines_above[count]
+        size = len(self.text.removesuffix("".join(self.lines[lines:])).encode(errors="surrogateescape"))
+        stream.go_to(Position(stream.offset + size, stream.lines + lines))
+        return size
+
+
+class BlockParser(TableParser):
+    """A table's parser that can also split many rows at once."""
+
+    # Blocks take packed boards only once the parser has seen enough of them for its note about flat boards.
+    may_pack_integers = False
+    _block_size = MIN_BLOCK
+
+    def split_block(self, size: int) -> Block:
+        """Split the rows in the next `size` bytes, without moving past them."""
+        raise NotImplementedError
+
+    def read_untidy(self, stop: int) -> Iterator[Batch]:
+        if not self.last or self.options.set_fields or self.options.rule_columns:
+            return
+        while self.stream.offset < stop:
+            block = self.split_block(self._block_size)
+            names = self._valid_names(block.names)
+            values = block.boards[: len(names)] if block.names else block.boards
+            boards = self.fields.pack(values, self.last.puzzle, self.last_value, self.may_pack_integers)
+            count = len(boards or ())
+            taken = block.skip(count) if count else 0
+            # A block with no rows may have been shorter than one row.
+            wanted = 4 * taken if block.boards else 2 * self._block_size
+            self._block_size = min(max(wanted, MIN_BLOCK), MAX_BLOCK)
+            if not boards:
+                return
+            claims = Texts.of(list(map(claim_text, block.claims[:count]))) if block.claims else None
+            named = Texts.of(names[:count]) if any(names[:count]) else None
+            yield Batch(self.last.puzzle, boards, LazyNumbers(count, block.starts), named, claims, was_scanned=True)
+            if count < len(block.boards):
+                return
+
+    def _valid_names(self, values: list[Any]) -> list[str]:
+        """Convert values to names, up to the first that is not valid UTF-8."""
+        names = list(map(str.strip if {*map(type, values)} == {str} else self.name_of, values))
+        try:
+            "".join(names).encode()
+        except UnicodeEncodeError as error:
+            del names[bisect(list(accumulate(map(len, names))), error.start) :]
+        return names

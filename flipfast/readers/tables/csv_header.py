@@ -1,0 +1,115 @@
+"""Tells what a row of CSV is, given the header above it: a record, a comment, another header, or a damaged row."""
+
+from ...files.formats import field_key
+from ...parsing.boards import has_own_rules, is_row_or_board, try_line
+from ...parsing.symbols import MARKS, PADDING
+from ..fields import RULE_LIKE
+from ..options import ANSWERS, ReadOptions
+from ..syntax.csv_rows import CsvRow, holds_a_board
+from ..text.cursor import Line
+from ..text.titles import is_mostly_cells, is_spoiled
+
+USUAL_FIELDS = ("id", "index", "name", "title", "level", "label", "par", *RULE_LIKE, *ANSWERS)
+
+
+class Header:
+    """The header of a table. `board` is the place of the board's field."""
+
+    def __init__(self, row: CsvRow, board: int, delimiter: str, options: ReadOptions) -> None:
+        self.keys, self.width, self.board = _keys(row.fields), len(row.fields), board
+        self._board_key = field_key(row.fields[board])
+        self._delimiter, self._options, self._alphabets = delimiter, options, options.alphabets
+
+    def is_next_header(self, fields: list[str]) -> bool:
+        """Whether a row is the header of a joined table. If it could also be a damaged row, it is not."""
+        if self._board_key not in "".join(fields).casefold():
+            return False
+        names, before = _keys(fields), self.keys
+        if names == before or has_a_board(fields, self._options):
+            return names == before
+        # Every field of a header is a word, but pandas leaves the first one empty.
+        words = names if names[:1] != [""] else names[1:]
+        if self._board_key not in names or not all(any(map(str.isalpha, word)) for word in words):
+            return False
+        if self.board < len(fields) and self._may_be_a_board(fields[self.board]):
+            return False
+        others = set(names) - {self._board_key}
+        if not others:
+            return self.board == 0
+        return len(names) > len(before) or not others.isdisjoint([*before, *USUAL_FIELDS])
+
+    def _may_be_a_board(self, field: str) -> bool:
+        line, alphabets = Line(field, 0, 0, False), self._alphabets
+        return (
+            bool(line.parsed(alphabets))
+            or is_mostly_cells(line, alphabets)
+            or has_own_rules(field)
+            or is_spoiled(field)
+        )
+
+    def is_skipped(self, fields: list[str], has_quotes: bool = True) -> bool:
+        """Whether a row is empty, or a comment."""
+        if _used(fields) == 0:  # in a table of one column, `""` is how an empty field is written
+            return not (self.width == 1 and fields == [""] and has_quotes)
+        return self.is_comment(fields)
+
+    def is_comment(self, fields: list[str]) -> bool:
+        board = self.board
+        if not fields[0].startswith("# ") or (board == 0 and "#" in self._alphabets[0]):
+            return False
+        if len(fields) > 1 and board > 0 and fields[0][2:].strip().isdigit():  # a row that is named like `# 1`
+            return False
+        if _used(fields) == 1:
+            return True
+        if len(fields) == self.width:
+            return False
+        return board >= len(fields) or not is_mostly_cells(Line(fields[board], 0, 0, False), self._alphabets)
+
+    def is_misshapen(self, fields: list[str]) -> bool:
+        """Whether a row has too few fields or too many. Empty ones may be left off its end, or added there."""
+        board, width = self.board, self.width
+        if len(fields) >= width:
+            return _used(fields) > width
+        # A field that is lost on the left would bring in the board to the right.
+        return len(fields) <= board or (board > 0 and _alike(fields[board - 1], fields[board]))
+
+    def joins_rows(self, fields: list[str], lines: list[str]) -> bool:
+        """Whether two ditto marks in a column have been read as one quoted field, which swallows rows."""
+        if len(lines) < 2:
+            return False
+        board, alphabets = self.board, self._alphabets
+        text = fields[board] if board < len(fields) else ""
+        # If all the line breaks are inside a valid board, they are those of its rows.
+        if text.count("\n") == len(lines) - 1 and holds_a_board(" ".join(text.split()), alphabets):
+            return False
+        first, last = (line.rstrip("\r\n").split(self._delimiter) for line in (lines[0], lines[-1]))
+        if min(len(first), len(last)) <= max(board, 1):
+            return False
+        has_two_marks = any(one.strip() == other.strip() == '"' for one, other in zip(first, last, strict=False))
+        return has_two_marks or all(holds_a_board(each[board], alphabets) for each in (first, last))
+
+
+def has_a_board(fields: list[str], options: ReadOptions) -> bool:
+    """Whether any field is a valid board. With no size, a short word such as `1000` is taken for a name."""
+    size, boards = options.game.size, filter(None, (try_line(field, options.alphabets) for field in fields))
+    return any(map(has_own_rules, fields)) or any(
+        each.cells >= 4 and (each.fills(size) if size else len(each.rows) > 1 or is_row_or_board(each.cells))
+        for each in boards
+    )
+
+
+def _keys(header: list[str]) -> list[str]:
+    return [field_key(field) for field in header[: _used(header)]]
+
+
+def _used(fields: list[str]) -> int:
+    """Count a row's fields, leaving out the empty ones at its end."""
+    used = len(fields)
+    while used and not fields[used - 1].strip(PADDING + "\x1a"):
+        used -= 1
+    return used
+
+
+def _alike(one: str, other: str) -> bool:
+    """Whether two fields could be boards of one size."""
+    return len(one) == len(other) and len({*(one + other).lower()} - {*MARKS}) <= 2

@@ -65,6 +65,11 @@ def grammar_only():
     return mock.patch("flipfast.readers.batches.Backoff.is_due", lambda _: False)
 
 
+def middle_tier_only():
+    """Turn the scanner off, so that the tokenizer or the blocks take all that is read in bulk."""
+    return mock.patch.object(RecordLoop, "_try_layouts", lambda _: iter(()))
+
+
 def counting_the_parser():
     """Count the records that are read one at a time."""
     return mock.patch.object(RecordLoop, "_parse", autospec=True, side_effect=RecordLoop._parse)

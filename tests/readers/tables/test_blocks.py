@@ -6,10 +6,9 @@ import io
 import json
 import random
 from contextlib import nullcontext
-from unittest import mock
 
 import pytest
-from helpers import as_file, chunks_of, counting_the_parser, grammar_only
+from helpers import as_file, chunks_of, counting_the_parser, grammar_only, middle_tier_only
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import rows_of
@@ -21,7 +20,6 @@ from flipfast.files.source import Input
 from flipfast.pipeline.driver import Pipeline
 from flipfast.pipeline.jobs import PassThrough
 from flipfast.readers.options import ReadOptions
-from flipfast.readers.records import RecordLoop
 from flipfast.readers.tables.blocks import Block
 
 
@@ -131,10 +129,6 @@ def everything(data, game, **flags):
     return seen, notes
 
 
-def blocks_only():
-    return mock.patch.object(RecordLoop, "_try_layouts", lambda _: iter(()))
-
-
 @pytest.mark.parametrize("write", [any_csv, any_json_lines, any_json_array])
 @given(seeds, st.booleans())
 @settings(max_examples=2 * settings().max_examples)
@@ -150,7 +144,7 @@ def test_blocks_and_parsers_agree(kernel, write, seed, keep_going):
     flags["answer_column"] = rng.choice([None, "par"]) if b"par" in data[:200] else None
     with grammar_only():
         expected = everything(bytes(data), game, **flags)
-    with chunks_of(rng.choice([100, 1000, 1 << 16])), blocks_only() if seed % 4 else nullcontext():
+    with chunks_of(rng.choice([100, 1000, 1 << 16])), middle_tier_only() if seed % 4 else nullcontext():
         assert everything(bytes(data), game, **flags) == expected
 
 
@@ -208,7 +202,7 @@ def test_a_json_value_neither_spans_lines_nor_shares_one(shared):
     data, game = (good + spanning + shared + good).encode(), Game(goal="off", size=2)
     with grammar_only():
         expected = everything(data, game, keep_going=True)
-    with blocks_only():
+    with middle_tier_only():
         assert everything(data, game, keep_going=True) == expected
 
 

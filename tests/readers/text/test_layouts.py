@@ -6,7 +6,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from helpers import as_file, chunks_of, grammar_only, outcome
+from helpers import as_file, chunks_of, counting_the_parser, grammar_only, outcome
 from hypothesis import given
 from hypothesis import strategies as st
 from oracles import flip_answers, flip_text, rows_of
@@ -14,7 +14,6 @@ from strategies import FORMS, random_text, scramble, seeds
 
 from flipfast import FLIP, LIGHTS_OUT, FlipfastError, Game, Solver, read_boards
 from flipfast.pipeline import chunks
-from flipfast.readers.text.grammar import Grammar
 
 SIZES = st.sampled_from([(4, 4), (4, 4), (5, 5), (2, 2), (1, 3), (3, 1), (3, 2), (2, 5), (8, 8), (7, 10)])
 CHUNKS = st.sampled_from([1, 2, 7, 19, 64, 333, 4096])
@@ -101,7 +100,7 @@ def test_a_regular_file_hardly_meets_the_grammar(kernel, form, options):
     boards = range(1000, 3000)
     lines = [[f"Level {n}"] * ("names" in options) + FORMS[form](rows_of(n, (4, 4), "wB")) for n in boards]
     text = "".join(line + "\r\n" for board in lines for line in board)
-    with mock.patch.object(Grammar, "next_record", autospec=True, side_effect=Grammar.next_record) as grammar:
+    with counting_the_parser() as grammar:
         assert [record.board.bits for record in read_boards(as_file(text), **options)] == list(boards)
     assert grammar.call_count < 10
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from helpers import answers, as_file, chunks_of, grammar_only, outcome
+from helpers import answers, as_file, chunks_of, counting_the_parser, grammar_only, middle_tier_only, outcome
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import flip_answers, rows_of
@@ -14,21 +14,11 @@ from strategies import JOINED_FORMS, joined_text, scramble, seeds, untidy_text
 
 from flipfast import Game, kernels, read_boards
 from flipfast.kernels.scan.tokens import Tokenizer as Twin
-from flipfast.readers.records import RecordLoop
 from flipfast.readers.sizes import FileState
-from flipfast.readers.text.grammar import Grammar
 from flipfast.readers.text.untidy import NEVER, spelling_of
 
 SIZES = st.sampled_from([(4, 4), (4, 4), (4, 4), (5, 5), (2, 2), (1, 3), (3, 1), (1, 1), (3, 2), (2, 5), (9, 9)])
 STATES = st.sampled_from([2, 2, 2, 3, 10])
-
-
-def tokenizer_only():
-    return mock.patch.object(RecordLoop, "_try_layouts", lambda _: iter(()))
-
-
-def counting_the_grammar():
-    return mock.patch.object(Grammar, "next_record", autospec=True, side_effect=Grammar.next_record)
 
 
 @given(seeds, SIZES, STATES, st.sampled_from([7, 100, 333, 1 << 16]), st.tuples(*[st.booleans()] * 4))
@@ -40,7 +30,7 @@ def test_tokenizer_and_grammar_agree(kernel, seed, size, states, chunk, flags):
     options = {"game": game, "names": names, "keep_going": keep_going}
     with grammar_only():
         expected = outcome("in.txt", **options)
-    with chunks_of(chunk), nullcontext() if with_scanner else tokenizer_only():
+    with chunks_of(chunk), nullcontext() if with_scanner else middle_tier_only():
         assert outcome("in.txt", **options) == expected
 
 
@@ -73,7 +63,7 @@ def test_they_agree_on_joined_files(kernel, seed, size, states, size_line, chunk
     options = {"game": game, "names": names, "keep_going": keep_going, "count_line": "yes"}
     with grammar_only():
         expected = outcome("in.txt", **options)
-    with chunks_of(chunk), tokenizer_only():
+    with chunks_of(chunk), middle_tier_only():
         assert outcome("in.txt", **options) == expected
 
 
@@ -83,7 +73,7 @@ def test_they_agree_on_joined_files(kernel, seed, size, states, size_line, chunk
 )
 def test_joined_files_hardly_meet_the_grammar(kernel, size_line, names, form):
     text, boards = joined_text(1, (4, 4), "wb", size_line, names, form, files=200)
-    with counting_the_grammar() as grammar:
+    with counting_the_parser() as grammar:
         assert [record.board.cells for record in read_boards(as_file(text), names=names, count_line="yes")] == boards
     assert grammar.call_count < 20
 
@@ -104,7 +94,7 @@ def test_keep_going_does_not_change_a_valid_file(seed, size, states, names):
 def test_an_untidy_file_hardly_meets_the_grammar(kernel, size, states, names, sized, keep_going):
     text, boards, _ = untidy_text(4, size, 2000, states, names, only_rows=True)
     game = Game(goal="off", size=size if sized else None, states=states)
-    with counting_the_grammar() as grammar:
+    with counting_the_parser() as grammar:
         records = read_boards(as_file(text), game=game, names=names, keep_going=keep_going)
         assert [record.board.cells for record in records] == boards
     assert grammar.call_count < 20
@@ -115,7 +105,7 @@ def test_a_comment_at_any_period_keeps_a_file_in_bulk(kernel, period):
     text = "".join(
         "# next\n" * (n % period == 0) + "".join(row + "\n" for row in rows_of(n, (4, 4), "wb")) for n in range(5000)
     )
-    with counting_the_grammar() as grammar:
+    with counting_the_parser() as grammar:
         assert answers(text) == flip_answers(range(5000))
     assert grammar.call_count < 20
 

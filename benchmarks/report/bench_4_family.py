@@ -11,7 +11,7 @@ from flipfast import LIGHTS_OUT, Board, Game, Solver, apply, canonical, distance
 from flipfast.engines.algebra.howell import howell_of
 from flipfast.engines.algebra.linear import system_of
 
-HARD_SIDE = 79 if SCALE == 1 else 39
+HARD_SIDE = 79 if SCALE == 1 else 39  # On tiny inputs, a smaller size stands in.
 THREE_STATES = Game(goal="off", size=5, states=3)
 
 

@@ -80,7 +80,7 @@ class Packer:
     def _pack_integers(self, array: NDArray[Any]) -> Grids:
         shape = self.shape
         fits_words = array.dtype.kind in "iu" and shape.cells <= WORD_CELLS and shape.states == 2
-        if fits_words and array.min() >= 0 and not int(array.max()) >> shape.cells:
+        if fits_words and array.min() >= 0 and int(array.max()) < 1 << shape.cells:
             return Grids(shape, np.ascontiguousarray(array, f"<u{shape.width}").view(np.uint8).data)
         return Grids.of(shape, self._from_integers(array)[0])
 

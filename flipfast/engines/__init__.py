@@ -69,6 +69,7 @@ class EngineCache:
 
     def for_puzzle(self, puzzle: Puzzle, wanted: Detail | None = None) -> Engine:
         """Return the engine for a puzzle, making it on first use. Counting ties may need another engine."""
+        # Calls on one board pass None, which spares them the slow look-up of an enum's member.
         key = puzzle, wanted is not None and wanted == Detail.TIES
         engine = self._made.get(key)
         if engine is None:

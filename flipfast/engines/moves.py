@@ -41,6 +41,7 @@ def play_moves(puzzle: Puzzle, board: int, moves: Any) -> int:
         presses = pack_buttons(buttons, puzzle.press_shape)
         check_not_on_holes(puzzle, presses)
         return play(puzzle, board, presses)
+    # A small, whole board of two states needs no grid of presses, which takes longer to make than to play.
     masks = puzzle.masks
     for button in buttons:
         board ^= masks[button]

@@ -112,12 +112,17 @@ class Sink:
             os.replace(self._temporary, self._target)
 
     def _write_all(self, data: bytes | bytearray | memoryview) -> None:
-        rest = memoryview(b"" if self.takes_text else data)
         if self.takes_text:
             try:
                 self._file.write(str(data, "utf-8", "surrogateescape"))
             except UnicodeError as error:
                 raise OptionError(f"this text file cannot hold the output ({error}): pass a path", self.name) from None
+        else:
+            self._write_bytes(memoryview(data))
+        if not self._temporary and hasattr(self._file, "flush"):
+            self._file.flush()
+
+    def _write_bytes(self, rest: memoryview) -> None:
         while rest:
             done = self._file.write(rest)
             if done is None and isinstance(self._file, io.RawIOBase):  # a non-blocking pipe is full
@@ -126,8 +131,6 @@ class Sink:
                 select.select([], [self._file], [])
             else:
                 rest = rest[len(rest) if done is None else done :]
-        if not self._temporary and hasattr(self._file, "flush"):
-            self._file.flush()
 
     def _open(self) -> None:
         old = _status(self._dest)

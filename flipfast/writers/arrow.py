@@ -30,13 +30,13 @@ class ArrowWriter(Writer[Any]):
     """Writes record batches. `fields` has the answer for each column that is replaced in the table or added to it."""
 
     def __init__(self, sink: Sink, table: TableFormat, fields: Mapping[str, str], kernel: Kernel) -> None:
-        self._sink, self._format, self._table, codecs = sink, table.name, table, table.codecs
+        self._sink, self._table = sink, table
         self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
         self._lines = {answer: Lines(_template(answer), kernel) for answer in fields.values()}
         self._schema, self._answers = _with_answers(table.schema, fields)
         # A column of answers gets the codec of the table's first column.
-        usual_codec = next(iter(codecs.values()), "snappy")
-        self._codecs = {self._schema.names[at]: usual_codec for at in self._answers} | codecs
+        usual_codec = next(iter(table.codecs.values()), "snappy")
+        self._codecs = {self._schema.names[at]: usual_codec for at in self._answers} | table.codecs
         self._waiting: list[Any] = []  # record batches, until they fill a row group
         self._rows = self._bytes = self._all_rows = 0
         self._buffer = io.BytesIO()
@@ -73,12 +73,12 @@ class ArrowWriter(Writer[Any]):
     def _open(self) -> Any:
         """Open pyarrow's writer on a buffer. A failed run then writes no footer, so its output does not look whole."""
         options = self._table.options
-        if self._format == "parquet":
+        if self._table.name == "parquet":
             from pyarrow.parquet import ParquetWriter
 
             codecs = self._codecs if len({*self._codecs.values()}) > 1 else next(iter(self._codecs.values()))
             return ParquetWriter(self._buffer, self._schema, compression=codecs, write_page_checksum=True, **options)
-        new = pa.ipc.new_file if self._format == "arrow" else pa.ipc.new_stream
+        new = pa.ipc.new_file if self._table.name == "arrow" else pa.ipc.new_stream
         return new(self._buffer, self._schema, **options)
 
     def _write_group(self) -> None:
@@ -87,7 +87,7 @@ class ArrowWriter(Writer[Any]):
                 self._file.write_table(pa.Table.from_batches(self._waiting, self._schema).combine_chunks())
             except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
                 raise OptionError(
-                    f"the {self._format} format cannot hold this table ({error})", self._sink.name
+                    f"the {self._table.name} format cannot hold this table ({error})", self._sink.name
                 ) from None
             self._sink.write(self._buffer.getvalue())
             self._buffer.seek(0)

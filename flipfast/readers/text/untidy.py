@@ -79,8 +79,17 @@ def spelling_of(known: FileState, size: Size, has_names: bool, example: str = ""
         forms &= ~contract.FLAT
         if name:  # Above a lone size, `4 4` is not a name.
             name.needed = name.needed.translate(None, DIGITS.encode())
-    cells = symbols.encode(), any_case(symbols), _classes(symbols, has_comments)
-    return contract.Spelling(size, shape.width, *cells, forms, example.encode(), size_line.encode(), name)
+    return contract.Spelling(
+        size=size,
+        width=shape.width,
+        symbols=symbols.encode(),
+        any_case=any_case(symbols),
+        classes=_classes(symbols, has_comments),
+        forms=forms,
+        example=example.encode(),
+        size_line=size_line.encode(),
+        name=name,
+    )
 
 
 def _outline(line: str, known: FileState, size: Size) -> str:

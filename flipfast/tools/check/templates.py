@@ -44,7 +44,7 @@ def _shown(part: bytes | Field, case: Case) -> bytes:
 class TemplateClaims(Claims):
     """Matches the text of the answers against the template, wherever it differs from what `solve` would write."""
 
-    most_boards = 1 << 14
+    most_boards = 1 << 14  # The true answers of a whole batch are held as text, so this bounds the memory.
 
     def __init__(self, stream: Stream, template: Template, allow_longer: bool, kernel: Kernel) -> None:
         if not any(isinstance(part, Field) and part.is_answer for part in template.solvable):

@@ -47,7 +47,8 @@ class Levels:
             self.count = count = whole_number("the count", count, 0)
             if not repeats:
                 self._check_memory(count)
-            if kinds[count:]:  # With fewer boards than distances, those that no board has are passed over.
+            # With fewer boards than distances, those that no board has are passed over.
+            if kinds[count:]:  # `len` would overflow on a huge range.
                 kinds = self._within_reach(kinds)
         if kinds[-1] > 0 and self._supply.is_too_far(kinds[-1]):
             raise self._supply.too_few(kinds[-1], Amount(0, True))

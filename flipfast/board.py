@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from .errors import BoardError, OptionError, as_integer, quote, whole_number
 from .frozen import Frozen
 from .packing import DIGITS, Size, one_line, pack_rows, size_text, to_digits, to_rows
-from .parsing.boards import Form, check_blank_edges, parse_board
+from .parsing.boards import Form, flat_size, is_row_or_board, parse_board
+from .parsing.doubts import check_blank_lines, check_first_board, check_underscores
 from .parsing.symbols import PAIRS, Alphabets, alphabets_for, ascii_values
 
 if TYPE_CHECKING:
@@ -31,10 +32,10 @@ class Board(Frozen):
     def __init__(self, cells: "Board | str | Iterable[Any]", states: int | None = None) -> None:
         if states is not None:
             states = as_states(states)
-        if states in (None, 2) and (plain := _any_size_reader().read(cells)):
+        if states in (None, 2) and (plain := any_size_reader().read(cells)):
             (size, packed), states, holes = plain, 2, 0
         else:
-            board = as_board(cells, states=states or (cells.states if isinstance(cells, Board) else 2))
+            board = as_board(cells, states=states or (cells.states if isinstance(cells, Board) else 2), game_holes=0)
             size, packed, states, holes = board.size, board._packed, board.states, board._holes
         _set_size(self, size)
         _set_packed(self, packed)
@@ -67,6 +68,8 @@ class Board(Frozen):
 
     def __str__(self) -> str:
         text = "\n".join(digit_rows(self))
+        if self.size[0] == 1 and is_row_or_board(self.size[1]):  # Without the slash, it would read back as a square.
+            text += "/"
         return text.replace("0", "w").replace("1", "b") if self.states == 2 else text
 
     def __repr__(self) -> str:
@@ -103,7 +106,7 @@ def plain_reader(
 
 
 @cache
-def _any_size_reader() -> "PlainReader":
+def any_size_reader() -> "PlainReader":
     from .kernels import choose
 
     return plain_reader(choose(), PAIRS, 2, None)
@@ -135,22 +138,34 @@ def as_states(states: object) -> int:
 
 
 def as_board(
-    cells: Any, size: Size | None = None, states: int = 2, alphabets: Alphabets = (), flat_lists: bool = False
+    cells: Any,
+    size: Size | None = None,
+    states: int = 2,
+    alphabets: Alphabets = (),
+    flat_lists: bool = False,
+    game_holes: int | None = None,
 ) -> Board:
-    """Convert one board in any form to a Board. Flat cells get `size` if there are that many.
+    """Convert one grid in any form to a Board. Flat cells get `size` if there are that many, or else `flat_size`.
 
-    A list of single cells is flat only with `flat_lists`, or if `size` is one row.
+    A list of single cells is flat only with `flat_lists`, or if `size` is one row. `game_holes` is given for a board to
+    be played, since only there can `_` be mistaken for a hole.
     """
     if isinstance(cells, Board):
         if cells.states == states:
             return cells
-        cells, alphabets = digit_rows(cells), ()
+        cells, alphabets = one_line(digit_rows(cells)), ()
+    alphabets = alphabets or alphabets_for(None, states)
     may_be_flat = size is not None and (size[0] == 1 or (flat_lists and length_hint(cells) == size[0] * size[1]))
-    parsed = parse_board(cells, alphabets or alphabets_for(None, states), flat_lists=may_be_flat)
-    if not size and isinstance(cells, str):
-        check_blank_edges(cells, parsed.rows)
-    if not size or parsed.form is not Form.FLAT or not parsed.fills(size):
+    parsed = parse_board(cells, alphabets, flat_lists=may_be_flat)
+    if not size:
+        check_first_board(cells, parsed)
+        check_blank_lines(parsed)
+    if game_holes is not None and alphabets == PAIRS:
+        check_underscores(parsed.rows, parsed.alphabets, game_holes)
+    if parsed.form is not Form.FLAT:
         size = parsed.size
+    elif not size or not parsed.fills(size):
+        size = flat_size(parsed.cells)
     packed, holes = pack_rows(parsed.rows, states)
     return make_board(packed, size, states, holes)
 

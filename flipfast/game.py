@@ -129,6 +129,11 @@ def is_plain(game: Game) -> bool:
     return game.pattern == "plus" and game.states == 2 and not (game.wrap or game.buttons or game.holes)
 
 
+def hole_bits(game: Game) -> int:
+    """Return a mask with a bit for each hole of the game."""
+    return game.holes.bits if game.holes else 0
+
+
 def usual_symbols(game: Game) -> str:
     """Return the symbols in which a game's boards are written, from off upward."""
     return "wb" if game == FLIP else DIGITS

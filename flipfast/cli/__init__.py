@@ -11,7 +11,6 @@ from .arguments import parse
 from .messages import is_closed_pipe, report_error, say
 
 COMMANDS = ("solve", "show", "generate", "check", "stats", "bench", "info")
-UNLESS_A_FILE = ("bench", "info")  # If a file has one of these names, it is solved in place of the command.
 INTERRUPTED, CLOSED_PIPE = 130, 141  # the statuses that a shell shows for SIGINT and SIGPIPE
 COLLECT_AFTER = 20_000  # new objects. The imports make fewer, and leave no garbage, so no collection slows the start.
 
@@ -53,13 +52,9 @@ def script() -> None:
 
 
 def _run(arguments: list[str]) -> int:
-    if arguments[:1] == ["help"] and not os.path.isfile("help"):
+    if arguments[:1] == ["help"]:
         arguments = [*arguments[1:2], "--help"]
     name = arguments[0] if arguments and arguments[0] in COMMANDS else ""
-    if name in UNLESS_A_FILE and os.path.isfile(name):
-        if "--quiet" not in arguments:
-            say(f"note: solving the file {name!r}; for the command of that name, run it from another folder")
-        name = ""
     command = import_module(f".{name or 'solve'}", __name__)
     status: int = command.run(parse(command, name, arguments[1:] if name else arguments))
     return status

@@ -15,7 +15,7 @@ from ..files.source import Input, Source
 from ..files.stream import Stream
 from ..pipeline.driver import Meter, Pipeline
 from ..tools.check.claims import read_claims
-from ..tools.check.compare import Claims, Comparison, ListedClaims
+from ..tools.check.compare import Claims, Comparison, GridClaims, ListedClaims
 from ..tools.check.verdicts import CLAIMS
 from ..writers.templates import Template, make_template
 from . import flags
@@ -142,6 +142,8 @@ class Checker:
             return TemplateClaims(Stream(source), self.template, args.any, self.engines.kernel)
         if answers:
             listed = stack.enter_context(closing(read_claims(answers, args.answer_column, self.engines.kernel, doubts)))
+        if listed and args.format == "presses" and not args.answer_column:
+            return GridClaims(listed, args.any, self.engines)
         return ListedClaims(listed, args.format or "distance", args.any, self.engines)
 
     def _write(self, boards: Input, lines: list[str]) -> None:

@@ -62,11 +62,6 @@ def game_from(args: Namespace, symbols: str | None = None) -> Game:
             "--size, --pattern and the other rule flags change the game, so say what solves it: "
             "--game lights-out (all off), --game flip (either colour) or --goal"
         )
-    if game.buttons and states > 2:
-        from ..parsing.buttons import REPEATED_CELL, repeats_a_cell
-
-        if repeats_a_cell(rules["buttons"]):
-            note(args, REPEATED_CELL)
     return game
 
 

@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     engines, index = flags.engines_from(args), whole_number("--index", args.index, 1)
     inputs, options = [flags.input_from(args.board)], flags.read_options_from(args, engines)
-    one = OneBoard(engines, options.alphabets, options.note)
+    one = OneBoard(engines, options.alphabets)
     if args.board == "-" or os.path.lexists(args.board):
         puzzle, board, name = _from_file(Pipeline(inputs, options), index)
     else:

@@ -1,6 +1,7 @@
 """Converts between NumPy arrays and Grids."""
 
 from collections.abc import Hashable
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -20,9 +21,14 @@ WORD_CELLS = 64  # above this, packed integers are Python's
 NO_CELL = 255
 
 
-def size_of_array(dimensions: tuple[int, ...], size: Size | None, label: str, game: Game) -> Size:
+def size_of_array(array: NDArray[Any], size: Size | None, label: str, game: Game) -> Size:
     """Return the size of the grids in an array of (N, rows, cols), (N, 1, rows, cols), (N, cells) or (N,)."""
-    each = dimensions[1:]
+    dimensions, each = array.shape, array.shape[1:]
+    if size and dimensions == (size[0] * size[1],) != (1,) and _could_be_cells(array):
+        raise BoardError(
+            f"these {len(array)} numbers could be one flat grid or {len(array)} packed ones: "
+            f"give {label} in rows, of shape (N, {size[0]}, {size[1]})"
+        )
     if (len(each) == 2 or (len(each) == 3 and each[0] == 1)) and 0 not in each:
         return each[-2], each[-1]
     if size and dimensions and each in ((), (size[0] * size[1],)):
@@ -32,6 +38,12 @@ def size_of_array(dimensions: tuple[int, ...], size: Size | None, label: str, ga
     else:
         expected = "(N, rows, cols), as the game has no size"
     raise BoardError(f"expected {label} of shape {expected}; found {dimensions}{size_hint(game)}")
+
+
+def _could_be_cells(array: NDArray[Any]) -> bool:
+    """Whether all the numbers are 0 or 1, and not all are 0, which is solved either way."""
+    numbers = array.tolist()
+    return all(isinstance(number, Real) and number in (0, 1) for number in numbers) and any(numbers)
 
 
 class Packer:

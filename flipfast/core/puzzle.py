@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from ..board import Board, as_board
-from ..game import PATTERN_GRIDS, Game, check_size, is_plain
+from ..game import PATTERN_GRIDS, Game, check_size, hole_bits, is_plain
 from ..packing import Size, cells_on, widen
 from .grids import Shape
 
@@ -26,8 +26,7 @@ class Puzzle:
         self.shape = self.press_shape = Shape(size, game.states)
         if game.buttons and len(game.buttons) != self.shape.cells:
             self.press_shape = Shape((1, len(game.buttons)), game.states)
-        game_holes = game.holes.bits if game.holes else 0
-        self.holes, self.own_holes = holes | game_holes, holes & ~game_holes
+        self.holes, self.own_holes = holes | hole_bits(game), holes & ~hole_bits(game)
         self.goals = [0] if game.goal == "off" else self._goals()
 
     @property

@@ -7,9 +7,9 @@ from functools import lru_cache
 from math import isqrt
 from typing import Any
 
-from ..errors import BoardError, LimitError, UnclearSizeError, plural, quote
+from ..errors import BoardError, LimitError, plural, quote
 from ..packing import DIGITS, HOLE, Size
-from .symbols import MARKS, Alphabets, alphabet, bad_symbol, fitting
+from .symbols import MARKS, PADDING, Alphabets, alphabet, bad_symbol, fitting
 
 MAX_SIDE = 16384
 MAX_NESTING = 32
@@ -32,10 +32,13 @@ class Form(Enum):
 
 
 class Parsed:
-    """The result of parsing: rows of digits and holes, their form, and the alphabets that they could be in."""
+    """The result of parsing: rows of digits and holes, their form, and the alphabets that they could be in.
 
-    def __init__(self, rows: list[str], form: Form, alphabets: Alphabets) -> None:
-        self.rows, self.form, self.alphabets = rows, form, alphabets
+    If the board came as several lines or strings, `lines` has those as they were written, the blank ones too.
+    """
+
+    def __init__(self, rows: list[str], form: Form, alphabets: Alphabets, lines: Sequence[str] = ()) -> None:
+        self.rows, self.form, self.alphabets, self.lines = rows, form, alphabets, lines
 
     @property
     def size(self) -> Size:
@@ -63,20 +66,13 @@ def parse_board(value: Any, alphabets: Alphabets, flat_lists: bool = False) -> P
     items = value.tolist() if hasattr(value, "tolist") else list(value)
     if flat_lists and items and not hasattr(items[0], "__iter__"):
         return Parsed([_number_digits(items, len(alphabets[0]))], Form.FLAT, alphabets)
-    if flat_lists and items and all(isinstance(item, str) and len(item) == 1 for item in items):
-        return parse_line(" ".join(items), alphabets)
-    if has_line_ends(items):
-        items = [row.rstrip("\r\n") if isinstance(row, str) else row for row in items if not _is_blank(row)]
-    return _parse_rows(items, alphabets)
-
-
-def has_line_ends(rows: Iterable[Any]) -> bool:
-    """Whether any of these rows is text with its line end, as `file.readlines()` gives it."""
-    return any(isinstance(row, str) and row.endswith(("\r", "\n")) for row in rows)
-
-
-def _is_blank(row: Any) -> bool:
-    return isinstance(row, str) and row.isspace()
+    if not all(isinstance(item, str) for item in items):
+        return _parse_rows(items, alphabets)
+    lines = [item.rstrip("\r\n") for item in items]
+    if flat_lists and {*map(len, lines)} == {1}:
+        flat = parse_line(" ".join(lines), alphabets)
+        return Parsed(flat.rows, flat.form, flat.alphabets, lines)
+    return _parse_rows([line for line in lines if line.strip()], alphabets, lines)
 
 
 def parse_line(text: str, alphabets: Alphabets) -> Parsed:
@@ -122,34 +118,6 @@ def try_line(text: str, alphabets: Alphabets) -> Parsed | None:
         return None
 
 
-def check_blank_edges(text: str, rows: Sequence[str]) -> None:
-    """Refuse a board of unknown size that may be a drawing whose off cells were left blank.
-
-    Spreadsheets often leave off cells empty. Those at an edge would be lost, and the size would be wrong.
-    """
-    if any("0" in row for row in rows) or "[" in text:
-        return
-    if _is_drawn_with_spaces(text[:1_000_000]):
-        raise UnclearSizeError(
-            f"this board is indented unevenly and has no cell that is off: if a space means off, write `.` for it; "
-            f"if not, {SIZE_FLAG}"
-        )
-    has_empty_edge = re.search(r"""(?m)(?:^|[/|])[ "']*[,;\t]|[,;\t][ "']*(?:\r?$|[/|])""", text[:1_000_000])
-    if has_empty_edge and not re.search(r"""[^\s,;"'/|] *[^\s,;"'/|]""", text):  # and each cell is a field
-        raise UnclearSizeError(
-            f"this board has empty fields at its edges and no cell that is off: if empty means off, fill those fields "
-            f"in; if not, {SIZE_FLAG}"
-        )
-
-
-def _is_drawn_with_spaces(text: str) -> bool:
-    """Whether a text has only the signs of a drawing, and is unevenly indented or is one padded sign."""
-    if text.lower().strip("x*o+ \r\n"):
-        return False
-    indents = {len(line) - len(line.lstrip()) for line in text.splitlines() if line.strip()}
-    return len(indents) > 1 or (len(text.strip()) == 1 and " " in text)
-
-
 def has_own_rules(text: str) -> bool:
     """Whether a line looks like a machine or a game ID, even a damaged one. Such a line has its own buttons."""
     if "(" in text or "{" in text:
@@ -160,6 +128,11 @@ def has_own_rules(text: str) -> bool:
 def is_row_or_board(cells: int) -> bool:
     """Whether a line of this many cells could be either a row or a flat square board."""
     return cells >= 9 and isqrt(cells) ** 2 == cells
+
+
+def flat_size(cells: int) -> Size:
+    """Return the size of flat cells that are a whole grid and have no size to go by."""
+    return (isqrt(cells), isqrt(cells)) if is_row_or_board(cells) else (1, cells)
 
 
 def blank_decimals(text: str) -> str:
@@ -184,14 +157,19 @@ def _without_decimals(text: str, alphabets: Alphabets) -> tuple[str, Alphabets]:
 def _parse_text(text: str, alphabets: Alphabets) -> Parsed:
     if "\n" not in text and "\r" not in text:
         return parse_line(text, alphabets)
-    lines = [line for line in text.replace("\r", "\n").split("\n") if line.strip()]
-    is_one_list = text.lstrip().startswith("[") and text.count("[") != len(lines)
-    if len(lines) < 2 or is_one_list:
-        return parse_line(" ".join(lines), alphabets)
-    return _parse_rows(lines, alphabets)
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    rows = [line for line in lines if line.strip()]
+    if len(rows) < 2 or opens_a_list(rows[0]):
+        return parse_line(" ".join(rows), alphabets)
+    return _parse_rows(rows, alphabets, lines)
 
 
-def _parse_rows(rows: Iterable[Any], alphabets: Alphabets) -> Parsed:
+def opens_a_list(line: str) -> bool:
+    """Whether a line starts a list in brackets that goes on below it."""
+    return line.lstrip(PADDING).startswith("[") and line.count("[") > line.count("]")
+
+
+def _parse_rows(rows: Iterable[Any], alphabets: Alphabets, lines: Sequence[str] = ()) -> Parsed:
     digits = []
     for number, row in enumerate(rows, 1):
         try:
@@ -201,7 +179,7 @@ def _parse_rows(rows: Iterable[Any], alphabets: Alphabets) -> Parsed:
         alphabets = parsed.alphabets
         digits.append(parsed.rows[0])
     _check_widths(digits)
-    return Parsed(digits, Form.LISTED, alphabets)
+    return Parsed(digits, Form.LISTED, alphabets, lines)
 
 
 def _parse_row(row: Any, alphabets: Alphabets) -> Parsed:

@@ -7,7 +7,6 @@ from typing import Any
 from ..errors import LimitError, OptionError, as_integer, plural, quote
 
 MAX_BUTTONS = 4096
-REPEATED_CELL = "a cell that a button lists twice counts once; to add more than 1, write CELL:STEP, as in (0:2,1)"
 
 _FORMS = "lists of cells, as in (0,1,3) (1,2) or [[0, 1, 3], [1, 2]], where 0:2 adds 2 to cell 0"
 _CELL, _BETWEEN = r"-?[0-9]{1,9}+", r"(?:\s*+,\s*+|\s++)?"
@@ -63,11 +62,6 @@ def as_buttons(buttons: Any, cells: int, states: int = 2, may_be_a_matrix: bool 
     return tuple(found)
 
 
-def repeats_a_cell(buttons: Any) -> bool:
-    """Whether any of these valid buttons lists a cell twice."""
-    return any(len(dict(entries)) < len(entries) for entries in _entries(buttons))
-
-
 def _button(entries: list[Entry], number: int, cells: int, states: int) -> tuple[int, ...] | Steps:
     """Make one button. It is a plain tuple of cells if all its steps come to 1."""
     written: dict[int, int | None] = {}
@@ -81,6 +75,11 @@ def _button(entries: list[Entry], number: int, cells: int, states: int) -> tuple
             raise OptionError(f"a step is a whole number, but button {number} has {quote(step)} for cell {index}")
         if index in written and (step is not None or written[index] is not None):
             raise OptionError(f"button {number} lists cell {index} twice, with a step: give each cell one step")
+        if index in written and states > 2:
+            raise OptionError(
+                f"button {number} lists cell {index} twice: list it once, or for a larger step write CELL:STEP, "
+                f"as in {index}:2"
+            )
         written[index] = step
     steps = {cell: 1 if step is None else int(step) % states for cell, step in sorted(written.items())}
     steps = {cell: step for cell, step in steps.items() if step}
@@ -136,9 +135,10 @@ def graph_buttons(graph: Any) -> list[list[int]]:
     buttons = []
     for node, place in places.items():
         try:
-            buttons.append([place, *(places[neighbour] for neighbour in graph[node])])
+            cells = [places[neighbour] for neighbour in graph[node]]
         except (KeyError, TypeError):
             raise OptionError(
                 f"the neighbours of {quote(node)} must be keys of the graph too; found {quote(graph[node])}"
             ) from None
+        buttons.append(cells if place in cells else [place, *cells])
     return buttons

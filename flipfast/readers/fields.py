@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 from ..board import Board, as_board, from_packed, plain_reader
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle, puzzle_of
-from ..errors import BoardError, OptionError, quote
+from ..errors import BoardError, OptionError, UnclearSizeError, quote
 from ..files.formats import field_key
-from ..game import Game
 from ..kernels.contract import Bytes
 from ..packing import Size, pack_rows
-from ..parsing.boards import check_blank_edges, has_own_rules, is_row_or_board, parse_board
-from ..parsing.buttons import REPEATED_CELL
+from ..parsing.boards import SIZE_FLAG, Form, has_own_rules, is_row_or_board, parse_board
+from ..parsing.doubts import check_blank_lines, check_first_board, may_be_flat_boards
 from .layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
 from .options import RULES, ReadOptions
 from .rule_columns import RowRules
@@ -62,8 +61,8 @@ class FieldParser:
 
     def __init__(self, options: ReadOptions, source: str = "") -> None:
         self._options, self._source, self.kernel = options, source, options.kernel
-        self.known = FileState(options.game, options.alphabets, options.game.size)
-        self._has_noted = self._has_noted_repeats = False
+        self.known = FileState.at_start(options.game, options.alphabets)
+        self._has_noted = False
         self.first_numbers: list[int | float] = []  # the first packed boards of a JSON table
         self._rules_not_met = dict(options.rule_columns)
 
@@ -93,7 +92,7 @@ class FieldParser:
             known = own.known(None) if own else self.known
             value = from_packed(value.number, known.size, known.game.states, value.float_bits)
         if isinstance(value, Board):
-            game = self._game_of(own, value.size) if own else self.known.game
+            game = own.game(value.size) if own else self.known.game
             board = as_board(value, states=game.states)
             return puzzle_of(game, board.size, board._holes), board._packed
         if isinstance(value, str) and has_own_rules(value):
@@ -104,25 +103,22 @@ class FieldParser:
             return parse_own_rules(value, self.known.game)
         if own and value is not None:
             _, size, packed, holes = _parse(value, own.known(value))
-            return puzzle_of(self._game_of(own, size), size, holes), packed
+            return puzzle_of(own.game(size), size, holes), packed
         self.known, size, packed, holes = _parse(value, self.known)
         return puzzle_of(self.known.game, size, holes), packed
-
-    @property
-    def symbols(self) -> str | None:
-        """The symbols that every later board in text must use, or None if they are not yet certain."""
-        return self.known.alphabets[0] if len(self.known.alphabets) == 1 else None
 
     def pack(self, values: Sequence[Any], puzzle: Puzzle, model: Any, packed: bool = False) -> Grids | None:
         """Pack values in bulk, up to the first that needs `board`. That has just read `model`, and found `puzzle`."""
         known, shape = self.known, puzzle.shape
+        rows, cols = shape.size
         if puzzle.game != known.game or puzzle.own_holes or puzzle.has_own_rules or not known.size:
             return None
         # With no stated size, rows of 9 or 16 cells on separate lines could each be a flat board.
-        if known.stated or shape.size[0] == shape.size[1] or not is_row_or_board(shape.size[1]):
+        if known.stated or not may_be_flat_boards(shape.size):
             has_size = shape.size == known.size  # Flat cells and packed integers always have the file's size.
-            alphabets = known.alphabets if self.symbols else ()
-            reader = plain_reader(self.kernel, alphabets, shape.states, shape.size, has_size, has_size and packed)
+            takes_flat = has_size and (bool(known.stated) or rows == cols or not is_row_or_board(shape.cells))
+            alphabets = known.alphabets if known.symbols else ()
+            reader = plain_reader(self.kernel, alphabets, shape.states, shape.size, takes_flat, has_size and packed)
             if boards := reader.read_many(values):
                 return Grids.of(shape, boards)
         # Text in another spelling, such as `1 0 0 1`, can still be scanned while it is as long as the model.
@@ -133,18 +129,11 @@ class FieldParser:
 
     def scan_like(self, model: bytes, data: Bytes, puzzle: Puzzle) -> Grids | None:
         """Scan boards from texts that follow each other directly, and that are each as long as the model."""
-        if not (symbols := self.symbols) or len(model) > MAX_RECORD:
+        if not (symbols := self.known.symbols) or len(model) > MAX_RECORD:
             return None
         spec = LayoutSpec(model, puzzle, symbols, cells_in(model, 0, len(model), symbols))
         layout = compile_layout(spec, None, self.kernel)
         return Grids(puzzle.shape, layout.scanner.scan(data, 0, len(data)).boards) if layout else None
-
-    def _game_of(self, own: RowRules, size: Size) -> Game:
-        game = own.game(size)
-        if not self._has_noted_repeats and own.repeats_a_cell():
-            self._has_noted_repeats = True
-            self._options.note(f"{self._source}: {REPEATED_CELL}")
-        return game
 
     def note_at_the_end(self) -> None:
         """Give the notes that have to wait for the end of a text table."""
@@ -184,17 +173,18 @@ def _parse(value: Any, known: FileState) -> tuple[FileState, Size, int, int]:
     except BoardError as error:  # its column is the field's, not the line's
         where = f"character {error.column} of the board: " if error.column else ""
         raise BoardError(where + error.cause + _packed_hint(value, known)) from None
-    if not known.size and isinstance(value, list | tuple) and all(isinstance(row, str) for row in value):
-        check_blank_edges("\n".join(value), parsed.rows)
-    if isinstance(value, str):
-        if not known.size:
-            check_blank_edges(value, parsed.rows)
-        size = known.size_of(parsed, is_field=True)
-    elif known.first and parsed.fills(known.first):
+    is_text = isinstance(value, str | bytes)
+    if not known.size:
+        check_first_board(value, parsed)
+        if parsed.form is Form.FLAT and parsed.cells == 4 and (is_text or parsed.lines):
+            raise UnclearSizeError(f"4 cells could be a flat 2x2 board or one row of a larger board: {SIZE_FLAG}")
+    if not known.stated:
+        check_blank_lines(parsed)
+    if is_text or (known.first and parsed.fills(known.first)):
         size = known.size_of(parsed, is_field=True)
     else:  # a list cannot have lost its leading zeros, so it need not match the first board
         size = known._replace(first=None).size_of(parsed, is_field=True)
-    return known.after(parsed.alphabets, size), size, *pack_rows(parsed.rows, known.game.states)
+    return known.after_board(parsed.rows, parsed.alphabets, size), size, *pack_rows(parsed.rows, known.game.states)
 
 
 def _packed_hint(value: Any, known: FileState) -> str:

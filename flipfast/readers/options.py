@@ -1,5 +1,7 @@
 """The game and the input flags, checked once and shared by all readers."""
 
+import sys
+import warnings
 from collections.abc import Callable, Mapping
 
 from ..errors import OptionError, of_type, one_of, quote
@@ -15,6 +17,14 @@ ANSWERS = ("status", "distance", "moves", "presses", "ways", "hints", "canonical
 
 def ignore_note(message: str) -> None:
     pass
+
+
+def warn_the_caller(message: str) -> None:
+    """Give a note as a UserWarning, at the first line outside this package that led here."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("flipfast."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
 
 
 class ReadOptions:

@@ -9,7 +9,6 @@ from ..errors import BoardError, FlipfastError, LimitError, quote, whole_number
 from ..game import GOALS, LIGHTS_OUT, PATTERNS, Game
 from ..packing import Size
 from ..parsing.boards import parse_board
-from ..parsing.buttons import repeats_a_cell
 from ..parsing.symbols import Alphabets, alphabets_for
 from .options import ReadOptions
 from .sizes import FileState
@@ -38,8 +37,9 @@ class RowRules:
         try:
             states = self._states()
             alphabets = alphabets_for(self._options.symbols, states)
-            size = self._size(board, alphabets)
-            return FileState(_bare_game(states, size), alphabets, size)
+            known = FileState.at_start(_bare_game(states, self._size(board, alphabets)), alphabets)
+            has_holes = "holes" in self._values or self._options.game.holes
+            return known._replace(doubts_holes=False) if has_holes else known
         except FlipfastError as error:
             raise _as_damage(error) from None
 
@@ -50,10 +50,6 @@ class RowRules:
             return _game(options.game, size, self._states(), options.symbols, tuple(self._values.items()))
         except FlipfastError as error:
             raise _as_damage(error) from None
-
-    def repeats_a_cell(self) -> bool:
-        """Whether the row's buttons list a cell twice, perhaps for a step of 2. Call `game` first, to check them."""
-        return "buttons" in self._values and self._states() > 2 and _repeats_a_cell(self._values["buttons"])
 
     def _states(self) -> int:
         return as_states(_number(self._values.get("states", self._options.game.states)))
@@ -70,9 +66,6 @@ class RowRules:
             cells = parse_board(board, alphabets, flat_lists=True).cells
             sides = dict.fromkeys(SIDES, -(-cells // given)) | sides
         return (sides["rows"], sides["cols"]) if sides else None
-
-
-_repeats_a_cell = lru_cache(maxsize=64)(repeats_a_cell)
 
 
 @lru_cache(maxsize=16)

@@ -18,10 +18,10 @@ from ..kernels.contract import Detail
 from ..pipeline.driver import Pipeline
 from ..pipeline.jobs import PassThrough
 from ..pipeline.solve_file import solve_file as run_pipeline
-from ..readers.options import ReadOptions
+from ..readers.options import ReadOptions, warn_the_caller
 from ..results import Record, Solution, Solutions, Summary
 from ..writers import Style
-from .one_board import OneBoard, is_many_boards, make_solution
+from .one_board import OneBoard, make_solution
 from .play import apply_to_boards
 
 if TYPE_CHECKING:
@@ -167,6 +167,7 @@ class Solver:
             keep_going=keep_going,
             rule_columns=rule_columns,
             set_fields=set_fields,
+            note=warn_the_caller,
         )
         with Sink(dest, inputs, rewrites=bool(set_fields)) as sink:
             pipeline, style = Pipeline(inputs, options, on_error), Style(format, template, impossible)
@@ -266,7 +267,9 @@ def canonical(boards: Any, *, game: Game = FLIP) -> Any:
     from .arrays import canonical_many
 
     one = _solver(game)._one
-    if is_many_boards(boards, game):
+    if hasattr(boards, "__next__"):  # An iterator can be read only once.
+        boards = list(boards)
+    if one.is_many(boards):
         return canonical_many(boards, one.engines)
     puzzle, board = one.read(boards)
     return puzzle.shape.board(canonical_forms(puzzle, Grids.one(puzzle.shape, board))[0], puzzle.own_holes)
@@ -316,6 +319,7 @@ def read_boards(
         name_column=name_column,
         keep_going=keep_going,
         rule_columns=rule_columns,
+        note=warn_the_caller,
     )
     return _records(Pipeline([Input(source)], options), game)
 

@@ -24,7 +24,7 @@ from ..packing import cells_on, size_text
 from ..pipeline.driver import Pipeline
 from ..pipeline.jobs import Job, PassThrough, Solve, process_in_parts
 from ..readers.arrays.in_memory import as_collection, as_numeric, from_nested_lists, read_memory
-from ..readers.options import ReadOptions
+from ..readers.options import ReadOptions, warn_the_caller
 from ..results import Solutions
 
 CHUNK_CELLS = 1 << 21  # converted, checked and solved at a time
@@ -78,7 +78,7 @@ def _fill(solutions: Solutions, start: int, answers: Answers) -> None:
 
 
 def _solve_array(array: NDArray[Any], engines: EngineCache, wanted: Detail) -> Solutions:
-    puzzle = engines.puzzle(size_of_array(array.shape, engines.game.size, "boards", engines.game))
+    puzzle = engines.puzzle(size_of_array(array, engines.game.size, "boards", engines.game))
     boards, engine = GridArray(array, puzzle.shape, engines, "boards"), engines.for_puzzle(puzzle, wanted)
     solutions = _empty_solutions(
         len(array), puzzle.press_shape, dimensions_like(boards.each, puzzle.press_shape), wanted
@@ -124,7 +124,7 @@ def _solve_column(boards: Any, engines: EngineCache, wanted: Detail) -> Solution
 
 def _results(boards: Any, engines: EngineCache, job: Job[Any], label: str) -> Iterator[Any]:
     """Yield the results of a job on a file or a column."""
-    options = ReadOptions(engines.game, engines.kernel)
+    options = ReadOptions(engines.game, engines.kernel, note=warn_the_caller)
     if isinstance(boards, os.PathLike):
         yield from Pipeline([Input(boards)], options).run(job)
         return
@@ -155,7 +155,7 @@ def _check_same_size(batch: Batch, grids: NDArray[Any], first: NDArray[Any]) -> 
 def apply_many(boards: Any, presses: Any, moves: Any, engines: EngineCache) -> NDArray[Any]:
     game = engines.game
     array = _as_array(boards, engines, "boards")
-    puzzle = engines.puzzle(size_of_array(array.shape, game.size, "boards", game))
+    puzzle = engines.puzzle(size_of_array(array, game.size, "boards", game))
     shape, press_shape = puzzle.shape, puzzle.press_shape
     if moves is None:
         presses = presses.presses if isinstance(presses, Solutions) else presses
@@ -163,7 +163,7 @@ def apply_many(boards: Any, presses: Any, moves: Any, engines: EngineCache) -> N
         pressed = _as_array(presses, EngineCache(rules, engines.kernel.backend), "presses")
     else:
         pressed = _one_press_each(moves, press_shape)
-    pressed_size = size_of_array(pressed.shape, press_shape.size, "presses", game)
+    pressed_size = size_of_array(pressed, press_shape.size, "presses", game)
     if len(pressed) != len(array) or pressed_size != press_shape.size:
         raise BoardError(f"presses of shape {pressed.shape} do not fit boards of shape {array.shape}")
     starts, grids = GridArray(array, shape, engines, "boards"), GridArray(pressed, press_shape, engines, "presses")
@@ -181,7 +181,7 @@ def apply_many(boards: Any, presses: Any, moves: Any, engines: EngineCache) -> N
 def canonical_many(boards: Any, engines: EngineCache) -> NDArray[Any]:
     """Return the canonical forms of many boards, in an array like theirs."""
     array = _as_array(boards, engines, "boards")
-    puzzle = engines.puzzle(size_of_array(array.shape, engines.game.size, "boards", engines.game))
+    puzzle = engines.puzzle(size_of_array(array, engines.game.size, "boards", engines.game))
     grids = GridArray(array, puzzle.shape, engines, "boards")
     result = empty_array(len(array), puzzle.shape, grids.each)
     for start in range(0, len(array), grids.chunk):

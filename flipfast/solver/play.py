@@ -8,7 +8,7 @@ from ..engines.moves import check_not_on_holes, play, play_moves
 from ..errors import BoardError, OptionError, as_integer
 from ..packing import size_text
 from ..results import Moves, Solution, Solutions
-from .one_board import OneBoard, is_many_boards
+from .one_board import OneBoard
 
 AS_MOVES = "; for (row, col) pairs, use moves="
 
@@ -18,11 +18,13 @@ def apply_to_boards(boards: Any, presses: Any, moves: Any, one: OneBoard) -> Any
         raise OptionError("give either presses or moves=")
     if isinstance(presses, Moves):
         presses, moves = None, presses
+    if hasattr(boards, "__next__"):  # An iterator can be read only once.
+        boards = list(boards)
     if moves is None:
         is_for_many = isinstance(presses, Solutions) or getattr(presses, "ndim", 0) > 2
     else:  # The moves of many boards come in an array.
         is_for_many = getattr(moves, "ndim", 0) == 1 and len(moves) > 0
-    if is_for_many or is_many_boards(boards, one.engines.game):
+    if is_for_many or one.is_many(boards):
         from .arrays import apply_many
 
         return apply_many(boards, presses, moves, one.engines)

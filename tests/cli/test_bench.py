@@ -81,14 +81,10 @@ def test_damaged_input_is_refused(capfd):
     assert capfd.readouterr().err == "in.txt:5:3: expected 'b' or 'w', found 'q'\n"
 
 
-def test_refusals_and_files_named_like_commands():
+def test_refusals():
     assert (
         run("bench", "-", *QUICK)[0] == run("bench", "--seconds", 0)[0] == run("bench", "--game", "lights-out")[0] == 2
     )
-    for name in "bench", "info":
-        Path(name).write_text(FOUR)
-        status, out, err = run(name)
-        assert (status, out) == (0, "4\n") and err.startswith("note: ")
 
 
 def test_a_board_past_the_limits_of_pure_python_gets_the_other_rows():

@@ -252,5 +252,3 @@ def test_flags_after_two_dashes_are_files():
 def test_a_misspelt_command_and_the_word_help():
     assert "did you mean the command generate?" in run("genrate", 5)[2]
     assert run("help") == run("--help") and run("help", "stats") == run("stats", "--help")
-    Path("help").write_text(PAIR)
-    assert run("help") == (0, "4\nImpossible\n", "")

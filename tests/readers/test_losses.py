@@ -225,13 +225,13 @@ def test_the_only_array_with_boards_is_read(indent):
     levels = [{"id": 1, "Board": ONE}]
     pack = {"tags": ["easy"], "authors": [{"name": "board"}], "levels": levels, "sizes": [[4, 4]]}
     assert answers(json.dumps(pack, indent=indent)) == "1\n"
-    with pytest.raises(BoardError, match="boards in the arrays 'levels', 'more'"):
+    with pytest.raises(BoardError, match="boards in 'levels' and in 'more'"):
         answers(json.dumps(pack | {"more": [{"id": 2}, *levels]}, indent=indent))
 
 
 def test_the_other_arrays_of_a_pack_get_a_note():
-    pack = {"levels": [{"board": ONE}], "bonus": [{"grid": ONE}], "more": {"hard": [{"board": ONE}]}, "ui": {}}
-    note = "note: <stdin>: read the array 'levels', and skipped 'bonus', 'more'\n"
+    pack = {"levels": [{"board": ONE}], "bonus": [{"grid": ONE}], "ui": {}}
+    note = "note: <stdin>: read the array 'levels', and skipped 'bonus'\n"
     assert run(stdin=json.dumps(pack)) == (0, "1\n", note)
 
 

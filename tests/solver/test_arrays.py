@@ -67,7 +67,7 @@ def test_a_wrong_value_is_named(kernel, sample, value):
         (np.array([0, -1]), FIVE, r"boards\[1\]: a packed board"),
         ([0, 1.5], FIVE, r"boards\[1\]: a packed board"),
         (np.array([2.0**60]), Game(goal="off", size=8), r"boards\[0\]: a packed board"),
-        (np.ones(25, bool), FIVE, r"boards\[0\]: a packed board"),
+        (np.ones(24, bool), FIVE, r"boards\[0\]: a packed board"),
         (np.zeros((3, 5, 5)), FLIP, "expected a 4x4 board, found 5x5"),
         (np.zeros((5, 5)), FIVE, r"shape \(N, 5, 5\).*found \(5, 5\)"),
         (np.zeros((3, 25)), LIGHTS_OUT, "no size"),

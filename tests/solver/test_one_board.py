@@ -4,12 +4,10 @@ import doctest
 import io
 import subprocess
 import sys
-import warnings
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import run
 from hypothesis import given
 from hypothesis import strategies as st
 from oracles import ANSWERS, FOUR, PAIR, brute_force, by_elimination, play, rows_of
@@ -88,10 +86,8 @@ def test_apply_and_canonical_tell_one_board_from_many():
     assert flipfast.canonical(lines) == flipfast.canonical(6585) == flipfast.canonical(FOUR)
     assert flipfast.apply(lines, moves=[(0, 0)]) == flipfast.apply(6585, moves=[(0, 0)]) == Board.from_bits(6570, 4)
     assert flipfast.canonical(lines, game=LIGHTS_OUT) == flipfast.canonical(FOUR, game=LIGHTS_OUT)
-    assert flipfast.canonical(lines[:3], game=LIGHTS_OUT).shape == (3, 2, 2)
-    assert flipfast.canonical(FLAT).shape == flipfast.apply(FLAT, [1] * 16).shape == (16,)
-    assert flipfast.canonical(["110100000\n", "000000001\n"], game=LIGHTS_OUT).shape == (2, 3, 3)
-    assert flipfast.canonical(["110\n"], game=Game(goal="off", size=(1, 3))).shape == (1, 1, 3)
+    assert flipfast.canonical([0, 19] * 8).shape == flipfast.apply([0, 19] * 8, [2] * 16).shape == (16,)
+    assert flipfast.canonical(["110\n", "011\n"], game=Game(goal="off", size=(1, 3))).shape == (2, 1, 3)
 
 
 def test_lists_keep_the_shapes_and_errors_of_arrays(kernel):
@@ -105,17 +101,8 @@ def test_lists_keep_the_shapes_and_errors_of_arrays(kernel):
         flipfast.distances([FOUR, FOUR, FOUR, 6585])
 
 
-@pytest.mark.parametrize("call", [flipfast.distance, flipfast.solve, flipfast.solutions, flipfast.canonical, None])
-def test_a_flat_square_with_no_size_warns_at_the_callers_line(call):
-    with pytest.warns(UserWarning, match="5x5 board give --size, or size= to Game; for a row, end it with /") as seen:
-        call("1" * 25, game=LIGHTS_OUT) if call else Solver(LIGHTS_OUT).distance("1" * 25)
-    assert [warning.filename for warning in seen] == [__file__]
-
-
 def test_the_only_line_of_a_file_is_read_as_its_text():
     assert flipfast.distance([FOUR.replace("\n", "") + "\n"]) == flipfast.distance(["/".join(FOUR.split()) + "\n"]) == 4
-    with pytest.warns(UserWarning, match="read as one row"):
-        assert flipfast.distance(["1" * 25 + "\n"], game=LIGHTS_OUT) == 9
 
 
 def test_a_binary_file_with_an_encoding_is_not_text():
@@ -125,14 +112,6 @@ def test_a_binary_file_with_an_encoding_is_not_text():
     dest = Body()
     flipfast.solve_file(Body(FOUR.encode()), dest)
     assert dest.getvalue() == b"4\n"
-
-
-def test_there_is_no_warning_without_a_guess():
-    with warnings.catch_warnings(action="error"):
-        assert flipfast.distance("1" * 25 + "/", game=LIGHTS_OUT) == flipfast.distance(["1" * 25], game=LIGHTS_OUT) == 9
-        assert flipfast.distance("1" * 24, game=LIGHTS_OUT) == 8
-        assert flipfast.distance("1" * 25, game=Game(goal="off", size=5)) == 15
-    assert "note: these 9 cells are read as one row" in run("show", "111101111", "--game", "lights-out")[2]
 
 
 def test_the_shortcuts_follow_the_backend(monkeypatch):

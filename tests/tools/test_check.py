@@ -57,6 +57,26 @@ def test_moves_are_replayed(format, claim, verdict):
         assert check(ONE, claim, "--format", format, "--any")[:2] == (0, "")
 
 
+@pytest.mark.parametrize(
+    ("claims", "wrong"),
+    [
+        ("1000\n0000\n0000\n0000\n-1\n10\n00\n", []),
+        ("1 0 0 0\r\n0 0 0 0\r\n0 0 0 0\r\n0 0 0 0\r\n\r\nImpossible\r\n\r\n1,0\r\n\r\n0,0", []),
+        ("[[1. 0. 0. 0.]\n [0. 0. 0. 0.]\n [0. 0. 0. 0.]\n [0. 0. 0. 0.]]\n-1\n10/00\n", []),
+        ("1000000000000000\n-1\n1000\n", []),
+        ("1000\n0000\n0100\n0000\n-1\n10\n00\n", ["board 1: does-not-solve"]),
+        ("1O00\n000\n0000\n0000\n-1\n10\n00\n", ["board 1: malformed"]),
+        ("1000\n0000\n0000\n-1\n10\n00\n10\n00\n", ["board 1: malformed", "board 4: extra"]),
+    ],
+    ids=["rows", "spaces and blank lines", "printed", "flat", "wrong", "typos", "a lost row"],
+)
+def test_presses_with_a_line_for_each_row(claims, wrong, capfd):
+    Path("boards.txt").write_text("1100/1000/0000/0000\n1000/0000/0000/0000\n11/10\n")
+    Path("claims.txt").write_bytes(claims.encode())
+    assert main(["check", "boards.txt", "claims.txt", "--game", "lights-out", "--format", "presses"]) == bool(wrong)
+    assert [": ".join(line.split(": ")[1:3]) for line in capfd.readouterr().out.splitlines()] == wrong
+
+
 @pytest.mark.parametrize("format", ["distance", "moves", "presses"])
 def test_its_own_answers_pass(format):
     boards = flip_text(range(3000))

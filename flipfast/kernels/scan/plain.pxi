@@ -125,12 +125,14 @@ cdef class PlainReader:
     cdef bint read_text(self, Draft* draft, str text) except -1:
         """Read rows that are all joined by slashes, or are all on lines of their own."""
         cdef size_t slashes = 0, lines = 0
-        cdef Py_ssize_t at = 0
+        cdef Py_ssize_t at = 0, row_end = 0
         while at < len(text):
             if text[at] in "\r\n":
                 at += 1
                 continue
-            at = self.add_symbols(draft, text, at)
+            if lines and at - row_end > 1 + (text[row_end] == "\r" and text[row_end + 1] == "\n"):
+                return False  # A blank line may stand between two boards.
+            at = row_end = self.add_symbols(draft, text, at)
             if not end_row(draft):
                 return False
             if at == len(text) or text[at] in "\r\n":
@@ -156,7 +158,7 @@ cdef class PlainReader:
                 return False
             if not end_row(draft):
                 return False
-        return True
+        return draft.cols > 1  # Rows of one cell may be a flat board.
 
     cdef bint add_row_text(self, Draft* draft, str row) except -1:
         cdef Py_ssize_t end = self.add_symbols(draft, row, 0)

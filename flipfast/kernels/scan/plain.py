@@ -2,7 +2,7 @@
 
 A plain value is a Board with no holes, text whose rows are joined by slashes or by line ends, or a list, a tuple or a
 NumPy array of rows. A row is a string, or a sequence of symbols or of numbers. Like the scanner, this reader accepts
-only what the parser would, and leaves everything else to it.
+only what the parser would, and leaves everything else to it, such as a blank line between two rows.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -38,7 +38,7 @@ class PlainReader:
         self._alphabets = [("".join(each).encode() + JOINTS) for each in alphabets]
         values = {ord(symbol): ord(DIGITS[value]) for each in alphabets for symbol, value in each.items()}
         self._to_digits = bytes.maketrans(bytes(values), bytes(values.values()))
-        self._to_outline = bytes.maketrans(bytes(values) + b"|\r", b"." * len(values) + b"/\n")
+        self._to_outline = bytes.maketrans(bytes(values) + b"|", b"." * len(values) + b"/")
         self._size_of = lru_cache(maxsize=16)(partial(_size_of, size, takes_flat))
 
     def read(self, value: Any) -> tuple[Size, int] | None:
@@ -63,6 +63,8 @@ class PlainReader:
     def _read_list(self, items: list[Any]) -> tuple[Size, int] | None:
         is_flat = len(items[0]) == 1 if type(items[0]) is str else _as_list(items[0]) is None
         rows = [items] if is_flat else list(map(_cells_of, items))
+        if not is_flat and len(rows[0]) < 2:  # Rows of one cell may be a flat board.
+            return None
         cells, row_end = [cell for row in rows for cell in row], "" if is_flat else "/"
         if all(type(cell) is str and len(cell) == 1 and cell not in "/|\r\n" for cell in cells):
             return self.read("".join(["".join(row) + row_end for row in rows]))
@@ -94,7 +96,7 @@ class LookUp:
 
 def _size_of(wanted: Size | None, takes_flat: bool, outline: bytes) -> Size | None:
     """Find the size of a board from its outline, such as `../..`. Return None if it has none that is wanted."""
-    rows = outline.strip().removesuffix(b"/").split(b"/") if b"/" in outline else outline.split()
+    rows = outline.strip().removesuffix(b"/").split(b"/") if b"/" in outline else outline.strip().splitlines()
     if not any(rows) or set(rows) != {b"." * len(rows[0])}:
         return None
     if len(rows) == 1 and b"/" not in outline:

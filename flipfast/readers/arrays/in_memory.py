@@ -44,8 +44,20 @@ def as_numeric(boards: Any) -> NDArray[Any] | None:
         array = np.asarray(boards, object if is_list and isinstance(boards[0], int) else None)
     except ValueError:  # boards of several sizes
         return None
+    if isinstance(boards, Sequence) and _holds_masks(boards, array.ndim - 1):  # NumPy has dropped them.
+        return None
     holds_integers = array.dtype.kind == "O" and array.size and isinstance(array.flat[0], int | np.integer)
     return array if array.dtype.kind in "biuf" or holds_integers else None
+
+
+def _holds_masks(items: Sequence[Any], depth: int) -> bool:
+    """Whether a list has an array with masked cells, within so many levels. Looking at the types first is quicker."""
+    kinds = {*map(type, items)} if depth > 0 else set()
+    if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds) and any(map(np.ma.is_masked, items)):
+        return True
+    if depth < 2 or kinds <= {np.ndarray}:
+        return False
+    return _holds_masks([each for item in items if isinstance(item, list | tuple) for each in item], depth - 1)
 
 
 def _starts_with_text(boards: Sequence[Any]) -> bool:

@@ -64,8 +64,9 @@ def read_npy(source: Source, options: ReadOptions) -> Iterator[Item]:
             texts = np.char.decode(block, "utf-8", "surrogateescape") if block.dtype.kind == "S" else block
             column = ListColumn(texts.tolist(), fields)
         else:
-            size = size_of_array(block.shape, options.game.size, "an array", options.game)
-            packer = packer or Packer(puzzle_of(options.game, size, 0).shape, options.kernel)
+            if packer is None:
+                size = size_of_array(block, options.game.size, "an array", options.game)
+                packer = Packer(puzzle_of(options.game, size, 0).shape, options.kernel)
             column = ArrayColumn(block, packer)
             if row == 1 and block.ndim == 1:
                 fields.note_numbers(block[:FIRST_NUMBERS].tolist())

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from ...errors import BoardError, FlipfastError, LimitError
@@ -15,6 +15,7 @@ from ...parsing.boards import MAX_NESTING, Form, parse_board
 from ..options import ReadOptions
 
 MAX_DIGITS = 99
+MAX_ARRAYS = 100  # in one value, that are looked at for boards
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 _NOT_MARKS = bytes(range(256)).translate(None, b'[]{}"')
 _TOKEN = re.compile(rf'{STRING}|[\[\]{{}}:,]|[^\s\[\]{{}}:,"]++'.encode(), re.DOTALL)
@@ -191,6 +192,19 @@ def starts_a_document(head: str, options: ReadOptions) -> bool:
         return _starts_an_array(head, options)
     array = re.search(r'\[\s*[{"\[]', head) if head.startswith("{") else None
     return array is not None and f'"{field_key(options.board_field)}"' not in head[: array.start()].casefold()
+
+
+def board_key(field: str) -> re.Pattern[str]:
+    """Make a pattern for the board's field as a key, in JSON that is held as Unicode or as Latin-1."""
+    name = field.strip()
+    spellings = {name, json.dumps(name)[1:-1], name.encode(errors="surrogateescape").decode("latin-1")}
+    return re.compile(rf'(?i)"\s*(?:{"|".join(map(re.escape, spellings))})\s*"\s*:')
+
+
+def holds_bare_boards(text: str, options: ReadOptions) -> bool:
+    """Whether one of the first arrays in a JSON text starts with a whole board."""
+    starts = islice(re.finditer(r'\[(?=\s*["\[])', text), MAX_ARRAYS)
+    return any(_starts_an_array(text[start.start() :], options) for start in starts)
 
 
 def has_board(item: Object, options: ReadOptions) -> bool:

@@ -20,7 +20,16 @@ from ..batches import ParsedRecord
 from ..fields import RULE_LIKE, Columns
 from ..options import ReadOptions
 from ..syntax.csv_rows import holds_a_board
-from ..syntax.json_values import NESTED, Object, block_decoder, check_nesting, decoder, parse
+from ..syntax.json_values import (
+    NESTED,
+    Object,
+    block_decoder,
+    board_key,
+    check_nesting,
+    decoder,
+    holds_bare_boards,
+    parse,
+)
 from .blocks import Block
 from .json_lines import BY_COLUMNS, JsonParser
 
@@ -52,8 +61,7 @@ class Document:
             raise LimitError(cause, line=stream.lines + 1)
         stream.skip_half_crlf()
         self._offset, self._field = stream.offset, options.board_field
-        self._alphabets = options.alphabets
-        self._note, self._source = options.note, stream.source.name
+        self._options, self._source = options, stream.source.name
         self.text = str(memoryview(stream.data)[stream.at :], "latin-1")
         stream.at = len(stream.data)
         self._first_line = self._line = stream.lines + 1
@@ -92,7 +100,7 @@ class Document:
         The first is None if the object is itself a row.
         """
         keys: dict[int, str] = {}  # by the offset of each value
-        with_boards: list[int] = []  # the offsets of the values that have the board's field somewhere inside
+        ends: dict[int, int] = {}  # of each value
         at = self.skip_space(start + 1)
         is_over = self.text.startswith("}", at)
         while not is_over:
@@ -100,41 +108,37 @@ class Document:
             key, at = self._value(at)
             self._expect(":", at := self.skip_space(at))
             at = self.skip_space(at + 1)
-            keys[at] = key
-            if self._has_board_field(at, end := self._skip_value(at)):
-                with_boards.append(at)
-            at = self.skip_space(end)
+            keys[at], ends[at] = key, self._skip_value(at)
+            at = self.skip_space(ends[at])
             is_over = self._expect(",}", at) == "}"
             at = at if is_over else self.skip_space(at + 1)
         is_a_row = field_key(self._field) in map(field_key, keys.values())
-        return None if is_a_row else self._choose_array(keys, with_boards), at + 1
+        return None if is_a_row else self._choose_array(keys, ends), at + 1
 
-    def _choose_array(self, keys: dict[int, str], with_boards: list[int]) -> int:
+    def _choose_array(self, keys: dict[int, str], ends: dict[int, int]) -> int:
         """Return the offset of the value that holds the rows."""
 
         def named(offsets: Iterable[int]) -> str:
             return ", ".join(quote(keys[at]) for at in islice(offsets, 20))
 
         arrays = [at for at in keys if self.text[at] == "["]
-        tables = [at for at in with_boards if re.compile(r"\[\s*\{").match(self.text, at)]
-        if len(tables) > 1:
-            cause = f"found boards in the arrays {named(tables)}: join them into one array, or save each as a file"
-            raise BoardError(cause, line=self._first_line)
-        found = tables or arrays
+        with_field = [at for at in keys if board_key(self._field).search(self.text, at, ends[at])]
+        found = [at for at in with_field if re.compile(r"\[\s*\{").match(self.text, at)][:1] or arrays
         if len(found) != 1 or not (len(keys) == 1 or self._holds_the_rows(found[0], keys)):
             cause = f"expected the field {quote(self._field)} (see --column) or one array of objects"
             raise BoardError(f"{cause}; found the fields {named(keys)}; {BY_COLUMNS}", line=self._first_line)
-        if skipped := named(sorted({*arrays, *with_boards} - {*found})):
-            self._note(f"{self._source}: read the array {named(found)}, and skipped {skipped}")
+        others = [at for at in keys if at not in found]
+        if more := named(at for at in others if at in with_field or self._holds_bare_boards(at, ends[at])):
+            cause = f"found boards in {named(found)} and in {more}: join them into one array, or save each as a file"
+            raise BoardError(cause, line=self._first_line)
+        if skipped := named(at for at in others if at in arrays):
+            self._options.note(f"{self._source}: read the array {named(found)}, and skipped {skipped}")
         if rules := named(at for at in keys if field_key(keys[at]) in RULE_LIKE):
-            self._note(f"{self._source}: found no use for {rules}: give a rule for all boards as a flag")
+            self._options.note(f"{self._source}: found no use for {rules}: give a rule for all boards as a flag")
         return found[0]
 
-    def _has_board_field(self, start: int, end: int) -> bool:
-        name = self._field.strip()
-        spellings = json.dumps(name)[1:-1], name.encode(errors="surrogateescape").decode("latin-1")
-        key = re.compile(rf'(?i)"\s*(?:{"|".join(map(re.escape, spellings))})\s*"\s*:')
-        return bool(key.search(self.text, start, end))
+    def _holds_bare_boards(self, start: int, end: int) -> bool:
+        return holds_bare_boards(_as_utf8(self.text[start : min(end, start + LARGE)]), self._options)
 
     def _holds_the_rows(self, array: int, values: Iterable[int]) -> bool:
         """Whether an array beside other fields holds the rows. If not, it may be just one field of a record."""
@@ -142,7 +146,9 @@ class Document:
         return first == "{" or (first == "]" and not any(map(self._may_hold_a_board, values)))
 
     def _may_hold_a_board(self, at: int) -> bool:
-        return self.text[at] == "{" or (self.text[at] == '"' and holds_a_board(self._value(at)[0], self._alphabets))
+        if self.text[at] == '"':
+            return holds_a_board(self._value(at)[0], self._options.alphabets)
+        return self.text[at] == "{"
 
     def _skip_value(self, at: int) -> int:
         """Return the offset after a value. A large one is not parsed, as that would take thirty times its size."""

@@ -7,13 +7,26 @@ from typing import Any
 from ...core.batch import Damaged, Verbatim
 from ...core.texts import Slot
 from ...errors import BoardError, quote
+from ...files.formats import field_key
 from ...files.stream import Stream
 from ...kernels.contract import JSON_SCALAR, JSON_STRING, JSON_VALUE, Step
 from ..batches import ParsedRecord
 from ..fields import FIRST_NUMBERS, Columns, Packed
 from ..layout import MAX_RECORD, PRINTABLE, Capture, Gap, Layout, capture
 from ..options import ReadOptions
-from ..syntax.json_values import Leaf, LongInteger, Member, Number, Object, decode_lines, is_shallow, members_of, parse
+from ..syntax.json_values import (
+    Leaf,
+    LongInteger,
+    Member,
+    Number,
+    Object,
+    board_key,
+    decode_lines,
+    holds_bare_boards,
+    is_shallow,
+    members_of,
+    parse,
+)
 from ..text.cursor import BLANK, has_comment_mark
 from .blocks import Block, BlockParser, LineBlock
 from .rows import Edit, claim_text, name_text
@@ -33,6 +46,7 @@ class JsonParser(BlockParser):
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         super().__init__(stream, options)
         self._known_keys: dict[tuple[str, ...], Columns] = {}
+        self._field = field_key(options.board_field)
         self.columns: Columns  # of the last object
 
     def state(self) -> object:
@@ -47,32 +61,45 @@ class JsonParser(BlockParser):
 
     def record(self, item: Any, line: int, start: int, end: int) -> ParsedRecord | Damaged:
         """Turn an item into a record. `start` and `end` are its offsets in the input."""
+        raw = self.stream.data[start - self.stream.start : end - self.stream.start]
         try:
             if not isinstance(item, Object):
                 raise BoardError(f"expected a JSON object, found {quote(item)}")
             self.columns = self._known_keys.get(item.keys) or self._columns_of(item)
-            if isinstance(item.values[self.columns.board], Object):
+            board = self._packed_if_number(item.values[self.columns.board])
+            if isinstance(board, Object):
                 raise BoardError(f"the board's field holds an object: {BY_COLUMNS}")
-            if self.columns.name is not None and _are_columns(
-                item.values[self.columns.name], item.values[self.columns.board]
-            ):
+            if isinstance(board, Packed):
+                self._check_no_other_boards(item, raw)
+            if self.columns.name is not None and _are_columns(item.values[self.columns.name], board):
                 raise BoardError(f"found a list of names beside a list of boards: {BY_COLUMNS}")
         except BoardError as error:
             return self.damaged(error, line)
-        row = None
-        if self.options.set_fields:
-            raw = self.stream.data[start - self.stream.start : end - self.stream.start]
-            row = self.cut(start, end, self.edits(members_of(raw)))
-        return self.entry(self._packed_if_number(item.values[self.columns.board]), item.values, self.columns, line, row)
+        row = self.cut(start, end, self.edits(members_of(raw))) if self.options.set_fields else None
+        return self.entry(board, item.values, self.columns, line, row)
+
+    def _check_no_other_boards(self, item: Object, raw: bytes) -> None:
+        """Refuse a number in the board's field if the object holds boards too, since it may be their size or count."""
+        if self.boards and raw.count(b"{") == 1:  # Arrays of bare boards are slow to find, so only a first is searched.
+            return
+        for key, member in zip(item.keys, members_of(raw), strict=True):
+            text = raw[member.start : member.end].decode(errors="surrogateescape")
+            if board_key(self._field).search(text) or (not self.boards and holds_bare_boards(text, self.options)):
+                raise BoardError(
+                    f"the board's field holds a number, and {quote(key)} holds boards: remove or rename one of the two"
+                )
 
     def fill_block(self, block: Block, items: list[Any], text: str) -> Block:
-        """Add the objects that were decoded from `text`, up to one that has new keys or needs its exact spelling."""
+        """Add the objects that were decoded from `text`, up to one that has new keys or needs a closer look."""
+        has_inner_objects = text.count("{") > list(map(type, items)).count(tuple)
         for item in items if is_shallow(text) else ():
             keys = tuple(dict(item)) if type(item) is tuple else ()
             if (columns := self._known_keys.get(keys)) is None or len(keys) < len(item):  # A key may be repeated.
                 break
             board, name = item[columns.board][1], "" if columns.name is None else item[columns.name][1]
             if type(board) is tuple or (type(name) is not str and isinstance(name, (float, list, tuple))):
+                break
+            if has_inner_objects and type(board) is int and repr(item).casefold().count(self._field) > 1:
                 break
             if columns.claim is not None:
                 if not isinstance(claim := item[columns.claim][1], str) and "(" in repr(claim):  # It holds an object.

@@ -104,7 +104,7 @@ class TableParser(RecordParser):
         """Return the symbols that every later board in text must use, or None if they are not certain."""
         if self.last and self.last.puzzle.game != self.options.game:  # each such row chooses its own
             return self.options.symbols or "01"
-        return self.fields.symbols
+        return self.fields.known.symbols
 
     def compiled(self, spec: LayoutSpec) -> Iterator[Layout]:
         if layout := compile_layout(spec, self.state(), self.options.kernel):

@@ -1,7 +1,7 @@
 """Supplies the grammar with lines, skipping blank lines and comments. All the grammar's state is kept here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -97,7 +97,7 @@ class Cursor:
 
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         self.stream, self._given = stream, options.alphabets
-        self.known = FileState(options.game, options.alphabets, options.game.size)
+        self.known = FileState.at_start(options.game, options.alphabets)
         self.on_one_line = False  # whether the last board stood on one line
         self.after_blank = False  # whether a blank line has come since the last line that was returned
         self.ahead: list[Line] = []  # lines that were read and put back; the next one is last
@@ -140,8 +140,8 @@ class Cursor:
     def note_board_start(self, is_whole: bool) -> None:
         self.on_one_line = is_whole
 
-    def note_board(self, size: Size) -> None:
-        self.known = self.known.after(self.known.alphabets, size)
+    def note_board(self, size: Size, rows: Sequence[str] = ()) -> None:
+        self.known = self.known.after_board(rows, self.known.alphabets, size)
 
     def next_position(self) -> Position | None:
         """Return where the next line starts, even if it was put back, or None if a kernel cannot read on from there."""

@@ -8,7 +8,8 @@ from ...core.puzzle import puzzle_of
 from ...errors import BoardError, FlipfastError, LostRowError, UnclearSizeError, plural
 from ...game import check_size
 from ...packing import HOLE, Size, pack_rows, size_text
-from ...parsing.boards import SIZE_FLAG, Form, check_blank_edges, has_own_rules, parse_line
+from ...parsing.boards import SIZE_FLAG, Form, has_own_rules, parse_line
+from ...parsing.doubts import check_blank_edges
 from ...parsing.symbols import fitting
 from ..batches import ParsedRecord
 from ..layout import Layout, compile_layout
@@ -67,9 +68,8 @@ class Grammar(RecordParser):
         state, entry, draft = self.state(), self._entry, self.draft
         if not (entry and draft and draft.repeatable) or state != self._before.state:
             return
-        if state.ahead or len(state.known.alphabets) > 1:
+        if state.ahead or not (symbols := state.known.symbols):
             return
-        symbols = state.known.alphabets[0]
         for spec in layout_specs(
             self.stream, self._before.position, entry.puzzle, symbols, draft.rows, draft.name_line
         ):
@@ -241,7 +241,7 @@ class Grammar(RecordParser):
             return None
         if not known.first and not any("0" in row for row in rows):
             self._check_blanks_as_cells(rows, draft.rows, has_size=bool(known.size))
-        cursor.note_board(size)
+        cursor.note_board(size, rows)
         board, holes = pack_rows(rows, known.game.states)
         return ParsedRecord(puzzle_of(known.game, size, holes), board, line.number, draft.name)
 

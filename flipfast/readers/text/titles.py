@@ -1,13 +1,12 @@
 """Tells a title from a damaged board. If the first board fails, it also guesses what the file was meant to be."""
 
 import re
-from collections import Counter
 from contextlib import suppress
 from itertools import islice
 
 from ...errors import FlipfastError, quote
 from ...packing import DIGITS, Size
-from ...parsing.boards import Form, blank_decimals, has_own_rules
+from ...parsing.boards import Form, Parsed, blank_decimals, has_own_rules, try_line
 from ...parsing.symbols import DELIMITERS, MARKS, PADDING, SIZE_WITH_X, Alphabets, fitting
 from .cursor import MAX_TITLE, Cursor, Line
 
@@ -65,20 +64,20 @@ def is_mostly_cells(line: Line, alphabets: Alphabets) -> bool:
 
 
 def _is_like_board_below(line: Line, cursor: Cursor) -> bool:
-    """Whether a line has as many fields as the first line of the board below it, and half of them are valid."""
+    """Whether a line has a row of the board below it, or has as many fields as that, of which half are valid."""
     words, alphabets = _fields(line.text, MARKS), cursor.known.alphabets
     digits = [word for word in words if len(word) == 1 and word.isdigit()]
     numbers_the_columns = len(digits) > 2 and digits == sorted(set(digits))  # as pandas does
     if numbers_the_columns or not any(fitting(word, alphabets) for word in words):
         return False
-    if _repeats_a_placeholder(words, alphabets):
-        return True
     below = None
     with cursor.trial(), suppress(FlipfastError):
         lines = islice(iter(lambda: cursor.take(limit=MAX_TITLE), None), MAX_LINES_TO_BOARD)
         below = next((each for each in lines if cursor.is_row(each) and not _may_be_a_count(each)), None)
     if below is None or not (parsed := cursor.parsed(below)):
         return False
+    if _holds_a_row(line.text, below.text, parsed):
+        return True
     # A slash divides fields only if it does so below, since it may be part of `n/a`.
     marks = PADDING + "".join({*below.text} & {*MARKS})
     fields, models = _fields(line.text, marks), _fields(below.text, marks)
@@ -96,11 +95,17 @@ def _may_be_a_count(line: Line) -> bool:
     return any(len(number) < MANY_CELLS for number in line.numbers(1))
 
 
-def _repeats_a_placeholder(words: list[str], alphabets: Alphabets) -> bool:
-    """Whether a line has rows or cells of one length, and repeats each other word, as `1100 NA NA NA` does."""
-    lengths = {len(word) for word in words if fitting(word, alphabets)}
-    others = Counter(word for word in words if not fitting(word, alphabets))
-    return len(lengths) == 1 and min(others.values(), default=0) > 1
+def _holds_a_row(text: str, model: str, parsed: Parsed) -> bool:
+    """Whether a text has a whole valid row, if it is split where the rows of a model board on one line are joined.
+
+    Skipping such a line would lose a board in silence. A skipped row of a board on several lines ends in an error.
+    """
+    rows, cols = parsed.size
+    gaps = re.split(f"[^{re.escape(MARKS)}]", blank_decimals(model), maxsplit=cols + 1)  # gaps[n] follows cell n
+    joints = "".join({*gaps[cols]} - {*gaps[1]}) if rows > 1 else ""
+    fields = _fields(text, joints.replace(" ", "") or joints) if joints else []
+    found = (try_line(field.strip(MARKS), parsed.alphabets) for field in fields)
+    return any(row and row.size == (1, cols) for row in found)
 
 
 def _is_half_valid(fields: list[str], count: int, length: int, alphabets: Alphabets) -> bool:

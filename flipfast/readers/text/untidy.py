@@ -32,7 +32,7 @@ def read_untidy(cursor: Cursor, options: ReadOptions, example: str, boards: int,
     `example` is the first line of the last board, and `boards` is how many have been read.
     """
     stream, known, start = cursor.stream, cursor.known, cursor.next_position()
-    if start is None or known.first is None or len(known.alphabets) > 1:
+    if start is None or known.first is None or known.symbols is None:
         return
     size = known.stated or known.first
     if (spelling := spelling_of(known, size, options.names, _outline(example, known, size))) is None:

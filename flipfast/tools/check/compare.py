@@ -13,7 +13,7 @@ from ...kernels.contract import IMPOSSIBLE, Detail
 from ...pipeline.driver import Pipeline
 from ...pipeline.jobs import SolveAndKeep
 from ...writers.placeholders import BoardText
-from .verdicts import MISSING, Case, judge
+from .verdicts import MISSING, Case, is_row_of_presses, judge
 
 Failure = tuple[int, str]  # a board's place in its batch, and the verdict
 REPORTED_AT_ONCE = 4096
@@ -79,6 +79,36 @@ class ListedClaims(Claims):
             return []
         pairs = enumerate(zip(claimed, true, strict=True))
         return [n for n, (one, other) in pairs if one != other or not (is_distance or other == IMPOSSIBLE)]
+
+
+class GridClaims(ListedClaims):
+    """Grids of presses from the lines of a file. A grid may be on one line, or have a line for each row."""
+
+    def __init__(self, lines: Iterator[Texts], allow_longer: bool, engines: EngineCache) -> None:
+        super().__init__(lines, "presses", allow_longer, engines)
+        self._lines = (some[n] for some in lines for n in range(len(some)))
+        self._next_line = next(self._lines, None)
+        # A damaged board and an extra answer have no size of their own, so they get that of the last board.
+        self._size = engines.own_puzzle("").press_shape.size if engines.game.size else (1, 1)
+
+    def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
+        self._size = batch.puzzle.press_shape.size
+        return super().failures(batch, answers)
+
+    def _take(self, most: int) -> Texts:
+        return Texts.of(list(islice(iter(self._next_grid, ""), most)))
+
+    def _next_grid(self) -> str:
+        rows: list[str] = []
+        while (line := self._next_line) is not None and len(rows) < self._size[0]:
+            is_row = is_row_of_presses(line, self._size)
+            if rows and not is_row:  # This grid has lost a row.
+                break
+            rows.append(line)
+            self._next_line = next(self._lines, None)
+            if not is_row:
+                break
+        return "\n".join(rows)
 
 
 class Comparison:

@@ -9,7 +9,8 @@ from ...core.batch import Answers, Batch
 from ...core.grids import Shape
 from ...engines.moves import buttons_at, check_not_on_holes, pack_buttons, play
 from ...errors import BoardError, FlipfastError, plural, quote
-from ...packing import size_text, weight_of
+from ...packing import Size, size_text, weight_of
+from ...parsing.boards import blank_decimals
 from ...parsing.symbols import PADDING
 from .claims import NO_PRESSES
 
@@ -38,7 +39,7 @@ def judge(case: Case, format: str, claim: str, allow_longer: bool) -> str:
     lists_nothing = not text and distance == 0 and format in ("cells", "moves")
     if text == NO_PRESSES and format == "presses":  # in an array, that is also the answer for an impossible board
         return "" if distance <= 0 else judge_impossible(case)
-    if (text.lower() in ("", "impossible") or _whole(text) == -1) and not lists_nothing:
+    if _says_impossible(text) and not lists_nothing:
         return judge_impossible(case)
     try:
         length, presses = _parse(text, format, puzzle.press_shape)
@@ -54,6 +55,18 @@ def judge(case: Case, format: str, claim: str, allow_longer: bool) -> str:
     if length > distance and not allow_longer:
         return f"not-optimal: claimed {length}, optimal {distance}"
     return ""
+
+
+def is_row_of_presses(line: str, size: Size) -> bool:
+    """Whether a line is one row of a grid, even with a typo, and not a whole answer."""
+    if "/" in line or line == NO_PRESSES or _says_impossible(line):
+        return False
+    cells = len(_BETWEEN.sub("", blank_decimals(line)))
+    return abs(cells - size[1]) < min(abs(cells - size[0] * size[1]), 2)
+
+
+def _says_impossible(text: str) -> bool:
+    return text.lower() in ("", "impossible") or _whole(text) == -1
 
 
 def judge_impossible(case: Case) -> str:

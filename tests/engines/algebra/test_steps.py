@@ -69,11 +69,13 @@ def test_the_larger_step_counts_where_a_move_wraps_onto_itself():
     assert flipfast.apply("00", moves=[(0, 0)], game=game).cells == ((1, 3),)
 
 
-def test_a_cell_that_is_listed_twice_gets_one_note():
-    assert "CELL:STEP" in run(*FLAGS, "--buttons", "(0,0,1,1)", stdin="330/\n")[2]
-    assert run(*FLAGS[:4], "--buttons", "(0,0,1,1)", stdin="110/\n") == (0, "1\n", "")
-    _, out, err = run(*FLAGS, "--rule-column", "buttons", stdin="board,buttons\n" + "330/,(0 0 1 1)\n" * 2)
-    assert (out, err.count("CELL:STEP")) == ("1\n1\n", 1)
+def test_a_cell_that_is_listed_twice_may_mean_a_step():
+    with pytest.raises(FlipfastError, match=r"button 2 lists cell 1 twice.*CELL:STEP, as in 1:2"):
+        game_with([[0], [1, 1]])
+    with pytest.raises(FlipfastError, match=r":2: .*CELL:STEP"):
+        answers("board,buttons\n330/,(0 0 2)\n", game=game_with([[0]]), rule_columns={"buttons": "buttons"})
+    assert game_with("(0,0,2)", states=2).buttons == ((0, 2),)
+    assert Game.from_graph({0: [0, 1], 1: [0]}, goal="off", states=3).buttons == ((0, 1), (0, 1))
 
 
 def test_rule_columns():

@@ -109,7 +109,11 @@ def plain_reader(
 def any_size_reader() -> "PlainReader":
     from .kernels import choose
 
-    return plain_reader(choose(), PAIRS, 2, None)
+    try:
+        kernel = choose()
+    except OptionError:  # Making a value must not depend on FLIPFAST_BACKEND.
+        kernel = choose("python")
+    return plain_reader(kernel, PAIRS, 2, None)
 
 
 def digit_rows(board: Board) -> list[str]:

@@ -18,11 +18,10 @@ class FlipfastError(Exception):
         self.cause, self.source, self.line, self.column = cause, source, line, column
 
     def at(self, source: str | None, line: int | None = None) -> Self:
-        """Fill in the place, unless it is known already."""
+        """Fill in the place, unless it is known already. An error that names its file has all the place it can have."""
         if self.source is None:
             self.source = source
-        if self.line is None:
-            self.line = line
+            self.line = line if self.line is None else self.line
         return self
 
     def __str__(self) -> str:

@@ -17,7 +17,7 @@ from ..kernels import unbuilt_source_note
 from ..tools.bench import Row, Sample, disagreement, random_boards, take_sample, time_all
 from . import flags
 from .messages import note, say
-from .output import check_extension, sink_from
+from .output import text_sink_from
 
 USAGE = "[FILE...]"
 EXAMPLES = """\
@@ -53,9 +53,8 @@ def run(args: Namespace) -> int:
 
     inputs = flags.inputs_from(args.files)
     with ExitStack() as stack:
-        sink = stack.enter_context(sink_from(args, inputs))
+        sink = stack.enter_context(text_sink_from(args, inputs))
         format = args.format or ("csv" if sink.extension == "csv" else "table")
-        check_extension(args, sink, "csv" if format == "csv" else "")
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         options = flags.read_options_from(args, engines)
         inputs = inputs or [random_boards(folder, engines, options)]

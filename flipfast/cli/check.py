@@ -21,7 +21,7 @@ from ..writers.templates import Template, make_template
 from . import flags
 from .arguments import any_text
 from .messages import note, report_time, say
-from .output import add_output_flags, check_extension, sink_from
+from .output import add_output_flags, text_sink_from
 from .progress import progress
 
 USAGE = "BOARDS [ANSWERS] | FILE... --suffix .EXT"
@@ -62,8 +62,7 @@ def run(args: Namespace) -> int:
         paths = args.files[1:]
     answers = list(map(flags.input_from, paths))
 
-    with sink_from(args, inputs + answers) as sink:
-        check_extension(args, sink)
+    with text_sink_from(args, inputs + answers) as sink:
         checker = Checker(args, sink, Meter(inputs), has_answer_files=bool(answers))
         with progress(args, checker.engines, checker.meter, sink):
             if args.suffix is None:

@@ -8,7 +8,7 @@ from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..engines import EngineCache
 from ..errors import OptionError
-from ..files.formats import ARROW_EXTENSIONS
+from ..files.formats import ARROW_EXTENSIONS, TEXT_EXTENSIONS
 from ..files.sink import Sink
 from ..game import usual_symbols
 from ..packing import HOLE
@@ -16,12 +16,12 @@ from ..parsing.symbols import alphabets_for
 from ..pipeline.jobs import process_in_parts
 from ..pipeline.solve_file import SolveAndRender
 from ..tools.generate.levels import Levels
-from ..writers import TABLE_FORMATS, TEXT_EXTENSIONS, Style, make_writer
+from ..writers import TABLE_FORMATS, Style, make_writer
 from ..writers.boards import BoardWriter
 from . import flags
 from .arguments import any_text
 from .messages import report_time
-from .output import add_output_flags, check_extension, sink_from
+from .output import add_output_flags, sink_from
 from .progress import progress
 
 USAGE = "COUNT|all"
@@ -75,10 +75,10 @@ def _format(args: Namespace, sink: Sink) -> str:
         if args.format:
             raise OptionError("a .npy file holds the boards as an array, so it takes no --format", sink.name)
         format = "npy"
-    elif sink.extension in ARROW_EXTENSIONS and args.format in (None, *TABLE_FORMATS):
+    elif sink.extension in ARROW_EXTENSIONS:
         format = args.format or "csv"
-    else:
-        check_extension(args, sink, format if format in TABLE_FORMATS else "", writes_json=True)
+        if format != "csv":
+            raise OptionError(f"a .{sink.extension} file holds a table, so it takes no --format {format}", sink.name)
     if args.symbols and format not in ("grid", "line"):
         raise OptionError(f"--symbols is for the formats grid and line, not for {format}")
     if args.count_line == "yes" and format in (*TABLE_FORMATS, "npy"):

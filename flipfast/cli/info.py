@@ -9,7 +9,7 @@ from ..engines.algebra.structure import nullity_of, quiet_patterns, solution_cou
 from ..game import sized
 from ..packing import one_line, to_rows
 from . import flags
-from .output import check_extension, sink_from
+from .output import text_sink_from
 from .progress import progress
 
 USAGE = "[--worst|--quiet-patterns]"
@@ -33,8 +33,7 @@ def run(args: Namespace) -> int:
     game = flags.game_from(args)
     puzzle = puzzle_of(game, sized(game, "info"), 0)
     shape = puzzle.press_shape
-    with sink_from(args) as sink:
-        check_extension(args, sink, "tsv" if sink.extension == "tsv" else "")
+    with text_sink_from(args) as sink:
         if args.quiet_patterns:
             for presses in quiet_patterns(puzzle):
                 sink.write(f"{one_line(to_rows(presses, shape.size, shape.states))}\n".encode())

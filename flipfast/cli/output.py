@@ -4,15 +4,9 @@ from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Sequence
 
 from ..errors import OptionError
+from ..files.formats import BINARY_EXTENSIONS
 from ..files.sink import Sink
 from ..files.source import Input
-from ..writers import BINARY_EXTENSIONS, TEXT_EXTENSIONS
-from .messages import note
-
-PLAIN_EXTENSIONS = (
-    *("", "txt", "text", "log", "dat", "tmp"),
-    *("in", "out", "output", "ans", "a", "ok", "sol", "exp", "expected"),  # Judges use these.
-)
 
 
 def add_output_flags(parser: ArgumentParser) -> _ArgumentGroup:
@@ -31,18 +25,12 @@ def sink_from(args: Namespace, inputs: Sequence[Input] = (), rewrites: bool = Fa
     return Sink(args.output, inputs, rewrites)
 
 
-def check_extension(args: Namespace, sink: Sink, format: str = "", writes_json: bool = False) -> None:
-    """Refuse or warn if the output's extension suggests something other than `format` (or plain text).
-
-    `writes_json` says that the command could take --format json.
-    """
-    extension = sink.extension
-    if extension in BINARY_EXTENSIONS:
-        raise OptionError(f"this command writes text, not .{extension} files", sink.name)
-    if extension in PLAIN_EXTENSIONS or extension.isdigit() or TEXT_EXTENSIONS.get(extension, extension) == format:
-        return
-    hint = "; --format json writes JSON" if extension == "json" and writes_json else ""
-    note(args, f"{sink.name} will hold {format or 'plain text'}, whatever .{extension} stands for{hint}")
+def text_sink_from(args: Namespace, inputs: Sequence[Input] = ()) -> Sink:
+    """Return the output of a command that writes only text."""
+    sink = sink_from(args, inputs)
+    if sink.extension in BINARY_EXTENSIONS:
+        raise OptionError(f"this command writes text, not .{sink.extension} files", sink.name)
+    return sink
 
 
 def exit_on_signals() -> None:

@@ -14,7 +14,7 @@ from ..solver.one_board import OneBoard
 from ..tools.show import Picture
 from . import flags
 from .messages import report_time
-from .output import add_output_flags, check_extension, sink_from
+from .output import add_output_flags, text_sink_from
 from .progress import progress
 
 USAGE = "BOARD|FILE"
@@ -49,8 +49,7 @@ def run(args: Namespace) -> int:
         puzzle, board, name = _from_file(Pipeline(inputs, options), index)
     else:
         puzzle, board, name = _from_text(args.board, one, index)
-    with sink_from(args, inputs) as sink:
-        check_extension(args, sink, "svg" if sink.extension == "svg" else "")
+    with text_sink_from(args, inputs) as sink:
         with progress(args, engines, None):
             picture = Picture(puzzle, board, one.solution(puzzle, board), printable(name))
         if sink.extension == "svg":

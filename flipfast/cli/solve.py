@@ -14,19 +14,18 @@ from argparse import ArgumentParser, Namespace
 
 from ..engines import EngineCache
 from ..errors import OptionError, plural
-from ..files.formats import ARROW_EXTENSIONS
+from ..files.formats import ARROW_EXTENSIONS, TEXT_EXTENSIONS
 from ..files.sink import Sink
 from ..files.source import Input
 from ..pipeline.driver import Meter, Pipeline
 from ..pipeline.solve_file import solve_file
 from ..readers.options import ReadOptions
-from ..results import Summary
-from ..writers import BINARY_EXTENSIONS, TABLE_FORMATS, TEXT_EXTENSIONS, Style
+from ..writers import TABLE_FORMATS, Style
 from ..writers.templates import FIELDS, FORMATS
 from . import flags
 from .arguments import any_text
 from .messages import note, report_time, say
-from .output import add_output_flags, check_extension, exit_on_signals, sink_from
+from .output import add_output_flags, exit_on_signals, sink_from
 from .progress import progress
 
 USAGE = "[FILE...]"
@@ -65,27 +64,9 @@ def run(args: Namespace) -> int:
         note(args, f"waiting for boards; end with {'Ctrl-Z' if os.name == 'nt' else 'Ctrl-D'}, or see flipfast --help")
     pipeline = Pipeline(inputs, options, on_error=say)
     with sink_from(args, inputs, rewrites=bool(set_fields)) as sink, progress(args, engines, pipeline.meter, sink):
-        summary = _solve(args, engines, pipeline, sink)
-    _report(args, engines, summary.boards, summary.feasible)
+        summary = solve_file(pipeline, engines, sink, _style(args))
+    _report(args, engines, sink.extension, summary.boards, summary.feasible)
     return 2 if summary.invalid else 0
-
-
-def _solve(args: Namespace, engines: EngineCache, pipeline: Pipeline, sink: Sink, with_notes: bool = True) -> Summary:
-    """Answer the pipeline's boards into the sink. `with_notes` warns of output that may mislead."""
-    summary = solve_file(pipeline, engines, sink, Style(args.format, args.template, args.impossible))
-    if not with_notes:
-        return summary
-    table_format = sink.table_format or _table_format(args, sink.extension)
-    if sink.extension not in BINARY_EXTENSIONS:
-        check_extension(args, sink, table_format, writes_json=not args.set)
-    if (
-        args.rule_column
-        and not args.set
-        and args.template is None
-        and (table_format or sink.extension in ARROW_EXTENSIONS)
-    ):
-        note(args, "a table of answers leaves out the fields of --rule-column; --set keeps them, as in --set distance")
-    return summary
 
 
 def _solve_each(args: Namespace, engines: EngineCache, inputs: list[Input], options: ReadOptions) -> int:
@@ -93,6 +74,7 @@ def _solve_each(args: Namespace, engines: EngineCache, inputs: list[Input], opti
     from .suffix import answer_paths, for_each
 
     paths, meter = answer_paths(inputs, args.suffix, args.output), Meter(inputs)
+    extension = Sink(paths[0]).extension  # This refuses a name that we do not write, before the folder is made.
     if args.output is not None:
         os.makedirs(args.output, exist_ok=True)
     exit_on_signals()
@@ -101,25 +83,24 @@ def _solve_each(args: Namespace, engines: EngineCache, inputs: list[Input], opti
     def solve_one(origin: Input, path: str) -> None:
         nonlocal invalid, unproven
         with Sink(path) as sink:
-            summary = _solve(args, engines, Pipeline([origin], options, say, meter), sink, path == paths[0])
+            summary = solve_file(Pipeline([origin], options, say, meter), engines, sink, _style(args))
         invalid += summary.invalid
         unproven += summary.feasible
 
     with progress(args, engines, meter):
         bad_files = for_each(inputs, paths, solve_one)
-    _report(args, engines, meter.boards, unproven)
+    _report(args, engines, extension, meter.boards, unproven)
     return 2 if bad_files or invalid else 0
 
 
-def _report(args: Namespace, engines: EngineCache, boards: int, unproven: int) -> None:
+def _style(args: Namespace) -> Style:
+    return Style(args.format, args.template, args.impossible)
+
+
+def _report(args: Namespace, engines: EngineCache, extension: str, boards: int, unproven: int) -> None:
+    is_table = args.format in TABLE_FORMATS if args.format else extension in (*TEXT_EXTENSIONS, *ARROW_EXTENSIONS)
+    if is_table and args.rule_column and not args.set and args.template is None:
+        note(args, "a table of answers leaves out the fields of --rule-column; --set keeps them, as in --set distance")
     if unproven:
         note(args, f"{plural(unproven, 'answer')} not proven optimal (--any); --format csv shows which")
     report_time(args, engines, boards)
-
-
-def _table_format(args: Namespace, extension: str) -> str:
-    """Name the format of the output, or return "" for plain text. A template can produce any text format."""
-    if args.template is not None:
-        return TEXT_EXTENSIONS.get(extension, extension if extension in ("tsv", "json", "md", "html", "xml") else "")
-    format: str = args.format or TEXT_EXTENSIONS.get(extension, "")
-    return format if format in TABLE_FORMATS else ""

@@ -8,7 +8,7 @@ from ..pipeline.driver import Pipeline
 from ..tools.stats import file_census
 from . import flags
 from .messages import note, report_time, say
-from .output import add_output_flags, check_extension, sink_from
+from .output import add_output_flags, text_sink_from
 from .progress import progress
 
 USAGE = "[FILE...|--all]"
@@ -32,8 +32,7 @@ def run(args: Namespace) -> int:
     engines = flags.engines_from(args)
     inputs = [] if args.all else flags.inputs_from(args.files or ["-"])
     pipeline = Pipeline(inputs, flags.read_options_from(args, engines), on_error=say)
-    with sink_from(args, inputs) as sink:
-        check_extension(args, sink, "tsv" if sink.extension == "tsv" else "")
+    with text_sink_from(args, inputs) as sink:
         with progress(args, engines, pipeline.meter):
             if args.all:
                 from ..tools.census import game_census

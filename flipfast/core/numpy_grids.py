@@ -61,7 +61,11 @@ class Packer:
             return self._pack_integers(array)
         shape, cells = self.shape, self._as_bytes(array)
         if self._scanner:
-            return Grids(shape, self._scanner.scan(cells.reshape(-1).data, 0, cells.size).boards)
+            grids = Grids(shape, self._scanner.scan(cells.reshape(-1).data, 0, cells.size).boards)
+            if len(grids) == len(array) or array.dtype != bool:
+                return grids
+        if array.dtype == bool and cells.max() > 1:  # Any byte but 0 is True, and Pillow writes 255.
+            cells = np.minimum(cells, 1)
         if cells.max() >= shape.states:
             cells = cells[: np.argmax((cells >= shape.states).any(axis=1))]
         return from_cells(cells, shape)

@@ -8,10 +8,14 @@ from contextlib import suppress
 from typing import Any, BinaryIO, Self
 
 from ..errors import OptionError
-from .source import ARCHIVES, Input, PathOrFile, archive_of, is_text, named_errors
+from .formats import FOREIGN_EXTENSIONS
+from .open_files import is_at_start, is_non_blocking, takes_text
+from .source import ARCHIVES, Input, PathOrFile, archive_of, named_errors
 
 PACKED_AT_ONCE = 1 << 16  # xz takes a second for a megabyte, and Ctrl-C is handled only between calls.
 STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
+# These hold the sizes or offsets of the files in their folder: Parquet's summary, and the logs of Delta and Spark.
+DATA_SET_INDEXES = ("_metadata", "_delta_log", "_spark_metadata")
 # A signal can strike anywhere, even in the code that cleans up. So each temporary file is listed before it is made.
 _temporaries: set[str] = set()
 
@@ -34,9 +38,8 @@ class Sink:
         self._dest, self._inputs, self._rewrites = dest, inputs, rewrites
         self._path = self._temporary = self._target = ""
         self._compressor: Any = None
-        self.takes_text = is_text(dest)
+        self.takes_text = self._has_written = False
         self.before_write: Callable[[], None] | None = None  # lets the progress bar clear itself from the terminal
-        self.table_format = ""  # Under --set, the writer records the format of the table here.
         self.archive = ""  # the extension that asks for compression, such as "gz"
         self.extension = ""  # the extension before that one
         if isinstance(dest, str | bytes | os.PathLike):
@@ -46,11 +49,15 @@ class Sink:
             extensions = ["", *os.path.basename(self._path).lower().split(".")[1:]]
             self.archive = extensions.pop() if extensions[-1] in ARCHIVES.values() else ""
             self.extension = extensions[-1]
+            if self.extension in FOREIGN_EXTENSIONS:
+                cause = f"flipfast does not write .{self.extension} files: choose another name, such as .txt or .csv"
+                raise OptionError(cause, self.name)
         elif not hasattr(dest, "write"):
             raise OptionError(f"a destination is a path or an open file, not {type(dest).__name__}")
         else:
             self._file: Any = dest
             self.name = "<stdout>" if getattr(dest, "name", None) == 1 else "<output>"
+            self.takes_text = takes_text(dest)
 
     @property
     def is_terminal(self) -> bool:
@@ -113,14 +120,22 @@ class Sink:
 
     def _write_all(self, data: bytes | bytearray | memoryview) -> None:
         if self.takes_text:
-            try:
-                self._file.write(str(data, "utf-8", "surrogateescape"))
-            except UnicodeError as error:
-                raise OptionError(f"this text file cannot hold the output ({error}): pass a path", self.name) from None
+            self._write_text(str(data, "utf-8", "surrogateescape"))
         else:
             self._write_bytes(memoryview(data))
         if not self._temporary and hasattr(self._file, "flush"):
             self._file.flush()
+
+    def _write_text(self, text: str) -> None:
+        if isinstance(getattr(self._file, "buffer", None), io.RawIOBase) and is_non_blocking(self._file):
+            raise OptionError("a non-blocking file in text mode may drop output: pass a binary file", self.name)
+        if not self._has_written and not is_at_start(self._file):  # The file may have its own byte-order mark.
+            text = text.removeprefix("\ufeff")
+        self._has_written = True
+        try:
+            self._file.write(text)
+        except UnicodeError as error:
+            raise OptionError(f"this text file cannot hold the output ({error}): pass a path", self.name) from None
 
     def _write_bytes(self, rest: memoryview) -> None:
         while rest:
@@ -135,6 +150,8 @@ class Sink:
     def _open(self) -> None:
         old = _status(self._dest)
         is_an_input = bool(old and stat.S_ISREG(old.st_mode) and any(_is_file(old, each) for each in self._inputs))
+        if self._path and old and (other := _describing_file(self._path, is_an_input and self._rewrites)):
+            raise OptionError(f"{other} describes this file, and would no longer match it: write elsewhere", self.name)
         if self._path:
             self._file = self._open_path(old)
         if is_an_input and not (self._rewrites and self._temporary):
@@ -167,6 +184,18 @@ class Sink:
         if old:
             _copy_access(self._temporary, old)
         return file
+
+
+def _describing_file(path: str, is_rewritten: bool) -> str | None:
+    """Find a file that holds this one's checksum or, if it is rewritten in place, its size in a data set."""
+    others = []
+    for folder, name in map(os.path.split, (os.path.abspath(path), os.path.realpath(path))):
+        others.append(os.path.join(folder, f".{name}.crc"))  # Hadoop's, which Spark checks
+        folders = [folder] if is_rewritten else []
+        while folders and "=" in os.path.basename(folders[-1]):  # A data set has a folder `key=value` for each part.
+            folders.append(os.path.dirname(folders[-1]))
+        others += [os.path.join(each, index) for each in folders for index in DATA_SET_INDEXES]
+    return next(filter(os.path.exists, others), None)
 
 
 def _descriptor_at(path: str) -> int | None:

@@ -11,6 +11,7 @@ from itertools import chain
 from typing import Any, BinaryIO, Self, TextIO
 
 from ..errors import BoardError, OptionError
+from .open_files import is_non_blocking, reader_behind
 
 PathOrFile = str | os.PathLike[str] | BinaryIO | TextIO
 
@@ -68,14 +69,17 @@ class Source:
         elif not hasattr(file, "read"):
             raise OptionError(f"a source is a path or an open file, not {type(file).__name__}")
         self.name = origin.label
-        self._file: BinaryIO = file
+        self._is_text = isinstance(file.read(0), str)  # A text file is only read, and never measured or mapped.
+        self._file: BinaryIO = file if self._is_text else reader_behind(file)
         self.done = self._start = 0
         self.total: int | None = None
         self.binary: str | None = None  # the format, if it is not text
         self.encoding = "utf-8"
         self.is_plain_file = False  # whether any part can be read at any time, and needs no unpacking or decoding
-        self._has_descriptor = type(getattr(file, "raw", file)) is io.FileIO
+        raw = self._file.raw if isinstance(self._file, io.BufferedReader | io.BufferedRandom) else self._file
+        self._has_descriptor = type(raw) is io.FileIO
         self._pieces: Iterator[bytes] = iter(())
+        self._failure: Exception | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -103,7 +107,13 @@ class Source:
 
     def read(self) -> bytes:
         """Return the next bytes that are available, or b"" at the end."""
-        return next(self._pieces, b"")
+        if self._failure:  # A reader that only looked ahead may have passed over it.
+            raise self._failure
+        try:
+            return next(self._pieces, b"")
+        except BoardError as error:
+            self._failure = error
+            raise
 
     def is_idle(self, seconds: float) -> bool:
         """Wait up to `seconds`, and return True if this is a pipe or a terminal on which nothing arrived."""
@@ -168,31 +178,29 @@ class Source:
             raise BoardError("the file shrank while it was being read")
 
     def _read_some(self, size: int) -> bytes:
-        read = self._read_text if is_text(self._file) else getattr(self._file, "read1", self._file.read)
+        file: Any = self._file
+        read_bytes = file.read1 if hasattr(type(file), "read1") else file.read
+        read = self._read_text if self._is_text else read_bytes
         with named_errors(self.name):
             data: bytes | None = read(size)
-            if not data and (data is None or self._does_not_block()):  # nothing yet, which is not the end
+            if not data and (data is None or (self._has_descriptor and is_non_blocking(file))):  # This is not the end.
                 import select
 
-                select.select([self._file], [], [])
+                select.select([file], [], [])
                 data = read(size)
         return data or b""
 
     def _read_text(self, size: int) -> bytes:
         """Read from a text file. A terminal gives a line at a time, so that each typed board gets its answer."""
         file: Any = self._file
+        if is_non_blocking(file):
+            raise OptionError("a non-blocking file in text mode cannot tell a pause from its end: pass a binary file")
         try:
-            return str.encode(file.readline() if file.isatty() else file.read(size), errors="surrogateescape")
-        except UnicodeError as error:
-            raise BoardError(f"this file cannot be read as text ({error}): pass its path") from None
-
-    def _does_not_block(self) -> bool:
-        return self._has_descriptor and os.name == "posix" and not os.get_blocking(self._file.fileno())
-
-
-def is_text(file: object) -> bool:
-    """Whether an open file holds text. Such a file has an encoding, though that of StringIO is None."""
-    return hasattr(file, "encoding") and not isinstance(file, io.RawIOBase | io.BufferedIOBase)
+            is_typed = hasattr(file, "isatty") and file.isatty()
+            return str.encode(file.readline() if is_typed else file.read(size), errors="surrogateescape")
+        except UnicodeError as error:  # The file decodes far ahead, so the line is not known.
+            reason = getattr(error, "reason", error)
+            raise BoardError(f"this file cannot be read as text ({reason}): pass its path", self.name) from None
 
 
 @contextmanager

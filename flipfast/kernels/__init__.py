@@ -48,15 +48,6 @@ def choose(backend: str = "auto") -> "Kernel":
     return PureKernel()
 
 
-def settings_reader() -> Callable[[], object]:
-    """Return a quick function whose result changes when the environment asks for another backend."""
-    try:
-        from .native import settings
-    except ImportError:  # Then there is only one kernel.
-        return lambda: None
-    return settings
-
-
 def unbuilt_source_note() -> str | None:
     """Explain the fallback if this package is a source folder in which the extension was never built."""
     from importlib.util import find_spec

@@ -13,6 +13,7 @@ cdef extern from "cpu.h" nogil:
         PORTABLE, AVX2, NEON
     bint cpu_runs(int isa)
     uint32_t count_bits(uint64_t word)
+    const bint FREE_THREADED "CYTHON_COMPILING_IN_CPYTHON_FREETHREADING"  # Cython itself defines this.
 
 cdef enum:
     WANT_PRESSES = 1

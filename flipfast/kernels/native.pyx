@@ -3,8 +3,6 @@
 # cython: always_allow_keywords=False
 """The compiled backend. It is one extension, built from the .pxi files that are included below."""
 
-from libc.stdlib cimport getenv
-
 from functools import partial
 from types import SimpleNamespace
 
@@ -28,15 +26,6 @@ ISAS = {"avx2": AVX2, "neon": NEON, "portable": PORTABLE}
 def available():
     """List the instruction sets that this processor runs, fastest first."""
     return [name for name, isa in ISAS.items() if cpu_runs(isa)]
-
-
-def settings():
-    """Read FLIPFAST_BACKEND and, if it is set, FLIPFAST_KERNEL. `os.environ` takes longer than solving a board."""
-    cdef const char* backend = getenv("FLIPFAST_BACKEND")
-    if not backend:
-        return None
-    cdef const char* forced_kernel = getenv("FLIPFAST_KERNEL")
-    return backend, forced_kernel if forced_kernel else b""
 
 
 def kernel(str name):

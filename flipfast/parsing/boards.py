@@ -204,11 +204,13 @@ def expected_values(states: int) -> str:
 
 def _number_digits(cells: Sequence[Any], states: int) -> str:
     digits: dict[object, str] = {**dict(enumerate(DIGITS[:states])), HOLE: HOLE}
+    found: list[str] = []
     try:
-        return "".join(map(digits.__getitem__, cells))
-    except (KeyError, TypeError):
-        at = next(at for at, cell in enumerate(cells) if cell.__hash__ is None or cell not in digits)
-        raise BoardError(f"expected {expected_values(states)}, found {quote(cells[at])}", column=at + 1) from None
+        found.extend(map(digits.__getitem__, cells))  # After an error, it holds the cells before the bad one.
+    except (KeyError, TypeError, ValueError):
+        cause = f"expected {expected_values(states)}, found {quote(cells[len(found)])}"
+        raise BoardError(cause, column=len(found) + 1) from None
+    return "".join(found)
 
 
 def _groups(body: str) -> list[str]:

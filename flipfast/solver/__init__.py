@@ -1,5 +1,6 @@
 """The Solver, and the shortcuts that make one for a game."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from functools import lru_cache
@@ -174,19 +175,22 @@ class Solver:
             return run_pipeline(pipeline, engines, sink, style, counts_impossible=True)
 
 
-_read_settings = kernels.settings_reader()
-# The game, the settings and the solver of the last shortcut. No game matches those that it starts with.
-_latest: tuple[object, object, Solver] = (object(), None, Solver.__new__(Solver))
+# The shortcuts follow FLIPFAST_BACKEND. `os.environ.get` takes longer than solving a board, and C's `getenv` is not safe
+# on threads. So they look in the dict behind `os.environ`, which is both quick and safe.
+_setting = getattr(os.environ, "_data", os.environ).get
+_BACKEND, _KERNEL = map(getattr(os.environ, "encodekey", str), ("FLIPFAST_BACKEND", "FLIPFAST_KERNEL"))
+# The game, the two settings and the solver of the last shortcut. No game matches those that it starts with.
+_latest: tuple[object, object, object, Solver] = (object(), None, None, Solver.__new__(Solver))
 
 
 def _solver(game: Game) -> Solver:
     """Return the shortcuts' solver. A loop asks for the same one each time, which then needs no hash of the game."""
     global _latest
-    latest_game, settings, solver = _latest
-    if game is not latest_game or _read_settings() != settings:
-        settings = _read_settings()
-        solver = _cached_solver(of_type("the game", game, Game), settings)
-        _latest = game, settings, solver
+    latest_game, backend, kernel, solver = _latest
+    if game is not latest_game or _setting(_BACKEND) is not backend or (backend and _setting(_KERNEL) is not kernel):
+        backend, kernel = _setting(_BACKEND), _setting(_KERNEL)
+        solver = _cached_solver(of_type("the game", game, Game), (backend, kernel))
+        _latest = game, backend, kernel, solver
     return solver
 
 
@@ -209,11 +213,7 @@ def distance(board: OneBoardLike, *, game: Game = FLIP) -> int | None:
     - a Board;
     - if the game has a size, all its cells in one flat string, list or array, or its `Board.bits`, such as 6585.
     """
-    # This repeats the test in `_solver`, because calling that would add a third to the time.
-    latest_game, settings, solver = _latest
-    if game is not latest_game or _read_settings() != settings:
-        solver = _solver(game)
-    return solver._one.distance(board)
+    return _solver(game)._one.distance(board)
 
 
 def solve(board: OneBoardLike, *, game: Game = FLIP) -> Solution | None:

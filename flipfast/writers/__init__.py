@@ -5,17 +5,14 @@ from typing import Any
 
 from ..core.batch import TableFormat
 from ..errors import OptionError
-from ..files.formats import ARROW_EXTENSIONS, require_pyarrow
+from ..files.formats import ARROW_EXTENSIONS, TEXT_EXTENSIONS, require_pyarrow
 from ..files.sink import Sink
 from ..kernels import Kernel
 from .base import Writer
 from .lines import JsonWriter, TextWriter
 from .templates import CSV_COLUMNS, make_template
 
-# The format that the extension of -o asks for.
-TEXT_EXTENSIONS = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
 TABLE_FORMATS = ("csv", "jsonl", "json")
-BINARY_EXTENSIONS = ("npy", *ARROW_EXTENSIONS)
 
 
 class Style:
@@ -48,4 +45,5 @@ def make_writer(sink: Sink, style: Style, set_fields: Mapping[str, str], kernel:
         return ArrowWriter(sink, table, {name: name for name in CSV_COLUMNS}, kernel)
     format = TEXT_EXTENSIONS.get(sink.extension, "distance") if style.format is None else style.format
     template = make_template(format, style.template, str(style.impossible), sink.is_terminal)
-    return JsonWriter(sink, template, kernel) if format == "json" else TextWriter(sink, template, kernel)
+    is_json = format == "json" and style.template is None
+    return JsonWriter(sink, template, kernel) if is_json else TextWriter(sink, template, kernel)

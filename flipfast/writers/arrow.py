@@ -24,6 +24,10 @@ ALWAYS_THERE = ("status", "board", "canonical")  # the other answers are null fo
 GROUP_ROWS = 1 << 17
 GROUP_BYTES = 1 << 24
 ROWS_PER_CATEGORY = 10
+# Spark and Avro each keep their own list of the columns in the footer. It has types that Parquet lacks.
+SPARK_KEY = b"org.apache.spark.sql.parquet.row.metadata"
+AVRO_KEYS = (b"parquet.avro.schema", b"avro.schema")
+TYPE_NAMES = {pa.int32(): ("integer", "int"), pa.int64(): ("long", "long"), pa.string(): ("string", "string")}
 
 
 class ArrowWriter(Writer[Any]):
@@ -48,8 +52,8 @@ class ArrowWriter(Writer[Any]):
 
     def write(self, part: Any) -> None:
         # A row group has one dictionary for each column, and two of them together may overflow its indices.
-        own = list(dictionaries(part.columns))
-        if self._waiting and own != list(dictionaries(self._waiting[-1].columns)):
+        own = dictionaries(part.columns)
+        if self._waiting and own != dictionaries(self._waiting[-1].columns):
             self._write_group()
         self._waiting.append(part)
         self._rows += part.num_rows
@@ -153,8 +157,24 @@ def _with_answers(schema: Any, fields: Mapping[str, str]) -> tuple[Any, dict[int
             schema = _without_pandas_type(schema.set(at, pa.field(old.name, kind, metadata=field_id or None)), old.name)
         else:
             schema = schema.append(pa.field(name, kind))
-        answers[at] = answer
+        schema, answers[at] = _with_column_listed(schema, schema.field(at)), answer
     return schema, answers
+
+
+def _with_column_listed(schema: Any, field: Any) -> Any:
+    """Add a column to Spark's and Avro's lists, or replace it there. They would not see it otherwise."""
+    footer, (spark_type, avro_type) = dict(schema.metadata or {}), TYPE_NAMES[field.type]
+    entries: dict[bytes, dict[str, Any]] = {SPARK_KEY: {"type": spark_type, "nullable": True, "metadata": {}}}
+    entries |= {key: {"type": ["null", avro_type], "default": None} for key in AVRO_KEYS}
+    for key in entries.keys() & footer.keys():
+        try:
+            listed = json.loads(footer.pop(key))
+            columns = {column["name"]: column for column in listed["fields"]}
+        except (ValueError, KeyError, TypeError):  # Nothing can read this list, so nothing is lost with it.
+            continue
+        columns[field.name] = {"name": field.name, **entries[key]}
+        footer[key] = json.dumps({**listed, "fields": list(columns.values())}).encode()
+    return schema.with_metadata(footer) if schema.metadata else schema
 
 
 def _without_pandas_type(schema: Any, name: str) -> Any:

@@ -64,7 +64,6 @@ class TableWriter(Writer[Any]):
 
     def _choose(self, table: TableFormat) -> Writer[Any]:
         sink = self._sink
-        sink.table_format = table.name
         if table.name not in FORMATS.get(sink.extension, [table.name]):
             raise OptionError(f"--set keeps a table's format, here {table.name}, so it cannot write .{sink.extension}")
         if table.schema is None:

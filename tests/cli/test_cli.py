@@ -95,10 +95,6 @@ def test_notes_time_and_version(kernel):
         assert run(*command, "--version")[1] == f"flipfast {flipfast.__version__} ({names})\n"
 
 
-def test_an_extension_that_promises_more_gets_a_note():
-    assert "plain text" in run("-o", "out.json", stdin=PAIR)[2] and Path("out.json").read_text() == ANSWERS
-
-
 def test_a_file_name_cannot_reach_the_terminal_raw():
     assert run("no\x1b[2Jwhere")[2].startswith("no\\x1b[2Jwhere: ")
 
@@ -185,13 +181,6 @@ def test_live_input_gets_an_answer_or_a_reason():
 def test_values_that_look_like_flags():
     for flags in ["--impossible", "--"], ["--impossible=--"], ["--impossible", "--", "--", "-"]:
         assert run(*flags, stdin=NONE)[1] == "--\n"
-
-
-@pytest.mark.parametrize(
-    "flags", ["-o x.h5", "-o x.npz --format csv", "-o x.pt", "stats -o x.csv", "-o x.csv --format moves"]
-)
-def test_text_under_another_formats_name(flags):
-    assert "will hold" in run(*flags.split(), stdin=PAIR)[2]
 
 
 def test_info():

@@ -89,6 +89,14 @@ def test_bad_input_is_named(boards, game, message):
         solve_many(boards, game=game)
 
 
+@pytest.mark.parametrize(("side", "states"), [(4, 2), (40, 2), (4, 3)])
+@pytest.mark.parametrize("byte", [2, 255])
+def test_any_byte_but_zero_is_true(kernel, side, states, byte):
+    game, boards = Game(goal="off", size=side, states=states), np.zeros((3, side, side), np.uint8)
+    boards[1:, 0, :2] = boards[1:, 1, 0] = 1
+    assert distances((boards * byte).view(bool), game=game).tolist() == [0, states - 1, states - 1]
+
+
 def test_a_limit_is_named():
     with pytest.raises(LimitError, match=r"boards\[1\]: .*--any"):
         Solver(FIVE, max_nullity=1).distances([0, 2**25 - 1])

@@ -2,6 +2,7 @@
 
 import doctest
 import io
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -117,7 +118,19 @@ def test_a_binary_file_with_an_encoding_is_not_text():
 def test_the_shortcuts_follow_the_backend(monkeypatch):
     for backend in "python", "native", "python":
         monkeypatch.setenv("FLIPFAST_BACKEND", backend)
-        assert flipfast.distance(FOUR) == 4 and flipfast.solver._latest[2].backend == backend
+        assert flipfast.distance(FOUR) == 4 and flipfast.solver._latest[-1].backend == backend
+
+
+def test_a_board_needs_no_backend():
+    script = "import flipfast; assert flipfast.Board('10/01').bits == 9"
+    assert not subprocess.run([sys.executable, "-Pc", script], env={**os.environ, "FLIPFAST_BACKEND": "?"}).returncode
+
+
+def test_rows_that_are_memoryviews(kernel):
+    rows = [memoryview(bytearray(row)) for row in Board(FOUR).cells]
+    assert Board(rows) == Board(FOUR) and flipfast.distance(rows) == flipfast.distances([rows]) == 4
+    with pytest.raises(BoardError, match="expected 0 or 1"):
+        Board([rows, rows])
 
 
 def test_text_files():

@@ -91,9 +91,3 @@ def test_refusals(text, dest, options, message):
 def test_check_takes_what_was_set():
     table = answers(f"board\n{ONE}\n{NONE}\n{'0' * 16}\n", set_fields=FIELDS)
     assert run("check", "-", "--answer-column", "moves", "--format", "moves", stdin=table)[0] == 0
-
-
-@pytest.mark.parametrize(("name", "is_noted"), [("o.csv", False), ("o.txt", False), ("o.tsv", True), ("o.xlsx", True)])
-def test_a_name_that_promises_another_format_gets_a_note(name, is_noted):
-    status, _, err = run("--set", "distance", "-o", name, stdin="id,board\n1,1100/1000/0000/0000\n")
-    assert status == 0 and ("will hold csv" in err) == is_noted

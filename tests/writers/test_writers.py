@@ -7,7 +7,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from helpers import answers, as_file, run
+from helpers import answers, as_file
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import FOUR, NONE, PAIR, flip_answers, flip_text, play, rows_of
@@ -111,12 +111,6 @@ def test_json_is_the_objects_of_jsonl_in_one_array(kernel, count):
         answers(FOUR * min(count, 1) + text, format=format, keep_going=True) for format in ("json", "jsonl")
     )
     assert array == ("[\n" + ",\n".join(lines.splitlines()) + "\n]\n" if count else "[]\n")
-
-
-def test_a_json_name_gets_a_note_that_suggests_the_format():
-    assert "--format json" in run("-o", "a.json", stdin=PAIR)[2]
-    assert run("-o", "a.json", "--format", "json", stdin=PAIR) == (0, "", "")
-    assert run("a.json")[1] == "4\nImpossible\n"
 
 
 def test_hints_as_text_and_as_an_array():

@@ -41,9 +41,10 @@ cdef inline bint add_cell(Draft* draft, uint8_t value) noexcept:
 
 cdef inline list as_list(value):
     """Convert a list, a tuple or a small NumPy array to a list. Return None for anything else."""
-    if type(value) is list:
+    # Without the GIL, another thread could free an item while we borrow it, so there we read a copy.
+    if type(value) is list and not FREE_THREADED:
         return value
-    if type(value) is tuple:
+    if type(value) is list or type(value) is tuple:
         return list(value)
     if not strcmp(Py_TYPE(value).tp_name, "numpy.ndarray") and value.ndim and value.size <= MAX_TOKEN_CELLS:
         return value.tolist()
@@ -184,7 +185,7 @@ cdef class PlainReader:
             return draft.alphabets and add_cell(draft, is_on)
         try:
             return draft.alphabets and add_cell(draft, self.numbers[number])
-        except (KeyError, TypeError):
+        except (KeyError, TypeError, ValueError):  # A memoryview that cannot be hashed raises the last.
             return False
 
     cdef inline Py_ssize_t add_symbols(self, Draft* draft, str text, Py_ssize_t at) except -1:

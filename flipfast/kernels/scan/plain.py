@@ -70,7 +70,7 @@ class PlainReader:
             return self.read("".join(["".join(row) + row_end for row in rows]))
         try:
             digits = "".join([self._numbers[cell] for cell in cells])
-        except (KeyError, TypeError):
+        except (KeyError, TypeError, ValueError):  # A memoryview that cannot be hashed raises the last.
             return None
         return self._pack("".join(["." * len(row) + row_end for row in rows]).encode(), digits.encode())
 

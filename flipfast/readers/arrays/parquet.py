@@ -7,12 +7,13 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, takewhile
 from typing import Any, BinaryIO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ...core.batch import TableFormat
 from ...errors import OptionError, quote
-from ...files.formats import bytes_of_rows
+from ...files.formats import bytes_of_rows, leaves
 
 MAX_ROWS = 1 << 16  # in a batch
 BATCH_BYTES = 1 << 23
@@ -20,8 +21,6 @@ SAMPLE_ROWS = 256
 BUFFER = 1 << 20  # bytes of a column that are read at once. Without this, a whole row group is.
 # pyarrow reads these codecs under one name, and writes them under another. It calls the older form of LZ4 unknown.
 CODEC_NAMES = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4", "UNKNOWN": "LZ4"}
-# These keys of the footer list the columns, so Spark and Avro would not see a new one.
-COLUMN_LISTS = (b"ARROW:schema", b"org.apache.spark.sql.parquet.row.metadata", b"parquet.avro.schema", b"avro.schema")
 # In the text of a schema, these say nothing about a column's values. pyarrow may add them or leave them out.
 _WITHOUT_MEANING = (
     r" \((?:List|Map|Int\(bitWidth=(?:32|64), isSigned=true\))\)|, (?:is_from|force_set)_converted_type=\w+"
@@ -48,7 +47,7 @@ def parquet_batches(parquet: Any, names: Sequence[str] | None) -> Iterator[Any]:
 def format_to_keep(parquet: Any, replaced: Collection[int | None]) -> TableFormat:
     """Describe the file for --set. Refuse it if a column other than those `replaced` would change its type."""
     footer = (parquet.metadata.metadata or {}) | (parquet.schema_arrow.metadata or {})
-    schema = parquet.schema_arrow.with_metadata({key: footer[key] for key in footer if key not in COLUMN_LISTS})
+    schema = parquet.schema_arrow.with_metadata({key: footer[key] for key in footer if key != b"ARROW:schema"})
     table, trial = TableFormat("parquet", schema=schema), io.BytesIO()
     table.options["use_deprecated_int96_timestamps"] = any(each.physical_type == "INT96" for each in parquet.schema)
     pq.ParquetWriter(trial, schema, **table.options).close()
@@ -98,13 +97,25 @@ def _open(file: BinaryIO, int96_unit: str) -> Any:
 
 
 def _int96_unit(file: BinaryIO) -> str:
-    """Choose the unit for Spark's and Hive's timestamps. They have nanoseconds, but Arrow's wrap round after 2262."""
-    probe = _open(file, "us")
-    paths = [column.path for column in probe.schema if column.physical_type == "INT96"]
-    for batch in probe.iter_batches(MAX_ROWS, columns=paths) if paths else ():
-        try:
-            for column in batch.columns:
-                column.cast(pa.timestamp("ns"))
-        except pa.ArrowException:  # It is out of range, or inside a list or a struct.
-            return "us"
-    return "ns"
+    """Choose the unit for Spark's and Hive's timestamps. They have nanoseconds, but Arrow's reach only 1677 to 2262."""
+    readers = _open(file, "us"), _open(file, "ns")
+    paths = [column.path for column in readers[0].schema if column.physical_type == "INT96"]
+    needs_range = needs_nanoseconds = False
+    for micro, nano in zip(*(_timestamps(reader, paths) for reader in readers), strict=True):
+        # Out of range, both sides wrap round alike, so the difference is still the digits that microseconds lack.
+        needs_nanoseconds |= bool((nano != micro * 1000).any())
+        needs_range |= bool((nano // 1000 != micro).any())
+    if needs_range and needs_nanoseconds:
+        raise OptionError(
+            "--set cannot keep INT96 timestamps that have both nanoseconds and years outside 1677 to 2262: "
+            "cast those columns, or write the answers to a table of their own"
+        )
+    return "us" if needs_range else "ns"
+
+
+def _timestamps(parquet: Any, paths: list[str]) -> Iterator[Any]:
+    """Yield the timestamps in these columns as NumPy arrays of integers."""
+    for batch in parquet.iter_batches(MAX_ROWS, columns=paths, use_threads=False) if paths else ():
+        for array in leaves(batch.columns):
+            if pa.types.is_timestamp(array.type):
+                yield np.from_dlpack(array.drop_null().cast(pa.int64()))

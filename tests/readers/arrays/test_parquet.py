@@ -1,6 +1,9 @@
 """What --set keeps of a Parquet file, and files that need care to read."""
 
+import datetime
+import json
 import random
+from contextlib import nullcontext
 from pathlib import Path
 from unittest import mock
 
@@ -82,11 +85,54 @@ def test_a_type_that_pyarrow_lacks_is_named_as_the_cause():
         distances(Path("t.parquet"))
 
 
-@pytest.mark.parametrize("key", [b"org.apache.spark.sql.parquet.row.metadata", b"parquet.avro.schema"])
-def test_a_list_of_the_old_columns_is_dropped(key):
-    pq.write_table(pa.table({"board": [ONE]}).replace_schema_metadata({key: "{}", b"own": "1"}), "t.parquet")
+SPARK, AVRO = b"org.apache.spark.sql.parquet.row.metadata", b"parquet.avro.schema"
+
+
+@pytest.mark.parametrize(
+    ("key", "kept", "types"),
+    [
+        (SPARK, {"type": "interval second", "metadata": {"comment": "x"}}, ["integer", "long", "string"]),
+        (AVRO, {"type": {"type": "enum", "name": "e"}}, [["null", kind] for kind in ("int", "long", "string")]),
+    ],
+    ids=["Spark", "Avro"],
+)
+def test_a_list_of_the_columns_gets_the_new_ones(key, kept, types):
+    fields = [{"name": name, **kept} for name in ("board", "Par", "took")]
+    footer = {key: json.dumps({"doc": "levels", "fields": fields})}
+    pq.write_table(pa.table({"board": [ONE], "Par": ["?"], "took": [9]}).replace_schema_metadata(footer), "t.parquet")
+    solve_file("t.parquet", "t.parquet", set_fields={"par": "distance", "ways": "ways", "moves": "moves"})
+    listed = json.loads(pq.read_metadata("t.parquet").metadata[key])
+    board, par, took, *new = listed["fields"]
+    assert (listed["doc"], board, took) == ("levels", fields[0], fields[2])
+    assert [each["name"] for each in (par, *new)] == ["Par", "ways", "moves"]
+    assert [each["type"] for each in (par, *new)] == types
+
+
+def test_a_list_of_the_columns_that_nothing_can_read_is_dropped():
+    pq.write_table(pa.table({"board": [ONE]}).replace_schema_metadata({SPARK: "{}", b"own": "1"}), "t.parquet")
     file = label()
-    assert key not in file.metadata.metadata and file.schema_arrow.metadata == {b"own": b"1"}
+    assert SPARK not in file.metadata.metadata and file.schema_arrow.metadata == {b"own": b"1"}
+
+
+NANOSECONDS, FAR = 1600000000123456789, datetime.datetime(9999, 12, 31)
+NESTINGS = {
+    "plain": lambda array: array,
+    "list": lambda array: pa.ListArray.from_arrays([0, 1, 2], array),
+    "struct": lambda array: pa.StructArray.from_arrays([array], ["x"]),
+    "map": lambda array: pa.MapArray.from_arrays([0, 1, 2], ["a", "b"], array),
+}
+
+
+@pytest.mark.parametrize("nest", NESTINGS.values(), ids=NESTINGS)
+@pytest.mark.parametrize("units", [["ns"], ["us"], ["ns", "us"]], ids="+".join)
+def test_int96_timestamps_are_kept_or_the_file_is_left_whole(nest, units):
+    values = {"ns": [NANOSECONDS, None], "us": [FAR, datetime.datetime(1500, 1, 2, 3)]}
+    columns = {unit: nest(pa.array(values[unit], pa.timestamp(unit))) for unit in units}
+    pq.write_table(pa.table({"board": [ONE] * 2, **columns}), "t.parquet", flavor="spark", store_schema=False)
+    before = [pq.read_table("t.parquet", columns=[unit], coerce_int96_timestamp_unit=unit) for unit in units]
+    with pytest.raises(FlipfastError, match="both nanoseconds and years") if len(units) > 1 else nullcontext():
+        label()
+    assert [pq.read_table("t.parquet", columns=[unit], coerce_int96_timestamp_unit=unit) for unit in units] == before
 
 
 def test_a_physical_type_that_would_change_is_refused():

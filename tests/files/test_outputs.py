@@ -1,0 +1,73 @@
+"""No output replaces a file with less than it held."""
+
+import json
+from pathlib import Path
+
+import pytest
+from helpers import as_file
+from oracles import ANSWERS, PAIR
+
+from flipfast import FlipfastError, solve_file
+from flipfast.cli import main
+
+TABLE = "board\n1100/1000/0000/0000\n"
+LABEL = {"set_fields": {"par": "distance"}}
+
+
+@pytest.fixture(autouse=True)
+def inputs(scratch_folder):
+    Path("in.txt").write_text(PAIR)
+    Path("in.csv").write_text(TABLE)
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.NPZ", "a.zip", "a.pkl", "a.sqlite", "a.png", "a.pdf", "a.tar.gz"])
+def test_a_binary_format_that_we_do_not_write_is_refused(name, capfd):
+    Path(name).write_bytes(b"kept")
+    commands = "in.txt", "in.csv --set distance", "generate 1", "show in.txt", "stats in.txt", "info", "bench"
+    for command in *commands, "check in.txt in.txt":
+        assert main([*command.split(), "-o", name]) == 2
+        assert capfd.readouterr().err.startswith(f"{name}: flipfast does not write")
+    with pytest.raises(FlipfastError, match="does not write"):
+        solve_file("in.txt", name)
+    assert main(["in.txt", "--suffix", name[1:], "-o", "new"]) == 2
+    assert Path(name).read_bytes() == b"kept" and sorted(map(str, Path().iterdir())) == [name, "in.csv", "in.txt"]
+
+
+@pytest.mark.parametrize("name", ["a.result", "a.tsv", "a.2", "a"])
+def test_any_other_name_is_text_with_no_note(name, capfd):
+    assert main(["in.txt", "-o", name]) == 0
+    assert Path(name).read_text() == ANSWERS and capfd.readouterr() == ("", "")
+
+
+def test_a_json_file_holds_json():
+    assert main(["in.txt", "-o", "a.json"]) == main(["generate", "2", "-o", "b.json"]) == 0
+    assert main(["in.txt", "--suffix", ".json"]) == 0
+    solve_file("in.txt", "c.json")
+    for name in "a.json", "b.json", "c.json", "in.json":
+        assert [item["index"] for item in json.loads(Path(name).read_text())] == [1, 2]
+    for options in {"format": "distance"}, {"template": "{distance}"}:
+        solve_file("in.txt", "a.json", **options)
+        assert Path("a.json").read_text() == ANSWERS
+
+
+@pytest.mark.parametrize("other", ["a=1/b=2/.part.csv.crc", "a=1/b=2/_metadata", "_metadata", "_delta_log"])
+def test_a_file_that_another_describes_is_not_rewritten(other):
+    part = Path("set/a=1/b=2/part.csv")
+    part.parent.mkdir(parents=True)
+    part.write_text(TABLE)
+    Path("set", other).touch()
+    with pytest.raises(FlipfastError, match=f"{Path(other).name} describes this file"):
+        solve_file(part, part, **LABEL)
+    assert part.read_text() == TABLE and solve_file(part, part.with_name("new.csv"), **LABEL).boards == 1
+
+
+def test_only_the_folders_of_a_data_set_are_searched():
+    Path("_metadata").touch()
+    Path("own").mkdir()
+    Path("own/a.csv").write_text(TABLE)
+    Path("link.csv").symlink_to("own/a.csv")
+    assert solve_file("own/a.csv", "own/a.csv", **LABEL).boards == 1
+    Path("own/.a.csv.crc").touch()
+    for dest in "own/a.csv", "link.csv":  # A checksum goes stale wherever the new contents come from.
+        with pytest.raises(FlipfastError, match=r"\.a\.csv\.crc"):
+            solve_file(as_file(TABLE), dest, **LABEL)

@@ -3,13 +3,10 @@
 import os
 from glob import glob
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
-from setuptools.errors import BaseError, CCompilerError
-
-BUILD_ERRORS = BaseError, CCompilerError
+from setuptools.errors import CompileError
 
 
 def kernel_files(pattern: str) -> list[str]:
@@ -20,33 +17,28 @@ class BuildExtension(build_ext):
     """Never lets a failed build leave an older extension in use."""
 
     def build_extension(self, extension: Extension) -> None:
-        extension.extra_compile_args = ["/O2" if self.compiler.compiler_type == "msvc" else "-O3"]
+        # Debug information slows the build and makes the extension six times as large, so it has to be asked for.
+        debug = [] if " -g" in " " + os.environ.get("CFLAGS", "") else ["-g0"]
+        extension.extra_compile_args = ["/O2"] if self.compiler.compiler_type == "msvc" else ["-O3", *debug]
         try:
             super().build_extension(extension)
-        except BUILD_ERRORS:
-            older = self._older_builds(extension)
+        except Exception as error:  # Cython has errors of its own.
+            places = Path(self.get_ext_fullpath(extension.name)), Path(self.get_ext_filename(extension.name))
+            older = [path for path in places if path.exists()]
             if older and self._compiler_works():  # Then an edit has broken the code.
                 extension.optional = False
-            elif extension.optional:
-                for path in older:
-                    path.unlink()
-            raise
-
-    def _older_builds(self, extension: Extension) -> list[Path]:
-        paths = [Path(self.get_ext_fullpath(extension.name))]
-        if self.editable_mode:
-            paths.append(Path(self.get_ext_filename(extension.name)))
-        return [path for path in paths if path.exists()]
+            for path in older if extension.optional else ():
+                path.unlink()
+            raise CompileError(error) from error
 
     def _compiler_works(self) -> bool:
-        with TemporaryDirectory() as folder:
-            source = Path(folder, "probe.c")
-            source.write_text("#include <Python.h>\n")
-            try:
-                self.compiler.compile([str(source)], output_dir=folder)
-            except BUILD_ERRORS:
-                return False
-        return True
+        source = Path(self.build_temp, "probe.c")
+        self.mkpath(self.build_temp)
+        source.write_text("#include <Python.h>\n")
+        try:
+            return bool(self.compiler.compile([str(source)], output_dir=self.build_temp))
+        except CompileError:
+            return False
 
 
 setup(

@@ -10,6 +10,7 @@ class FlipfastError(Exception):
     """The base of all errors. `source`, `line` and `column` give the place, as far as it is known."""
 
     in_rows = False  # whether `line` counts the rows of a binary table
+    hint = ""  # the part of `cause` that guesses at a way out
 
     def __init__(
         self, cause: str, source: str | None = None, line: int | None = None, column: int | None = None
@@ -22,6 +23,13 @@ class FlipfastError(Exception):
         if self.source is None:
             self.source = source
             self.line = line if self.line is None else self.line
+        return self
+
+    def suggest(self, hint: str, is_more_likely: bool = False) -> Self:
+        """Add a hint to the cause. An error has only one, so it replaces another only if it `is_more_likely`."""
+        if hint and (is_more_likely or not self.hint):
+            self.cause = self.cause.replace(self.hint, hint) if self.hint else f"{self.cause}; {hint}"
+            self.hint = hint
         return self
 
     def __str__(self) -> str:

@@ -140,8 +140,8 @@ def usual_symbols(game: Game) -> str:
 
 
 def size_hint(game: Game) -> str:
-    """Return the hint that ends a message about a board of the wrong size."""
-    return "; for Lights Out, at any size, use --game lights-out" if game == FLIP else ""
+    """Return the hint for a board of the wrong size."""
+    return "for Lights Out, at any size, use --game lights-out" if game == FLIP else ""
 
 
 def check_size(game: Game, size: Size, has_holes: bool = False) -> None:
@@ -157,7 +157,7 @@ def check_size(game: Game, size: Size, has_holes: bool = False) -> None:
             f"the plus pattern without --wrap or holes goes up to {MAX_SIDE}x{MAX_SIDE}"
         )
     if game.size and game.size != size:
-        raise BoardError(f"expected a {size_text(game.size)} board, found {size_text(size)}{size_hint(game)}")
+        raise BoardError(f"expected a {size_text(game.size)} board, found {size_text(size)}").suggest(size_hint(game))
 
 
 def sized(game: Game, purpose: str) -> Size:

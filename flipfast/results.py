@@ -37,6 +37,9 @@ class Solution(Frozen):
         set_goal(self, goal)
         set_optimal(self, optimal)
 
+    def __repr__(self) -> str:
+        return super().__repr__().replace("(", f"(distance={self.distance}, moves={self.moves}, ", 1)
+
     @property
     def distance(self) -> int:
         return weight_of(self.presses._packed, self.presses.states)

@@ -3,10 +3,14 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from flipfast import kernels
+from flipfast import FlipfastError, kernels
+from flipfast.kernels.builds import check_not_stale
 
 try:
+    check_not_stale()
     from flipfast.kernels.native import available
+except FlipfastError as error:
+    raise pytest.UsageError(str(error)) from None
 except ImportError as error:
     raise pytest.UsageError(f"the extension is not built ({error}): pip install -e '.[test]'") from None
 

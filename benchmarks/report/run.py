@@ -13,6 +13,8 @@ from pathlib import Path
 import pytest
 from figures import Row, Timing, table
 
+from flipfast.kernels.builds import check_not_stale
+
 HERE = Path(__file__).resolve().parent
 DOCS = HERE.parent.parent / "docs"
 
@@ -60,6 +62,7 @@ def draw_chart(rows: list[Row], path: Path) -> None:
 
 
 def main() -> int:
+    check_not_stale()
     arguments = [argument for argument in sys.argv[1:] if argument != "--publish"]
     results = Results()
     if status := pytest.main(["-q", "-c", str(HERE / "pytest.ini"), str(HERE), *arguments], [results]):

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from .. import __version__
 from ..errors import OptionError
-from ..kernels import BACKENDS, choose, unbuilt_source_note
+from ..kernels import BACKENDS, choose
 from .messages import say
 
 TEXT_FLAGS = ("--symbols", "--goal", "--pattern", "--holes", "--impossible", "--template", "--suffix")
@@ -41,6 +41,8 @@ def parse(command: ModuleType, name: str, arguments: list[str]) -> argparse.Name
     parser.add_argument("--version", action="store_true", help="show the version, backend and kernel, and exit")
     arguments = _mark_texts(arguments)
     if "--version" in takewhile("--".__ne__, arguments):  # It must work without the required arguments.
+        from ..kernels.builds import unbuilt_source_note
+
         parser.add_argument("--backend", choices=BACKENDS, default="auto")
         kernel = choose(parser.parse_known_args(arguments)[0].backend)
         print(f"flipfast {__version__} (backend {kernel.backend}, kernel {kernel.name})")

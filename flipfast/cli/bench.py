@@ -13,7 +13,7 @@ from contextlib import ExitStack, suppress
 from ..core.workers import usable_cores
 from ..engines import EngineCache
 from ..errors import OptionError, plural
-from ..kernels import unbuilt_source_note
+from ..kernels.builds import check_not_stale, unbuilt_source_note
 from ..tools.bench import Row, Sample, disagreement, random_boards, take_sample, time_all
 from . import flags
 from .messages import note, say
@@ -47,6 +47,8 @@ def run(args: Namespace) -> int:
         args.threads = 1
     engines = flags.engines_from(args)
     backends = sorted({engines.kernel.backend, "python"}) if args.backend == "auto" else [args.backend]
+    if "native" in backends:
+        check_not_stale()
     if args.backend == "auto" and len(backends) == 1:
         reason = unbuilt_source_note() or "the compiled extension is not in use"
         note(args, f"there are only the rows of pure Python, because {reason}")

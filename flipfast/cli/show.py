@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from ..core.batch import Batch, Damaged
 from ..core.puzzle import Puzzle
+from ..core.texts import is_utf8
 from ..errors import BoardError, OptionError, plural, quote, whole_number
 from ..files.escaping import printable
-from ..pipeline.driver import Pipeline
+from ..pipeline.driver import BAD_NAME, Pipeline
 from ..pipeline.jobs import PassThrough
 from ..solver.one_board import OneBoard
 from ..tools.show import Picture
@@ -79,6 +80,8 @@ def _from_file(pipeline: Pipeline, index: int) -> Chosen:
             raise item.error
         if isinstance(item, Batch) and 0 <= (at := index - 1 - item.before) < len(item.lines):
             chosen = Chosen(item.puzzle, item.boards[at], item.names[at] if item.names else "")
+            if not is_utf8(chosen.name):
+                raise BoardError(BAD_NAME, item.source, item.lines[at])
     if chosen is None:
         cause = f"there is no board {index}: the file holds {plural(pipeline.boards, 'board')}"
         raise BoardError(cause, pipeline.inputs[0].label)

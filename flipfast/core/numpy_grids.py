@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..board import checked_bits
+from ..board import Board, checked_bits
 from ..errors import BoardError, quote
 from ..game import Game, size_hint
 from ..kernels import Kernel
@@ -37,7 +37,7 @@ def size_of_array(array: NDArray[Any], size: Size | None, label: str, game: Game
         expected = f"(N, {size[0]}, {size[1]}), (N, {size[0] * size[1]}) or (N,)"
     else:
         expected = "(N, rows, cols), as the game has no size"
-    raise BoardError(f"expected {label} of shape {expected}; found {dimensions}{size_hint(game)}")
+    raise BoardError(f"expected {label} of shape {expected}; found {dimensions}").suggest(size_hint(game))
 
 
 def _could_be_cells(array: NDArray[Any]) -> bool:
@@ -113,6 +113,15 @@ class Packer:
         except BoardError as error:
             return values, error.cause
         return values, ""
+
+
+def large_board(array: NDArray[Any], game: Game, kernel: Kernel) -> Board | None:
+    """Pack an array as one board. Return None if the parser has to read it, or to word its error."""
+    size = game.size if array.ndim == 1 else array.shape
+    if array.dtype.kind not in "biuf" or not size or len(size) != 2 or array.size != size[0] * size[1]:
+        return None
+    grids = Packer(Shape((size[0], size[1]), game.states), kernel).pack(array[None])
+    return grids.shape.board(grids[0]) if grids else None
 
 
 def exact_bits(dtype: np.dtype[Any]) -> int:

@@ -1,11 +1,17 @@
 """One text for each of many boards, kept as spans of one buffer: names, claimed answers or parts of rows."""
 
+import re
 from array import array
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from ..kernels.contract import Bytes, Numbers, RenderColumn
+
+
+def is_utf8(text: str) -> bool:
+    """Whether a text was valid in its file. Each byte that was not has become a surrogate."""
+    return not re.search("[\ud800-\udfff]", text)
 
 
 class Texts:
@@ -15,13 +21,14 @@ class Texts:
     values such as `null`.
     """
 
-    __slots__ = ("data", "starts", "ends", "unquote", "literal")
+    __slots__ = ("data", "starts", "ends", "unquote", "literal", "is_utf8")
 
     def __init__(
         self, data: Bytes, starts: Numbers, ends: Numbers, unquote: Callable[[str], str] = str, literal: bool = True
     ) -> None:
         self.data, self.starts, self.ends = data, starts, ends
         self.unquote, self.literal = unquote, literal
+        self.is_utf8 = True  # The kernels match nothing else, so only `of` has to look.
 
     @classmethod
     def of_bytes(cls, texts: Sequence[bytes]) -> "Texts":
@@ -33,7 +40,9 @@ class Texts:
         if (joined := "".join(texts)).isascii():
             offsets = array("I", accumulate(map(len, texts), initial=0))
             return cls(joined.encode(), offsets[:-1], offsets[1:])
-        return cls.of_bytes([text.encode(errors="surrogatepass") for text in texts])
+        encoded = cls.of_bytes([text.encode(errors="surrogatepass") for text in texts])
+        encoded.is_utf8 = is_utf8(joined)
+        return encoded
 
     def __len__(self) -> int:
         return len(self.starts)

@@ -1,5 +1,7 @@
 """A buffer over a source, which is read line by line or scanned in bulk."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ..errors import LimitError
@@ -45,6 +47,15 @@ class Stream:
     def go_to(self, position: Position) -> None:
         """Move to a position inside the window."""
         self.at, self.lines = position.offset - self.start, position.lines
+
+    @contextmanager
+    def holding(self, offset: int) -> Iterator[None]:
+        """Keep the bytes from `offset` on in the window during the block, so that a reader can go back to them."""
+        hold, self.hold = self.hold, offset if self.hold is None else self.hold
+        try:
+            yield
+        finally:
+            self.hold = hold
 
     def skip_to(self, position: Position) -> None:
         """Move past records that a kernel has read. In a plain file, they may end beyond the window."""

@@ -8,7 +8,6 @@ bfs.pxi and its twin, bfs.py.
 
 import os
 from collections.abc import Callable
-from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
 from ..errors import OptionError, one_of
@@ -37,39 +36,16 @@ def choose(backend: str = "auto") -> "Kernel":
             from .native import available, kernel
         except ImportError as error:
             if backend == "native" or forced_kernel:
+                from .builds import unbuilt_source_note
+
                 cause = unbuilt_source_note() or f"{error}: reinstall flipfast with a C compiler"
                 raise OptionError(f"the native backend is not there ({cause}); or use --backend python") from None
         else:
-            _keep_freed_buffers()
             return kernel(one_of("FLIPFAST_KERNEL", forced_kernel or available()[0], available()))
     # Either pure Python was asked for, or the extension is missing.
     from .pure import PureKernel
 
     return PureKernel()
-
-
-def unbuilt_source_note() -> str | None:
-    """Explain the fallback if this package is a source folder in which the extension was never built."""
-    from importlib.util import find_spec
-
-    # An installed package has no .pyx file.
-    folder = os.path.dirname(__file__)
-    if not os.path.exists(os.path.join(folder, "native.pyx")) or find_spec(".native", __name__):
-        return None
-    clone = os.path.dirname(os.path.dirname(folder))
-    return (
-        f"flipfast was imported from the source folder {clone}, where its extension is not built: "
-        "run `pip install -e .` there, which needs a C compiler"
-    )
-
-
-@cache
-def _keep_freed_buffers() -> None:
-    """Make glibc reuse the kernels' large buffers, which it would otherwise map and unmap on every call.
-
-    Freeing one larger block raises its threshold for that (mallopt(3), M_MMAP_THRESHOLD). The block is never touched.
-    """
-    bytes(24 << 20)
 
 
 class Kernel(Protocol):

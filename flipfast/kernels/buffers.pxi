@@ -19,6 +19,10 @@ cdef enum:
     WANT_PRESSES = 1
     WANT_TIES = 2
 
+# glibc would map and unmap the kernels' large buffers on every call. Freeing one larger block raises its threshold for
+# that (mallopt(3), M_MMAP_THRESHOLD), so it reuses them instead. The block is never touched.
+bytes(24 << 20)
+
 
 cdef bytearray new_buffer(size_t size):
     """Allocate a buffer without clearing it."""

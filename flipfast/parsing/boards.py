@@ -15,6 +15,10 @@ MAX_SIDE = 16384
 MAX_NESTING = 32
 SHORT_ROW = 15  # characters
 SIZE_FLAG = "give the size with --size ROWSxCOLS"
+AS_PACKED = (
+    "if this is a packed integer, that is read only from a JSON number, or from a numeric column of Parquet, Arrow or "
+    "NumPy, in a game with a size"
+)
 # A cell as numpy.savetxt and pandas write it: 1.0, or 1.000000000000000000e+00.
 DECIMAL = r"(?<![\w.+-])([0-9])(?:\.0*(?:[eE][+-]?0+)?|[eE][+-]?0+)(?![\w.+-])"
 # How a machine starts, and a game ID, with room for a typo. `[Level pack] (easy)` and `4x4:easy,hard` stay titles.
@@ -242,7 +246,8 @@ def _listed(body: str) -> tuple[list[str], Form]:
     rows, between = _inner_lists(inner) if is_nested else _quoted_rows(inner)
     has_stray = "/" in body or ((rows or is_nested) and between.strip(" ,")) or any("[" in row for row in rows)
     if body[0] + body[-1] != "[]" or has_stray:
-        raise BoardError("expected a list of rows, as in [[1, 0], [0, 1]]")
+        hint = "a bracket is not closed" if body.count("[") > body.count("]") else ""
+        raise BoardError("expected a list of rows, as in [[1, 0], [0, 1]]").suggest(hint)
     rows = [_one_row(row) for row in rows] or _groups(inner.strip(" ,"))
     if not is_nested and all(len(row) == 1 for row in rows):  # a list of cells
         return ["".join(rows)], Form.FLAT

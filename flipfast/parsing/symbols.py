@@ -82,22 +82,22 @@ def bad_symbol(text: str, alphabets: Alphabets) -> BoardError:
     scores = {each: sum(map(text[:200].lower().count, each.lower())) for each in alphabets}
     symbols = max(alphabets, key=scores.__getitem__)
     at = len(text) - len(text.lstrip(alphabet(symbols).characters))
-    found = repr(text[at])
+    found, hint = repr(text[at]), ""
     expected = f"{symbols[1]!r} or {symbols[0]!r}" if len(symbols) == 2 else f"one of {' '.join(symbols)}"
     if "\udc80" <= text[at] <= "\udcff":
         found = f"the byte {ord(text[at]) & 0xFF:#x}, which is not UTF-8"
     elif text[at] == "\0":
-        found += " (binary data, or UTF-16 without a byte-order mark?)"
+        hint = "is this binary data, or UTF-16 without a byte-order mark?"
     elif re.fullmatch(SIZE_WITH_X, text[:100]):
-        found += " (a size line is written ROWS COLS, with a space)"
+        hint = "a size line is written ROWS COLS, with a space"
     elif symbols.isdigit() and "e+" in text[:40].lower():
-        found += " (a spreadsheet turned the board into a number: keep the column as text)"
+        hint = "a spreadsheet turned the board into a number: keep the column as text"
     elif text[at] == str(len(symbols)) and DIGITS.startswith(symbols) and "0" not in text:
         from_one = DIGITS[1 : len(symbols) + 1]
-        found += f" (if the states count from 1, give --symbols {from_one}; --states sets how many a cell has)"
+        hint = f"if the states count from 1, give --symbols {from_one}"
     elif symbols.isdigit() and text[at] in DIGITS:
-        found += " (--states sets how many states a cell has)"
+        hint = "--states sets how many states a cell has"
     elif alphabets == PAIRS:
-        found += f" (cells are one of {' '.join(PAIRS)}; --symbols names another pair)"
+        hint = f"cells are one of {' '.join(PAIRS)}, and --symbols names another pair"
         expected = expected if scores[symbols] else "a cell"
-    return BoardError(f"expected {expected}, found {found}", column=at + 1)
+    return BoardError(f"expected {expected}, found {found}", column=at + 1).suggest(hint)

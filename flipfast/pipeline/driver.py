@@ -5,6 +5,7 @@ from contextlib import closing
 from typing import TypeVar
 
 from ..core.batch import Batch, Damaged, Verbatim
+from ..core.texts import Texts, is_utf8
 from ..errors import BoardError, FlipfastError
 from ..files.source import Input, Source
 from ..readers import read
@@ -15,6 +16,7 @@ from .jobs import Job, process_in_parts
 T = TypeVar("T")
 ErrorType = TypeVar("ErrorType", bound=FlipfastError)
 
+BAD_NAME = "the name of this board is not valid UTF-8: save the file as UTF-8"
 MAX_READERS = 4  # More threads would only queue for the GIL, and hold more memory.
 MIN_CHUNK_BOARDS = 1024  # An engine that takes fewer boards in a call is so slow that reading on threads gains nothing.
 
@@ -66,7 +68,9 @@ class Pipeline:
 
     def _results(self, source: Source, job: Job[T]) -> Iterator[T | Damaged | Verbatim]:
         for item in read(source, self.options):
-            if isinstance(item, Batch):
+            if isinstance(item, Batch) and job.shows_names and item.names and not item.names.is_utf8:
+                yield from self._process_with_bad_names(item, item.names, source, job)
+            elif isinstance(item, Batch):
                 yield from self._process_batch(item, source, job)
             elif isinstance(item, Run):
                 yield from self._process_run(item, job)
@@ -83,12 +87,23 @@ class Pipeline:
             yield result
         self.meter.position = source.done
 
+    def _process_with_bad_names(self, batch: Batch, names: Texts, source: Source, job: Job[T]) -> Iterator[T | Damaged]:
+        """Process a batch one board at a time. A board whose name is not valid is damaged."""
+        for n, line in enumerate(batch.lines):
+            if is_utf8(names[n]):
+                yield from self._process_batch(batch.slice(n, 1), source, job)
+            elif self.options.keep_going:
+                yield self._report_damaged(Damaged(BoardError(BAD_NAME, line=line), line), source)
+            else:
+                raise BoardError(BAD_NAME, line=line)
+
     def _count(self, boards: int) -> None:
         self.boards += boards
         self.meter.boards += boards
 
     def _report_damaged(self, record: Damaged, source: Source) -> Damaged:
-        record = record._replace(error=_with_source(record.error, source), source=source.name, before=self.boards)
+        error, name = _with_source(record.error, source), record.name if is_utf8(record.name or "") else None
+        record = record._replace(error=error, name=name, source=source.name, before=self.boards)
         self._count(1)
         self.damaged += 1
         if self._on_error:

@@ -28,6 +28,8 @@ class BatchLimits:
 class Job(Generic[T]):
     """Turns each batch into a result. Any thread may call it."""
 
+    shows_names = False  # whether the names are written out or returned, and so must be valid
+
     def limits(self, puzzle: Puzzle) -> BatchLimits:
         raise NotImplementedError
 

@@ -62,6 +62,7 @@ class SolveAndRender(Solve[Rendered]):
     def __init__(self, engines: EngineCache, writer: Writer[Any], counts_impossible: bool = False) -> None:
         super().__init__(engines, writer.wanted)
         self._writer, self._counts_impossible = writer, counts_impossible
+        self.shows_names = writer.shows_names
 
     def finish(self, batch: Batch, answers: Answers) -> Rendered:
         """Turn the engine's answers into output."""

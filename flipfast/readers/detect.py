@@ -68,7 +68,7 @@ def _table_at(line: Line, cursor: Cursor, options: ReadOptions) -> Table | None:
     if text.startswith(("{", "[")) and not is_code:
         from .syntax.json_values import is_document
 
-        if is_document(text, lambda: below.text.strip() if (below := cursor.peek()) else None, options):
+        if is_document(text, bool(line.breaks), cursor.peek_text, options):
             return Table(Kind.JSON, line.position)
         if text.startswith("{"):
             return Table(Kind.JSON_LINES, line.position)

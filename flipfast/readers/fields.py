@@ -12,7 +12,7 @@ from ..errors import BoardError, OptionError, UnclearSizeError, quote
 from ..files.formats import field_key
 from ..kernels.contract import Bytes
 from ..packing import Size, pack_rows
-from ..parsing.boards import SIZE_FLAG, Form, has_own_rules, is_row_or_board, parse_board
+from ..parsing.boards import AS_PACKED, SIZE_FLAG, Form, has_own_rules, is_row_or_board, parse_board
 from ..parsing.doubts import check_blank_lines, check_first_board, may_be_flat_boards
 from .layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
 from .options import RULES, ReadOptions
@@ -35,7 +35,7 @@ def required_index(fields: Sequence[str], wanted: str, hint: str = "") -> int:
     index = field_index(fields, wanted)
     if index is None:
         found = ", ".join(map(quote, fields[:20])) or "none"
-        raise BoardError(f"no field is named {quote(wanted)}; found {found}{hint}")
+        raise BoardError(f"no field is named {quote(wanted)}; found {found}").suggest(hint)
     return index
 
 
@@ -69,7 +69,7 @@ class FieldParser:
     def columns(self, fields: Sequence[str], rules_may_lack: bool = False) -> Columns:
         """Find the fields that are used. `rules_may_lack` is for JSON, where an object may leave a rule out."""
         options = self._options
-        board = required_index(fields, options.board_field, ": name the board's field with --column")
+        board = required_index(fields, options.board_field, "name the board's field with --column")
         name = required_index(fields, options.name_column) if options.name_column else field_index(fields, "name")
         claim = required_index(fields, options.answer_column) if options.answer_column else None
         find = field_index if rules_may_lack else required_index
@@ -171,8 +171,9 @@ def _parse(value: Any, known: FileState) -> tuple[FileState, Size, int, int]:
     try:
         parsed = parse_board(value, known.alphabets, flat_lists=True)
     except BoardError as error:  # its column is the field's, not the line's
-        where = f"character {error.column} of the board: " if error.column else ""
-        raise BoardError(where + error.cause + _packed_hint(value, known)) from None
+        if error.column:
+            error.cause, error.column = f"character {error.column} of the board: {error.cause}", None
+        raise error.suggest(AS_PACKED if _looks_packed(value, known) else "", is_more_likely=True) from None
     is_text = isinstance(value, str | bytes)
     if not known.size:
         check_first_board(value, parsed)
@@ -187,14 +188,9 @@ def _parse(value: Any, known: FileState) -> tuple[FileState, Size, int, int]:
     return known.after_board(parsed.rows, parsed.alphabets, size), size, *pack_rows(parsed.rows, known.game.states)
 
 
-def _packed_hint(value: Any, known: FileState) -> str:
-    """Return a hint if a text that is no board looks like a packed integer, which is far shorter than a flat board."""
-    if not isinstance(value, str) or not value.strip().isdecimal() or known.game.states > 2:
-        return ""
-    digits, cells = len(value.strip()), known.size[0] * known.size[1] if known.size else 0
-    if 2 * digits <= cells or (not cells and not is_row_or_board(digits)):
-        return (
-            "; if this is a packed integer, that is read only from a JSON number, or from a numeric column of Parquet, "
-            "Arrow or NumPy, in a game with a size"
-        )
-    return ""
+def _looks_packed(value: Any, known: FileState) -> bool:
+    """Whether a text that is no board looks like a packed integer: in hex, or far shorter than a flat board."""
+    text = value.strip().lower() if isinstance(value, str) and known.game.states == 2 else ""
+    if not text.isdecimal():
+        return text.startswith("0x")
+    return 2 * len(text) <= known.size[0] * known.size[1] if known.size else not is_row_or_board(len(text))

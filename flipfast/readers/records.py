@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from ..core.batch import Batch, Damaged, Verbatim
-from ..errors import BoardError, FlipfastError
+from ..errors import FlipfastError
 from ..files.stream import NeedsInput, Position, Stream
 from .batches import Backoff, BatchBuilder, ParsedRecord
 from .layout import MAX_RECORD, Layout
@@ -147,11 +147,3 @@ class RecordLoop:
                 break  # that may be a whole record of another layout, which must not wait for more input
             if stream.unread() < MAX_RECORD:
                 stream.fill()
-
-
-def check_name(name: str) -> str:
-    try:
-        name.encode()
-    except UnicodeEncodeError:
-        raise BoardError("the name is not valid UTF-8: save the file as UTF-8") from None
-    return name

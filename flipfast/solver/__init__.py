@@ -175,8 +175,8 @@ class Solver:
             return run_pipeline(pipeline, engines, sink, style, counts_impossible=True)
 
 
-# The shortcuts follow FLIPFAST_BACKEND. `os.environ.get` takes longer than solving a board, and C's `getenv` is not safe
-# on threads. So they look in the dict behind `os.environ`, which is both quick and safe.
+# The shortcuts follow FLIPFAST_BACKEND. `os.environ.get` takes longer than solving a board, and C's `getenv` is not
+# safe on threads. So they look in the dict behind `os.environ`, which is both quick and safe.
 _setting = getattr(os.environ, "_data", os.environ).get
 _BACKEND, _KERNEL = map(getattr(os.environ, "encodekey", str), ("FLIPFAST_BACKEND", "FLIPFAST_KERNEL"))
 # The game, the two settings and the solver of the last shortcut. No game matches those that it starts with.
@@ -325,7 +325,9 @@ def read_boards(
 
 
 def _records(pipeline: Pipeline, game: Game) -> Iterator[Record]:
-    with closing(pipeline.run(PassThrough())) as items:
+    job = PassThrough()
+    job.shows_names = True
+    with closing(pipeline.run(job)) as items:
         for item in items:
             if isinstance(item, Damaged):
                 yield Record(None, item.name, item.source, item.line, item.error)

@@ -10,7 +10,7 @@ from ..engines import EngineCache
 from ..engines.moves import play
 from ..errors import BoardError, as_integer
 from ..game import hole_bits
-from ..kernels.contract import Detail
+from ..kernels.contract import KERNEL_CELLS, Detail
 from ..packing import Size
 from ..parsing.boards import has_own_rules, parse_board
 from ..parsing.doubts import may_be_flat_boards, row_or_board_error
@@ -40,7 +40,11 @@ class OneBoard:
             from ..readers.text.own_rules import parse_own_rules
 
             return parse_own_rules(value, game)
-        if (number := as_integer(value)) is not None:
+        if type(value).__name__ == "ndarray" and value.size > KERNEL_CELLS:
+            from ..core.numpy_grids import large_board
+
+            value = large_board(value, game, self.engines.kernel) or value
+        elif (number := as_integer(value)) is not None:
             value = from_packed(number, game.size, game.states)
         board = as_board(value, game.size, game.states, self._alphabets, flat_lists=True, game_holes=hole_bits(game))
         return self.engines.puzzle(board.size, board._holes), board._packed

@@ -34,7 +34,7 @@ class ArrowWriter(Writer[Any]):
     """Writes record batches. `fields` has the answer for each column that is replaced in the table or added to it."""
 
     def __init__(self, sink: Sink, table: TableFormat, fields: Mapping[str, str], kernel: Kernel) -> None:
-        self._sink, self._table = sink, table
+        self._sink, self._table, self.shows_names = sink, table, "name" in fields.values()
         self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
         self._lines = {answer: Lines(_template(answer), kernel) for answer in fields.values()}
         self._schema, self._answers = _with_answers(table.schema, fields)

@@ -20,6 +20,7 @@ class Writer(Generic[Part]):
     """
 
     wanted = Detail.DISTANCES
+    shows_names = False
 
     def bytes_per_board(self, puzzle: Puzzle) -> int:
         """Estimate the most output that one board gives."""

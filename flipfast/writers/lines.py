@@ -116,6 +116,7 @@ class TextWriter(Writer[Bytes]):
 
     def __init__(self, sink: Sink, template: Template, kernel: Kernel) -> None:
         self._sink, self._lines, self.wanted = sink, Lines(template, kernel), template.wanted
+        self.shows_names = template.name is not None
         # The header is written with the first line, so input that fails at once gives no output.
         self._header = template.header
 

@@ -222,8 +222,8 @@ class BoardText(Grid):
     A board with its own rules is written with them, between two `quote`s, so that it reads back.
     """
 
-    def __init__(self, column: int = BOARD, quote: str = "") -> None:
-        super().__init__(column)
+    def __init__(self, column: int = BOARD, quote: str = "", symbols: str = DIGITS) -> None:
+        super().__init__(column, symbols)
         self._quote = quote
 
     def text(self, batch: Batch, answers: Answers, n: int) -> bytes:

@@ -114,7 +114,7 @@ def test_a_bare_checkout_needs_only_the_standard_library():
     assert status == 2 and "C compiler" in message and "source folder" not in message + bare("--version")[1]
     Path("flipfast/kernels/native.pyx").touch()
     for flags in ["--version"], ["--backend", "native"], ["bench", "-", "--seconds", "0.1"]:
-        assert f"source folder {Path.cwd()}, where its extension is not built" in bare(*flags)[1]
+        assert f"whose extension is not built: run `pip install -e .` in {Path.cwd()}" in bare(*flags)[1]
     status, message = bare("show", "-")
     assert status == 2 and "rich" in message and "Traceback" not in message
 

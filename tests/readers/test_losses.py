@@ -244,7 +244,7 @@ def test_the_other_arrays_of_a_pack_get_a_note():
         ("id,board\n1,6585\n", FLIP, "packed integer"),
         ('{"board": "19"}\n', LIGHTS_OUT, "packed integer"),
         ("board\n120100000\n", LIGHTS_OUT, "--states"),
-        ("board\n120012\n", LIGHTS_OUT, "character 2 of the board.*--states.*packed integer"),
+        ("board\n120012\n", LIGHTS_OUT, "character 2 of the board.*packed integer"),
         (f'const LEVELS = [\n{{"board": "{ONE}"}},\n];\n', FLIP, "source code"),
         (f'levels = [\n  {{\n    "board": "{ONE}"\n  }}\n]\n', FLIP, "source code"),
     ],

@@ -119,7 +119,7 @@ REFUSED["numbers"] = {
     "a half": ("1.0 0.5 1.0 0.0\n" * 4, {}, ":1:6: "),
     "an index column": ("0,1,1,0,0,1,0,0,0,0,0,0,0,0,0,0,0\n", {}, "index"),
     "row and column labels": (",A,B,C\n1,1,1,0\n2,1,0,0\n3,0,0,0\n", LO, "labels"),
-    "a printed array": ("[[1 0 0 1]\n [1 1 0 1]\n [1 0 0 1]\n [1 0 0 0]]\n", {}, "printed array"),
+    "a printed array": ("array([[1, 0],\n       [0, 1]])\n", LO, "repr of an array"),
 }
 
 # Damage under --keep-going, which must not shift the later answers.
@@ -185,11 +185,8 @@ REFUSED["json"] = {
     "pandas by columns": (json.dumps({"name": list("abcd"), "board": ROWS[:4]}), LO, 'list of names.*orient="records"'),
     "pandas' default": (f'{{"board":{{"0":"{ONE}"}}}}', {}, 'orient="records"'),
     "pandas by index": (f'{{"0":{{"board":"{ONE}"}}}}', {}, 'orient="records"'),
-    "flat boards or rows": (
-        "[\n[1, 0, 0, 1],\n[1, 1, 0, 1],\n[1, 0, 0, 1],\n[1, 0, 0, 0]\n]",
-        LO,
-        "flat boards or the rows of one",
-    ),
+    "flat boards or rows": ('{"boards": [[1, 0, 0, 1], [1, 1, 0, 1]]}', LO, "flat boards or the rows of one"),
+    "long flat boards or rows": ('[\n"110100000",\n"110100001"\n]', LO, "a row or a flat 3x3"),
 }
 
 
@@ -294,9 +291,9 @@ def test_a_first_line_that_fails_gets_a_hint(text, hint):
 
 
 def test_only_a_title_like_a_header_gets_a_hint_about_fields():
-    for title, is_like_a_header in ("My first levels", False), ("id, grid", True), ("grids", True):
+    for title, is_like_a_header in ("My first levels", False), ("id, grid", True), ("grids", False):
         with pytest.raises(BoardError) as caught:
-            answers(f"{title}\nbbw\n")
+            answers(f"{title}\n7,bbw\n")
         assert ("has the fields" in caught.value.cause) == is_like_a_header
 
 

@@ -65,6 +65,7 @@ def test_flat_text_takes_the_size_of_the_game():
 def test_solution():
     solution = flipfast.solve("wwbb/wbbb/bbbb/bbbb")
     assert (solution.distance, solution.moves, solution.goal.bits, solution.optimal) == (1, ((0, 0),), 0xFFFF, True)
+    assert repr(solution).startswith("Solution(distance=1, moves=((0, 0),), presses=Board('1000/")
     assert flipfast.solve("wwww/wwww/wwww/wwww") and flipfast.solve(NONE) is None
 
 

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from strategies import seeds
 
 import flipfast
 from flipfast import FLIP, LIGHTS_OUT, Board, BoardError, FlipfastError, Game, Solver
+from flipfast.parsing.boards import parse_board
 
 FLAT = [6585 >> cell & 1 for cell in range(16)]
 
@@ -56,6 +58,18 @@ def test_one_board_agrees_with_elimination(kernel, seed, size, goal):
 )
 def test_the_forms_that_people_try_first(kernel, board):
     assert flipfast.distance(board) == flipfast.solve(board).distance == next(flipfast.solutions(board)).distance == 4
+
+
+@pytest.mark.parametrize("kind", [bool, np.uint8, np.int64, float, object])
+def test_a_large_array_is_packed_as_the_parser_would(kernel, kind):
+    board, sized = np.zeros((40, 42), kind), Game(goal="off", size=(40, 42))
+    board[0, -2:] = board[1, -1] = 1
+    with mock.patch("flipfast.board.parse_board", wraps=parse_board) as parser:
+        assert flipfast.solve(board, game=LIGHTS_OUT).moves == flipfast.solve(board.ravel(), game=sized).moves
+        assert flipfast.solve(board.T, game=LIGHTS_OUT).moves == ((41, 0),) and parser.called == (kind is object)
+    for bad, game, words in (board * 2, LIGHTS_OUT, "row 1, column 41"), (board.T, sized, "found 42x40"):
+        with pytest.raises(BoardError, match=words):
+            flipfast.distance(bad, game=game)
 
 
 def test_forms_past_the_kernel():

@@ -149,8 +149,10 @@ def test_only_the_answers_that_differ_are_judged(template, line_end, capfd):
 
 def test_a_note_shows_the_first_wrong_board():
     boards = f"one\n{FOUR}two\n{NONE}three\n{FOUR}"
-    first = "note: boards.txt:7: first wrong: board 2, 'two', '1010/0000/1101/1001'"
+    first = "note: boards.txt:7: first wrong: board 2, 'two', 'bwbw/wwww/bbwb/bwwb'"
     assert check(boards, "4\n3\n5\n", "--names")[2] == f"{first}\n3 checked, 2 wrong\n"
     for claims in "4\n4\n", "4\n4\n-1\n4\n":
         assert f"{first}; answers are missing or extra, so they may be shifted" in check(boards, claims, "--names")[2]
     assert "note" not in check(boards, "4\n-1\n4\n4\n", "--names")[2]
+    assert "'11/10'" in check("xx/x.", "2", "--game", "lights-out")[2]
+    assert "'##/#.'" in check("##/#.", "2", "--game", "lights-out", "--symbols", ".#")[2]

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from ...errors import BoardError, FlipfastError, LimitError
 from ...files.formats import field_key
-from ...parsing.boards import MAX_NESTING, Form, parse_board
+from ...parsing.boards import MAX_NESTING, Form, parse_board, try_line
 from ..options import ReadOptions
 
 MAX_DIGITS = 99
-MAX_ARRAYS = 100  # in one value, that are looked at for boards
+MAX_ITEMS = 100  # arrays or their items, that are looked at to tell whether they hold boards
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 _NOT_MARKS = bytes(range(256)).translate(None, b'[]{}"')
 _TOKEN = re.compile(rf'{STRING}|[\[\]{{}}:,]|[^\s\[\]{{}}:,"]++'.encode(), re.DOTALL)
@@ -165,24 +165,27 @@ def members_of(raw: bytes) -> list[Member]:
     return members
 
 
-def is_document(text: str, next_line: Callable[[], str | None], options: ReadOptions) -> bool:
+def is_document(text: str, is_joined: bool, next_line: Callable[[], str], options: ReadOptions) -> bool:
     """Whether a line that starts with a bracket begins one JSON document.
 
-    `next_line` may wait for input, so it is called only when it is needed.
+    `is_joined` says that it has the further lines of its list. `next_line` may wait for input, so it is called
+    only when it is needed.
     """
-    if text == "[":
-        return (next_line() or "").startswith(("{", "]", "[", '"'))
+    if text.startswith("[") and text[1:100].strip() == "]":
+        return True
+    if text == "[" or is_joined:
+        return not _is_list_of_rows(text if is_joined else text + next_line(), options)
     if text.startswith("["):
-        return text[1:100].strip() == "]" or _starts_an_array(text, options)
+        return _starts_an_array(text, options)
     try:
         first = parse(text, 1)
     except BoardError:  # the start of a longer document, or a damaged line?
         is_unfinished = text.endswith(":") or ("[" in text and not text.endswith("}"))
-        return is_unfinished or not (next_line() or "").startswith("{")
+        return is_unfinished or not next_line().startswith("{")
     except FlipfastError:  # its reader will report it, in its place
         return False
     holds_an_array = not has_board(first, options) and any(isinstance(value, list) for value in first.values)
-    return holds_an_array and next_line() is None
+    return holds_an_array and not next_line()
 
 
 def starts_a_document(head: str, options: ReadOptions) -> bool:
@@ -203,12 +206,27 @@ def board_key(field: str) -> re.Pattern[str]:
 
 def holds_bare_boards(text: str, options: ReadOptions) -> bool:
     """Whether one of the first arrays in a JSON text starts with a whole board."""
-    starts = islice(re.finditer(r'\[(?=\s*["\[])', text), MAX_ARRAYS)
+    starts = islice(re.finditer(r'\[(?=\s*["\[])', text), MAX_ITEMS)
     return any(_starts_an_array(text[start.start() :], options) for start in starts)
 
 
 def has_board(item: Object, options: ReadOptions) -> bool:
     return field_key(options.board_field) in map(field_key, item.keys)
+
+
+def _is_list_of_rows(text: str, options: ReadOptions) -> bool:
+    """Whether a list over several lines is one board in text. Its first valid item decides, so a typo does not."""
+    rest, size = text[1:].lstrip(), options.game.size
+    for number in range(MAX_ITEMS):
+        try:
+            end = decoder.raw_decode(rest)[1]
+        except (ValueError, RecursionError):  # A printed array is not JSON.
+            return not number and not rest.startswith("{")
+        parsed, rest = try_line(rest[:end], options.alphabets), rest[end:].lstrip(", \t")
+        if parsed:
+            is_flat_board = size and parsed.fills(size) and (size[0] > 1 or not rest.startswith("]"))
+            return parsed.form is Form.FLAT and not is_flat_board
+    return False
 
 
 def _starts_an_array(text: str, options: ReadOptions) -> bool:

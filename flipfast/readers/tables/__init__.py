@@ -9,8 +9,8 @@ from ..detect import Kind, Table
 from ..options import ReadOptions
 from ..records import Item, RecordLoop
 from ..text.counts import check_count
+from ..text.hints import code_hint
 from ..text.preamble import Preamble
-from ..text.titles import code_hint
 from .rows import TableParser
 
 
@@ -22,8 +22,7 @@ def read_table(stream: Stream, preamble: Preamble, table: Table, options: ReadOp
     try:
         yield from RecordLoop(records).items()
     except BoardError as error:
-        error.cause += code_hint(preamble.title)
-        raise
+        raise error.suggest(code_hint(preamble.title), is_more_likely=True) from None
     records.fields.note_at_the_end()
     check_count(preamble.count_line.as_count() if preamble.count_line else None, records.boards)
 

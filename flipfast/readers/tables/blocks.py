@@ -3,9 +3,8 @@
 A block ends before the first row that needs the parser. That reads the row, and the next block starts after it.
 """
 
-from bisect import bisect
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, repeat
+from itertools import repeat
 from operator import add
 from typing import Any
 
@@ -77,9 +76,7 @@ class BlockParser(TableParser):
             return
         while self.stream.offset < stop:
             block = self.split_block(self._block_size)
-            names = self._valid_names(block.names)
-            values = block.boards[: len(names)] if block.names else block.boards
-            boards = self.fields.pack(values, self.last.puzzle, self.last_value, self.may_pack_integers)
+            boards = self.fields.pack(block.boards, self.last.puzzle, self.last_value, self.may_pack_integers)
             count = len(boards or ())
             taken = block.skip(count) if count else 0
             # A block with no rows may have been shorter than one row.
@@ -88,16 +85,8 @@ class BlockParser(TableParser):
             if not boards:
                 return
             claims = Texts.of(list(map(claim_text, block.claims[:count]))) if block.claims else None
-            named = Texts.of(names[:count]) if any(names[:count]) else None
+            names = list(map(str.strip if {*map(type, block.names)} == {str} else self.name_of, block.names[:count]))
+            named = Texts.of(names) if any(names) else None
             yield Batch(self.last.puzzle, boards, LazyNumbers(count, block.starts), named, claims, was_scanned=True)
             if count < len(block.boards):
                 return
-
-    def _valid_names(self, values: list[Any]) -> list[str]:
-        """Convert values to names, up to the first that is not valid UTF-8."""
-        names = list(map(str.strip if {*map(type, values)} == {str} else self.name_of, values))
-        try:
-            "".join(names).encode()
-        except UnicodeEncodeError as error:
-            del names[bisect(list(accumulate(map(len, names))), error.start) :]
-        return names

@@ -6,7 +6,7 @@ from ...parsing.symbols import MARKS, PADDING
 from ..fields import RULE_LIKE
 from ..options import ANSWERS, ReadOptions
 from ..syntax.csv_rows import CsvRow, holds_a_board
-from ..text.cursor import Line
+from ..text.cursor import Line, is_fence
 from ..text.titles import is_mostly_cells, is_spoiled
 
 USUAL_FIELDS = ("id", "index", "name", "title", "level", "label", "par", *RULE_LIKE, *ANSWERS)
@@ -51,7 +51,7 @@ class Header:
         """Whether a row is empty, or a comment."""
         if _used(fields) == 0:  # in a table of one column, `""` is how an empty field is written
             return not (self.width == 1 and fields == [""] and has_quotes)
-        return self.is_comment(fields)
+        return self.is_comment(fields) or (len(fields) == 1 and is_fence(fields[0], self._alphabets[0]))
 
     def is_comment(self, fields: list[str]) -> bool:
         board = self.board

@@ -30,6 +30,7 @@ from ..syntax.json_values import (
     holds_bare_boards,
     parse,
 )
+from ..text.cursor import is_fence
 from .blocks import Block
 from .json_lines import BY_COLUMNS, JsonParser
 
@@ -76,8 +77,9 @@ class Document:
         else:
             array, end = self._only_array(start)
             yield from [self._item(start)] if array is None else self._array(array)
-        if self.skip_space(end) < len(self.text):
-            raise self._invalid("Extra data", self.skip_space(end))
+        end = self.skip_space(end)
+        if end < len(self.text) and not is_fence(self.text[end:].rstrip()):
+            raise self._invalid("Extra data", end)
 
     def _array(self, start: int) -> Generator[Item, None, int]:
         """Yield the items of an array, and return the offset after it."""

@@ -27,7 +27,7 @@ from ..syntax.json_values import (
     members_of,
     parse,
 )
-from ..text.cursor import BLANK, has_comment_mark
+from ..text.cursor import BLANK, has_comment_mark, is_fence
 from .blocks import Block, BlockParser, LineBlock
 from .rows import Edit, claim_text, name_text
 
@@ -138,7 +138,7 @@ class JsonParser(BlockParser):
             return self._known_keys.setdefault(item.keys, self.fields.columns(item.keys, rules_may_lack=True))
         except BoardError as error:
             if item.values and all(isinstance(value, Object) for value in item.values):
-                error.cause += f"; {BY_COLUMNS}"
+                error.suggest(BY_COLUMNS, is_more_likely=True)
             raise
 
 
@@ -205,7 +205,7 @@ class JsonLines(JsonParser):
 
 def _is_skipped(line: str) -> bool:
     body = line.lstrip(BLANK)
-    return not body or has_comment_mark(body)
+    return not body or has_comment_mark(body) or is_fence(body)
 
 
 def _are_columns(names: Any, boards: Any) -> bool:

@@ -14,7 +14,7 @@ from ..batches import ParsedRecord, Row, rows_of
 from ..fields import Columns, FieldParser
 from ..layout import AFTER, BEFORE, MAX_RECORD, Capture, Layout, LayoutSpec, Point, cells_in, compile_layout
 from ..options import ReadOptions
-from ..records import JOINED, LATER_SHIFTED, RecordParser, check_name
+from ..records import JOINED, LATER_SHIFTED, RecordParser
 
 Span = tuple[int, int]
 
@@ -44,10 +44,8 @@ class TableParser(RecordParser):
         self, value: Any, values: Sequence[Any], columns: Columns, line: int, row: Row | None
     ) -> ParsedRecord | Damaged:
         """Make a record from the `value` of a row's board, and the `values` of all its fields."""
-        name = None
+        name = None if columns.name is None else self.name_of(values[columns.name])
         try:
-            if columns.name is not None:
-                name = check_name(self.name_of(values[columns.name]))
             rules = {rule: values[at] for rule, at in columns.rules.items()}
             puzzle, board = self.fields.board(value, rules)
         except BoardError as error:
@@ -71,8 +69,8 @@ class TableParser(RecordParser):
 
     def merged(self, error: BoardError) -> BoardError:
         """Add to the error for a line that may hold two records."""
-        error.cause += f"; {JOINED}; {LATER_SHIFTED}" if self.options.keep_going else f"; {JOINED}"
-        return error
+        error.cause += f"; {LATER_SHIFTED}" if self.options.keep_going else ""
+        return error.suggest(JOINED)
 
     def cut(self, start: int, end: int, edits: Sequence[Edit]) -> Row:
         """Split the record from `start` to `end` around its edits. Any text since the last record is kept with it."""

@@ -14,8 +14,8 @@ def check_count(count: Count | None, boards: int) -> None:
         return
     cause = f"this count line promises {plural(count.promised, 'board')}, but the file has {found}"
     if count.before:
-        raise BoardError(f"{cause} below it; {AS_NAMES}", line=count.line)
-    raise BoardError(f"{cause}; {SHIFTED}; {NO_COUNT}", line=count.line)
+        raise BoardError(f"{cause} below it", line=count.line).suggest(AS_NAMES)
+    raise BoardError(f"{cause}; {SHIFTED}", line=count.line).suggest(NO_COUNT)
 
 
 def is_next_count(line: Line, cursor: Cursor, boards: int) -> bool:
@@ -25,13 +25,15 @@ def is_next_count(line: Line, cursor: Cursor, boards: int) -> bool:
 
 
 def number_hint(line: Line, cursor: Cursor, boards: int) -> str:
-    """Return what to add to the error for a lone number that stands where a board should start."""
-    if not _is_number(line, cursor):
+    """Return the hint for a lone number that stands where a later board should start."""
+    cells, size, count = cursor.parsed(line), cursor.known.size, cursor.last_count
+    if not _is_number(line, cursor) or (cells and size and cells.cells > size[1]):  # It may be a wider row.
         return ""
-    if (count := cursor.last_count) is None or (found := boards - count.before) > count.promised:
-        return f"; {AS_NAMES}"
+    found = boards - count.before if count else 0
+    if count is None or found > count.promised or (found, line.as_count().promised) == (1, count.promised + 1):
+        return AS_NAMES
     promise = f"line {count.line} promises {plural(count.promised, 'board')}, and has had {found}"
-    return f"; if this is a count, it comes too early: {promise}; {AS_NAMES}"
+    return f"if this is a count, it comes too early: {promise}"
 
 
 def _is_number(line: Line, cursor: Cursor) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...errors import BoardError, LimitError
 from ...files.stream import MAX_LINE, Position, Stream
 from ...packing import Size
-from ...parsing.boards import Form, Parsed, try_line
+from ...parsing.boards import Form, Parsed, opens_a_list, try_line
 from ...parsing.symbols import DELIMITERS, PADDING, PAIRS, Alphabets
 from ..options import ReadOptions
 from ..sizes import FileState
@@ -29,7 +29,7 @@ class Count(NamedTuple):
 
 
 class Line(NamedTuple):
-    """One line of the input, with its place."""
+    """One line of the input, with its place. The lines of a list in brackets count as one."""
 
     text: str
     number: int
@@ -37,10 +37,18 @@ class Line(NamedTuple):
     after_blank: bool
     empty_row: int = 0  # the number of a line of empty fields just above this one, if there is one
     is_comment: bool = False
+    breaks: tuple[int, ...] = ()  # where in the text each further line of a list starts
 
     @property
     def position(self) -> Position:
         return Position(self.offset, self.number - 1)
+
+    def place(self, error: BoardError) -> BoardError:
+        """Give this line to an error in its text. In a list, that is the line on which the error's column lies."""
+        starts = [start for start in self.breaks if error.line is None and start < (error.column or 0)]
+        if starts and error.column:
+            error.column -= starts[-1]
+        return error.at(None, self.number + len(starts))
 
     def parsed(self, alphabets: Alphabets) -> Parsed | None:
         try:
@@ -120,13 +128,12 @@ class Cursor:
     @contextmanager
     def trial(self) -> Iterator[None]:
         """Undo whatever is read in the block."""
-        mark, hold = self.mark(), self.stream.hold
-        self.stream.hold = self.stream.offset if hold is None else hold
-        try:
-            yield
-        finally:
-            self.rewind(mark)
-            self.stream.hold = hold
+        mark = self.mark()
+        with self.stream.holding(self.stream.offset):
+            try:
+                yield
+            finally:
+                self.rewind(mark)
 
     def note_count(self, count: Count) -> None:
         self.last_count = count
@@ -168,11 +175,11 @@ class Cursor:
                 self.after_blank = True
                 if line.has_fields():
                     self._empty_row = self._empty_row or line.number
-            elif body[0] != "#" or not self._is_comment(line, body):
+            elif body[0] not in "#`~" or not self._is_comment(line, body):
                 if self._doubtful_comment:
                     self._check_doubtful_comment(line)
                 self.after_blank, self._empty_row = False, 0
-                return line
+                return self._with_rest_of_list(line) if body[0] == "[" else line
             elif with_comments:
                 return line._replace(is_comment=True)
         return None
@@ -181,6 +188,9 @@ class Cursor:
         if line := self.take(past_blanks):
             self.ahead.append(line)
         return line
+
+    def peek_text(self) -> str:
+        return line.text.strip() if (line := self.peek()) else ""
 
     def put_back(self, lines: list[Line]) -> None:
         self.ahead += reversed(lines)
@@ -221,9 +231,17 @@ class Cursor:
         parsed = self.parsed(line)
         return not (parsed and parsed.fills(size)) and self.peek() is None
 
+    def _with_rest_of_list(self, line: Line) -> Line:
+        if not opens_a_list(line.text) or "{" in line.text:
+            return line
+        from .lists import join_list
+
+        text, breaks = join_list(line.text, self.stream, self.known.game.size)
+        return line._replace(text=text, breaks=breaks)
+
     def _is_comment(self, line: Line, body: str) -> bool:
         if not has_comment_mark(body):
-            return False
+            return is_fence(body, self._given[0])
         if "#" in self._given[0]:
             return not line.parsed(self._given) and not _is_row_with_typos(body, self._given[0])
         if self._given == PAIRS and self._may_be_drawn(body):
@@ -251,6 +269,11 @@ class Cursor:
 
 def has_comment_mark(body: str) -> bool:
     return body.startswith(("# ", "#\t")) or body.rstrip(PADDING) == "#"
+
+
+def is_fence(body: str, symbols: str = "") -> bool:
+    """Whether a line opens or closes a block of code in Markdown. It does not if its sign is one of the symbols."""
+    return bool(re.fullmatch(r"(?:`{3,}|~{3,}) ?[\w+-]*[ \t]*", body)) and body[0] not in symbols
 
 
 def _spaced_cells(body: str) -> list[str]:

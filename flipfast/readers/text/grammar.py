@@ -14,10 +14,10 @@ from ...parsing.symbols import fitting
 from ..batches import ParsedRecord
 from ..layout import Layout, compile_layout
 from ..options import ReadOptions
-from ..records import LATER_SHIFTED, RecordParser, check_name
+from ..records import LATER_SHIFTED, RecordParser
 from .counts import SHIFTED, is_next_count, number_hint
 from .cursor import Cursor, Line, Mark, State
-from .tidy import layout_specs
+from .tidy import bare_name, layout_specs
 
 ABSURD_SIDE = 10**6  # A line `R C` with a larger number is not a damaged row, so it is refused as a size.
 
@@ -38,17 +38,13 @@ class Draft:
 
 
 class Grammar(RecordParser):
-    """Parses boards in plain text.
-
-    With `lone_sizes`, a line `N` above rows of N cells is a size line. `hint` is added to the error for a board with
-    too few rows.
-    """
+    """Parses boards in plain text. With `lone_sizes`, a line `N` above rows of N cells is a size line."""
 
     long_match = 1 << 18
 
-    def __init__(self, cursor: Cursor, options: ReadOptions, lone_sizes: bool, hint: str = "") -> None:
+    def __init__(self, cursor: Cursor, options: ReadOptions, lone_sizes: bool) -> None:
         self.stream, self._cursor, self._options = cursor.stream, cursor, options
-        self._lone_sizes, self._hint, self._looks_for_spare_rows = lone_sizes, hint, options.keep_going
+        self._lone_sizes, self._looks_for_spare_rows = lone_sizes, options.keep_going
         self._before = cursor.mark()
         self.draft: Draft | None = None  # of the last record
         self._entry: ParsedRecord | None = None
@@ -113,7 +109,7 @@ class Grammar(RecordParser):
 
     def _damage(self, draft: Draft, error: BoardError, line: Line) -> None:
         """Raise an error, or under --keep-going keep the record's first error."""
-        error.at(None, line.number)
+        line.place(error)
         if not self._options.keep_going:
             raise error
         draft.lacks_rows |= isinstance(error, LostRowError)
@@ -186,10 +182,7 @@ class Grammar(RecordParser):
         if self._is_row_and_not_name(line):
             self._damage(draft, LostRowError(f"expected a name above this row (--names); {SHIFTED}"), line)
             return line
-        try:
-            draft.name, draft.name_line = check_name(line.text.strip()), line
-        except BoardError as error:
-            self._damage(draft, error, line)
+        draft.name, draft.name_line = bare_name(line.text), line
         below = cursor.take()
         while below and below.text == line.text and not (below.after_blank or cursor.is_row(below) or below.size()):
             self._damage(draft, BoardError("this name is repeated"), below)
@@ -259,12 +252,16 @@ class Grammar(RecordParser):
 
     def _pass_damaged_board(self, line: Line, draft: Draft, error: BoardError) -> None:
         """Report a board whose first line is bad, and skip the rest of its rows."""
-        from .recovery import is_a_name, joined_hint, size_begun_by
+        from .recovery import is_a_name, is_markdown_table, joined_hint, size_begun_by
 
         cursor, names, known = self._cursor, self._options.names, self._cursor.known
-        if isinstance(error, UnclearSizeError) and not known.first:  # no board can be read until that is settled
+        if is_markdown_table(line.text):
+            error = BoardError("this looks like a Markdown table").suggest("write the rows without bars, or use CSV")
+        elif isinstance(error, UnclearSizeError) and not known.first:  # no board can be read until that is settled
             raise error
-        error.cause += joined_hint(line, known.size, error) or self._names_hint(line, error)
+        else:  # In the first board, other rules are more likely than files that were joined.
+            hint = joined_hint(line, known.size, error) or ("" if names else self._names_hint(line, error))
+            error.suggest(hint, is_more_likely=self.boards > 0)
         self._damage(draft, error, line)
         if names and known.size and is_a_name(line, known.size, cursor):
             cursor.put_back([line])
@@ -272,12 +269,9 @@ class Grammar(RecordParser):
             self._read_rows([""], size, draft)
 
     def _names_hint(self, line: Line, error: BoardError) -> str:
-        """Return what to add to the error for a line that may be a board's name."""
-        if self._options.names:
-            return ""
-        if hint := number_hint(line, self._cursor, self.boards):
-            return hint
-        return "; if this is a board's name, use --names" if error.column and line.is_prose() else ""
+        """Return the hint for a line that may be a board's name."""
+        is_words = error.column and line.is_prose() and {*"[/|"}.isdisjoint(line.text)
+        return "if this is a board's name, use --names" if is_words else number_hint(line, self._cursor, self.boards)
 
     def _read_rows(self, rows: list[str], size: Size, draft: Draft) -> None:
         """Read the remaining rows of a board, and append them to `rows`."""
@@ -309,7 +303,7 @@ class Grammar(RecordParser):
         except BoardError as error:
             from .recovery import begins_a_board, joined_hint
 
-            error.cause += joined_hint(line, size, error)
+            error.suggest(joined_hint(line, size, error), is_more_likely=True)
             self._damage(draft, error, line)
             if not (cursor.known.size or error.column):
                 raise  # with no size to go by, either width could be the right one
@@ -350,5 +344,5 @@ class Grammar(RecordParser):
         return trial.draft.lacks_rows or has_a_count
 
     def _cut_short(self, rows: int, size: Size, what: str) -> BoardError:
-        hint = self._hint if self._cursor.known.stated else f"{self._hint}; if the boards are not square, {SIZE_FLAG}"
-        return LostRowError(f"{what} after {plural(rows, 'row')} of a {size_text(size)} board; {SHIFTED}{hint}")
+        error = LostRowError(f"{what} after {plural(rows, 'row')} of a {size_text(size)} board; {SHIFTED}")
+        return error.suggest("" if self._cursor.known.stated else f"if the boards are not square, {SIZE_FLAG}")

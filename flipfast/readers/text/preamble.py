@@ -32,6 +32,7 @@ class Preamble:
         self.count_is_doubtful = False  # It could also be cells.
         self.title: Line | None = None  # the last one
         self.titles = 0
+        self.first_line: Line | None = None  # of the first board
 
     def take(self, line: Line, cursor: Cursor, options: ReadOptions) -> bool:
         """Take a count line or a title, or put back the first line of a board. Return whether more may follow."""
@@ -67,7 +68,7 @@ def _lead(line: Line, cursor: Cursor, options: ReadOptions) -> Lead:
             return Lead.COUNT_OR_CELLS if digits <= MAX_LIKELY_DIGITS else Lead.OTHER
     if digits > MAX_COUNT_DIGITS:
         cause = f"these {digits} digits are too many for a count, and are not a row or a board"
-        raise LimitError(cause + size_hint(options.game), line=line.number)
+        raise LimitError(cause, line=line.number).suggest(size_hint(options.game))
     return Lead.COUNT
 
 

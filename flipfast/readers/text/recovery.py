@@ -1,5 +1,7 @@
 """Finds where a damaged board ends, so that under --keep-going the later answers stay in their places."""
 
+import re
+
 from ...errors import BoardError
 from ...packing import Size
 from ...parsing.boards import blank_decimals, has_own_rules
@@ -8,6 +10,12 @@ from ..records import JOINED
 from .cursor import Cursor, Line
 
 MAX_EXAMINED = 1 << 20  # characters of damaged text, so that a huge line is refused quickly
+# A row with a bar in front, single cells between bars, or the rule under a header.
+_MARKDOWN_ROW = r"\s*(?:\||\S(?: +\| +\S)+\s*$|:?-{3,}:? *\|[ :|-]*$)"
+
+
+def is_markdown_table(text: str) -> bool:
+    return bool(re.match(_MARKDOWN_ROW, text))
 
 
 def size_begun_by(line: Line, cursor: Cursor) -> Size | None:
@@ -82,7 +90,7 @@ def joined_hint(line: Line, size: Size | None, error: BoardError) -> str:
         has_bad_symbol_before = bool(error.column) and len(_cells(line.text[: error.column])) <= length
         is_count_or_size = bool(error.column) and rest.isdigit()
         if not has_bad_symbol_before and (len(rest) in lengths or is_count_or_size):
-            return f"; {JOINED}"
+            return JOINED
     return ""
 
 

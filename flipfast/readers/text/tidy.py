@@ -6,7 +6,7 @@ from itertools import accumulate
 from ...core.puzzle import Puzzle
 from ...files.stream import Position, Stream
 from ...kernels.contract import TEXT, Step
-from ...parsing.symbols import alphabet
+from ...parsing.symbols import DELIMITERS, alphabet
 from ..layout import MAX_RECORD, PRINTABLE, Gap, LayoutSpec, capture, cells_in, is_scannable
 from .cursor import BLANK, Line
 
@@ -31,25 +31,32 @@ def layout_specs(
     spans = [(at, at + len(line.rstrip(b"\r\n"))) for at, line in zip(starts, lines, strict=False)]
 
     def span_of(line: Line) -> tuple[int, int]:
-        return spans[line.number - 1 - start.lines]
+        first = line.number - 1 - start.lines
+        return spans[first][0], spans[first + len(line.breaks)][1]
 
     cells = [cell for row in rows for cell in cells_in(record, *span_of(row), symbols)]
     spec = LayoutSpec(record, puzzle, symbols, cells, lines=len(lines), board_line=rows[0].number - 1 - start.lines)
     if name:
         first, end = span_of(name)
         first = end - len(record[first:end].lstrip(b" \t"))
-        spec = spec._replace(gaps=[Gap(first, end, name_step(symbols))], name=capture(first, end, str.strip))
+        spec = spec._replace(gaps=[Gap(first, end, name_step(symbols))], name=capture(first, end, bare_name))
     yield spec
     comments = [Gap(first + 2, end, _COMMENT) for first, end in spans if record.startswith(b"# ", first)]
     if comments and "#" not in symbols:
         yield spec._replace(gaps=[*spec.gaps, *comments])
 
 
+def bare_name(text: str) -> str:
+    """Trim a name. In a spreadsheet's row such as `Dusk,,`, the empty fields around it are dropped."""
+    name = text.strip()
+    return name.strip(DELIMITERS + " ") if text.rstrip(" ").endswith(tuple(DELIMITERS)) else name
+
+
 def name_step(symbols: str, may_start_with_hash: bool = False) -> Step:
-    """Match text that can only be a name: it is not a comment, and it has a character that no row has.
+    """Match text that can only be a name: it is no comment, fence or list, and it has a character that no row has.
 
     A name such as `#7` can be allowed if the comments have been skipped already.
     """
     not_cells = PRINTABLE.translate(None, alphabet(symbols).characters.encode() + b"#")
-    not_first = BLANK if may_start_with_hash else BLANK + "#"
+    not_first = BLANK + ("`~[" if may_start_with_hash else "`~[#")
     return Step(TEXT, PRINTABLE + b"\t", not_first=not_first.encode(), needed=not_cells + _LEADS)

@@ -1,13 +1,13 @@
-"""Tells a title from a damaged board. If the first board fails, it also guesses what the file was meant to be."""
+"""Tells a title from a damaged board."""
 
 import re
 from contextlib import suppress
 from itertools import islice
 
-from ...errors import FlipfastError, quote
+from ...errors import FlipfastError
 from ...packing import DIGITS, Size
-from ...parsing.boards import Form, Parsed, blank_decimals, has_own_rules, try_line
-from ...parsing.symbols import DELIMITERS, MARKS, PADDING, SIZE_WITH_X, Alphabets, fitting
+from ...parsing.boards import Form, Parsed, blank_decimals, try_line
+from ...parsing.symbols import MARKS, PADDING, Alphabets, fitting
 from .cursor import MAX_TITLE, Cursor, Line
 
 MOSTLY = 3 / 4
@@ -24,7 +24,6 @@ _BROKEN_RULES = (
     r"|\b[0-9]++x[0-9]++:[0-9a-f]{4,}+,[0-9a-f]++\b|\[[.#]{2,}+\] *+\([0-9]"
 )
 _LABELLED_NUMBERS = r"\W*+(?:[^\W\d]++ [0-9]++(?: - [0-9]++)?\W*+)++"  # as in `World 1, stage 1`, or `Act 1 - 1`
-_CODE = r"""^\s*(?:<[?!/a-zA-Z]|#include|#define|import |def |//|/\*)|[{}]|\w\s*=\s*[\[({"']|\);"""
 
 
 def is_damaged_board(line: Line, cursor: Cursor) -> bool:
@@ -130,53 +129,3 @@ def _holds_a_board(text: str, alphabets: Alphabets, size: Size | None) -> bool:
             if not is_rule and sum(map(found.count, signs)) >= enough:
                 return True
     return False
-
-
-def code_hint(line: Line | None) -> str:
-    if line is None or not re.search(_CODE, line.text[:MAX_EXAMINED]):
-        return ""
-    return "; this looks like XML or source code, which flipfast does not read: export the boards as text, CSV or JSON"
-
-
-def first_board_hint(title: Line | None, line: Line | None, size: Size | None, field: str, names: bool) -> str:
-    """Return a hint to add to an error in the first board, which starts on `line`."""
-    above, text = (each.text[:MAX_EXAMINED] if each else "" for each in (title, line))
-    if has_own_rules(text):
-        return ""
-    if hint := code_hint(title) or code_hint(line):
-        return hint
-    if title and re.fullmatch(SIZE_WITH_X, above):
-        return f"; line {title.number} was skipped as a title: a size line is written ROWS COLS"
-    if re.match(r"\s*(?:array\(|tensor\(|\[\[(?!.*\]\s*\]))", text):
-        return "; this looks like a printed array: save it with numpy.save, numpy.savetxt or json.dump(array.tolist())"
-    if re.match(r"(?i)\W*(?:true|false)\W+(?:true|false)\b", text or above):
-        return "; cells are not True and False: save them as 1 and 0"
-    if _has_labels(above, text, size):
-        return "; if the first column is an index or the rows and columns have labels, save the cells without them"
-    if re.search(r"[,;\t]{2}$", text):
-        return "; if an empty field stands for a cell that is off, fill it with 0"
-    if re.fullmatch(r"[A-Z][a-z]{2,}", text.strip()) and not names and line and not line.is_prose():
-        return "; if this is a title, start it with `# `"
-    return _header_hint(title, field, names) if title else ""
-
-
-def _header_hint(title: Line, field: str, names: bool) -> str:
-    """Return a hint if a title may be the header of a table that lacks the board's field."""
-    text = title.text[:MAX_EXAMINED]
-    delimiter = max(DELIMITERS, key=text.count)
-    if delimiter not in text and (len(text.split()) > 1 or names):
-        return ""
-    fields = ", ".join(quote(name.strip(PADDING)) for name in text.split(delimiter, 20)[:20])
-    return f"; line {title.number} has the fields {fields}, but no {quote(field)}: name the board's field with --column"
-
-
-def _has_labels(above: str, text: str, size: Size | None) -> bool:
-    """Whether a row seems to start with a label or an index, or to be a header that numbers the columns."""
-    label, *cells = re.split(r"\s*[,;\t]\s*|\s+", text.strip())
-    if len(cells) >= 2 and [label, *cells] == list(map(str, range(len(cells) + 1))):  # as pandas numbers its columns
-        return True
-    if len(cells) < 2 or not all(len(cell) == 1 or re.fullmatch(r"[0-9]\.0+", cell) for cell in cells):
-        return False
-    if size:
-        return len(cells) in (size[1], size[0] * size[1])
-    return not label or above[:1] in (*",;\t ",) or round(len(cells) ** 0.5) ** 2 == len(cells) >= 9

@@ -20,7 +20,7 @@ from ..layout import MAX_RECORD, why_not_in_bulk
 from ..options import ReadOptions
 from ..sizes import FileState
 from .cursor import Count, Cursor
-from .tidy import name_step
+from .tidy import bare_name, name_step
 
 PIECE = 1 << 20  # bytes of a plain file for each call. With fewer, the Python around each call would show.
 NEVER = 1 << 62  # records before the next count line, in a file that has none
@@ -47,7 +47,7 @@ def read_untidy(cursor: Cursor, options: ReadOptions, example: str, boards: int,
         if tokens.last_count:
             promised, line, before = tokens.last_count
             cursor.note_count(Count(promised, line, boards + before))
-        names = Texts(stream.data, tokens.name_starts, tokens.name_ends, str.strip) if options.names else None
+        names = Texts(stream.data, tokens.name_starts, tokens.name_ends, bare_name) if options.names else None
         start, boards = Position(stream.start + tokens.end, tokens.lines_to_end), boards + len(tokens.lines)
         cursor.skip_to(start)
         yield Batch(puzzle, Grids(puzzle.shape, tokens.boards), tokens.lines, names, was_scanned=True)

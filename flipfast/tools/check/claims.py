@@ -21,7 +21,7 @@ from ...readers.layout import PRINTABLE
 from ...readers.options import ReadOptions
 from ...readers.tables import table_parser
 from ...readers.tables.rows import claim_text
-from ...readers.text.cursor import Cursor
+from ...readers.text.cursor import Cursor, is_fence
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 # A line that is neither blank nor a comment, beyond doubt.
 _CLAIM = Step(
-    TEXT, PRINTABLE, not_first=("#" + PADDING).encode(), needed=bytes(filter(lambda b: chr(b).isalnum(), PRINTABLE))
+    TEXT, PRINTABLE, not_first=("#`~" + PADDING).encode(), needed=bytes(filter(lambda b: chr(b).isalnum(), PRINTABLE))
 )
 NO_PRESSES = "a grid of zeros"  # as a claim from an array
 MAY_BE_NULL = (
@@ -64,7 +64,7 @@ def _lines(stream: Stream, kernel: Kernel) -> Iterator[Texts]:
     steps = [Step(MARK), _CLAIM, Step(MARK)]
     scanners = [kernel.Scanner([*steps, Step(FIXED, end)], 2, b"01", False) for end in (b"\n", b"\r\n")]
     while (line := stream.line()) is not None:
-        if (claim := _trimmed(line)) and not claim.startswith("# "):
+        if (claim := _trimmed(line)) and not claim.startswith("# ") and not is_fence(claim):
             yield Texts.of([claim])
         for scanner in scanners:
             while (found := scanner.scan(stream.data, stream.at, stream.at + SCANNED_AT_ONCE)).records:

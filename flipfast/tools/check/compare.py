@@ -9,6 +9,7 @@ from ...core.texts import Texts
 from ...engines import EngineCache
 from ...engines.base import MAX_BOARDS_PER_CALL
 from ...errors import quote
+from ...game import usual_symbols
 from ...kernels.contract import IMPOSSIBLE, Detail
 from ...pipeline.driver import Pipeline
 from ...pipeline.jobs import SolveAndKeep
@@ -24,6 +25,7 @@ class Claims:
 
     wanted = Detail.DISTANCES
     most_boards = MAX_BOARDS_PER_CALL  # in a batch
+    shows_names = False
 
     def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
         raise NotImplementedError
@@ -122,7 +124,9 @@ class Comparison:
     def failure_lines(self) -> Iterator[list[str]]:
         """Yield lines such as `board 23: not-optimal: claimed 6, optimal 4`, a list at a time."""
         pipeline, claims = self._pipeline, self._claims
-        with closing(pipeline.run(SolveAndKeep(self._engines, claims.wanted, claims.most_boards))) as results:
+        job = SolveAndKeep(self._engines, claims.wanted, claims.most_boards)
+        job.shows_names = claims.shows_names
+        with closing(pipeline.run(job)) as results:
             for result in results:
                 if isinstance(result, Damaged):
                     claims.skip(result)
@@ -144,7 +148,8 @@ class Comparison:
             self._has_other_count |= verdict == MISSING
             if not self._first_wrong:
                 name = f", {quote(batch.names[n])}" if batch.names and batch.names[n] else ""
-                board = quote(BoardText().text(batch, answers, n).decode(), limit=200)
+                symbols = self._pipeline.options.symbols or usual_symbols(self._engines.game)
+                board = quote(BoardText(symbols=symbols).text(batch, answers, n).decode(), limit=200)
                 self._first_wrong = f"{batch.source}:{batch.lines[n]}: first wrong: {label}{name}, {board}"
             yield f"{label}: {verdict}"
 

@@ -50,7 +50,7 @@ class TemplateClaims(Claims):
         if not any(isinstance(part, Field) and part.is_answer for part in template.solvable):
             raise OptionError("--template has no field to check, such as {distance}")
         self._stream, self._template, self._allow_longer = stream, template, allow_longer
-        self.wanted = template.wanted
+        self.wanted, self.shows_names = template.wanted, template.name is not None
         self._text, self._at = "\n", 0  # Between two answers, `_at` is at the end of a line.
         mark = f"{MARK}\n".encode()
         self._true = Lines(Template([*template.solvable, mark], [*template.impossible, mark], []), kernel)

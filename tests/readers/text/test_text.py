@@ -138,7 +138,7 @@ def test_names(text, names, game):
         ("Nothing to see here\n", {}, ":1: found text, but no board"),
         (f"one\n{FOUR}{NONE}", {"names": True}, ":6: expected a name"),
         (f"one\n{FOUR}two\n", {"names": True}, ":6: no board follows this name"),
-        (b"caf\xe9\n" + FOUR.encode(), {"names": True}, ":1: the name is not valid UTF-8"),
+        (b"caf\xe9\n" + FOUR.encode(), {"names": True, "format": "csv"}, ":2: the name .* not valid UTF-8"),
         (PAIR.encode("utf-16-le"), {}, ":1:2: .*UTF-16"),
         (PAIR.encode("utf-16")[:-1], {}, "middle of a UTF-16 character"),
         (PAIR.encode("utf-32"), {}, "UTF-32"),

@@ -122,6 +122,12 @@ def try_line(text: str, alphabets: Alphabets) -> Parsed | None:
         return None
 
 
+def holds_a_board(text: str, alphabets: Alphabets) -> bool:
+    """Whether a field is valid cells, and more of them than a short word or a number would be."""
+    parsed = try_line(text, alphabets) if len(text) < 10_000 else None
+    return parsed is not None and parsed.cells >= 4
+
+
 def has_own_rules(text: str) -> bool:
     """Whether a line looks like a machine or a game ID, even a damaged one. Such a line has its own buttons."""
     if "(" in text or "{" in text:

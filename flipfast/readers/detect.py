@@ -6,6 +6,7 @@ from ..errors import LimitError
 from ..files.formats import field_key
 from ..files.stream import Position
 from ..packing import DIGITS
+from ..parsing.boards import holds_a_board
 from .options import ReadOptions
 from .text.cursor import MAX_TITLE, Cursor, Line
 from .text.preamble import Preamble
@@ -21,14 +22,14 @@ class Kind(Enum):
     JSON = "json"
 
 
-class Table:
-    """A table, and the place at which it starts."""
+class TableStart:
+    """The format of a table, and the place at which it starts."""
 
     def __init__(self, kind: Kind, start: Position, delimiter: str = "") -> None:
         self.kind, self.start, self.delimiter = kind, start, delimiter
 
 
-def detect(cursor: Cursor, options: ReadOptions) -> tuple[Preamble, Table | None]:
+def detect(cursor: Cursor, options: ReadOptions) -> tuple[Preamble, TableStart | None]:
     """Read up to the first board, or to the start of a table. Return what stood above it, and the table if any."""
     stream, preamble, table = cursor.stream, Preamble(), None
     while isinstance(line := _take(cursor, options), Line):
@@ -47,33 +48,33 @@ def detect(cursor: Cursor, options: ReadOptions) -> tuple[Preamble, Table | None
     return preamble, table
 
 
-def _take(cursor: Cursor, options: ReadOptions) -> Line | Table | None:
+def _take(cursor: Cursor, options: ReadOptions) -> Line | TableStart | None:
     """Return the next line. A JSON document on one huge line is recognized by its start, so it is not held twice."""
     try:
         return cursor.take(with_comments=True, limit=MAX_TITLE)
     except LimitError:
-        from .syntax.json_values import starts_a_document
+        from .json_shapes import starts_a_document
 
         stream = cursor.stream
         head = stream.data[stream.at : stream.at + MAX_TITLE].decode("utf-8-sig", "replace")
         if starts_a_document(head, options):
-            return Table(Kind.JSON, stream.position)
+            return TableStart(Kind.JSON, stream.position)
         return cursor.take()
 
 
-def _table_at(line: Line, cursor: Cursor, options: ReadOptions) -> Table | None:
+def _table_at(line: Line, cursor: Cursor, options: ReadOptions) -> TableStart | None:
     """Return the table that starts on this line, if one does."""
     text = line.text.strip()
     is_code = text.startswith("{") and text[1:].lstrip()[:1] in (*DIGITS, "{")  # a C array, which fails as text
     if text.startswith(("{", "[")) and not is_code:
-        from .syntax.json_values import is_document
+        from .json_shapes import is_document
 
         if is_document(text, bool(line.breaks), cursor.peek_text, options):
-            return Table(Kind.JSON, line.position)
+            return TableStart(Kind.JSON, line.position)
         if text.startswith("{"):
-            return Table(Kind.JSON_LINES, line.position)
+            return TableStart(Kind.JSON_LINES, line.position)
     delimiter = _header_delimiter(line, cursor, options) if len(text) <= MAX_TITLE else ""
-    return Table(Kind.CSV, line.position, delimiter) if delimiter else None
+    return TableStart(Kind.CSV, line.position, delimiter) if delimiter else None
 
 
 def _header_delimiter(line: Line, cursor: Cursor, options: ReadOptions) -> str:
@@ -83,13 +84,15 @@ def _header_delimiter(line: Line, cursor: Cursor, options: ReadOptions) -> str:
         text = _with_quoted_lines(line, cursor)
     if field not in text.casefold() or (options.names and text.casefold() == field and not options.column):
         return ""
-    from .syntax.csv_rows import header_delimiter, is_header_of
+    from .syntax.csv_rows import header_delimiter, split
 
     delimiter = header_delimiter(text, field)
-    if delimiter and line.is_comment:  # such as `# of moves,board`: a header only if a row of it follows
-        below = cursor.peek()
-        return delimiter if below and is_header_of(text, below.text, delimiter, field, options.alphabets) else ""
-    return delimiter
+    if not (delimiter and line.is_comment):
+        return delimiter
+    # A line such as `# of moves,board` is a header only if a row of it follows.
+    names, values = list(map(field_key, split(text, delimiter))), split(cursor.peek_text(), delimiter)
+    is_header = len(names) == len(values) > 1 and holds_a_board(values[names.index(field)], options.alphabets)
+    return delimiter if is_header else ""
 
 
 def _with_quoted_lines(line: Line, cursor: Cursor) -> str:

@@ -41,7 +41,7 @@ class RecordParser:
         """Yield the layouts of the record just read, the strictest first."""
         return iter(())
 
-    def read_untidy(self, stop: int) -> Iterator[Batch]:
+    def read_middle_tier(self, stop: int) -> Iterator[Batch]:
         """Yield the boards that the middle tier takes from here on. It starts no new piece after offset `stop`."""
         return iter(())
 
@@ -114,8 +114,10 @@ class RecordLoop:
             if is_early or stream.offset - start >= parser.long_match:
                 return
             self._turn_end = stream.offset + TURN * parser.long_match
+            if stream.offset > start:  # The next record may need the parser, and would then end the turn at once.
+                return
         boards_before = parser.boards
-        yield from parser.read_untidy(self._turn_end)
+        yield from parser.read_middle_tier(self._turn_end)
         if parser.boards == boards_before:
             self._turn_end = 0
 

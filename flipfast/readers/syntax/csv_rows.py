@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from ...errors import BoardError, FlipfastError, LimitError
 from ...files.formats import field_key
 from ...files.stream import MAX_LINE, Stream
-from ...parsing.boards import try_line
-from ...parsing.symbols import DELIMITERS, Alphabets
+from ...parsing.symbols import DELIMITERS
 
 MAX_FIELDS = 1 << 20
 
@@ -29,11 +28,12 @@ CsvError = _csv.Error
 
 
 class CsvRow(NamedTuple):
-    """The fields of a row, its first line, and its bytes."""
+    """The fields of a row, the number of its first line, its bytes, and its lines as text."""
 
     fields: list[str]
     line: int
     raw: bytes
+    lines: list[str]
 
 
 class CsvRows:
@@ -41,8 +41,8 @@ class CsvRows:
 
     def __init__(self, stream: Stream, delimiter: str) -> None:
         self._stream, self._delimiter = stream, delimiter
-        self._lines: list[bytes] = []
-        self._length = 0
+        self._lines: list[str] = []
+        self._raw = bytearray()
         self._reader = csv_reader(iter(self._next_line, None), delimiter, strict=True)
 
     def next_row(self, strict: bool = True) -> CsvRow | None:
@@ -51,7 +51,7 @@ class CsvRows:
         With `strict`, a quote that is never closed is an error. Otherwise it would silently swallow the rest of the
         file.
         """
-        self._lines, self._length, line = [], 0, self._stream.lines + 1
+        self._lines, self._raw, line = [], bytearray(), self._stream.lines + 1
         reader = self._reader if strict else csv_reader(iter(self._next_line, None), self._delimiter)
         try:
             fields = next(reader, None)
@@ -59,19 +59,19 @@ class CsvRows:
             raise BoardError(f"this row is not valid CSV ({error}): is a quote stray or missing?", line=line) from None
         except FlipfastError as error:
             raise error.at(None, line) from None
-        return None if fields is None else CsvRow(fields, line, b"".join(self._lines))
+        return None if fields is None else CsvRow(fields, line, bytes(self._raw), self._lines)
 
     def _next_line(self) -> str | None:
         line = self._stream.raw_line()
         if line is None:
             return None
-        self._lines.append(line)
-        self._length += len(line)
-        if self._length > MAX_LINE:
+        self._raw += line
+        if len(self._raw) > MAX_LINE:
             raise LimitError(f"this row is longer than the limit of {MAX_LINE >> 20} MiB: is a quote stray or missing?")
         if len(line) > MAX_FIELDS and line.count(self._delimiter.encode()) > MAX_FIELDS:
             raise LimitError(f"a row has at most {MAX_FIELDS} fields")
-        return line.decode("utf-8", "surrogateescape").removeprefix("\ufeff")  # files that were joined have more marks
+        self._lines.append(line.decode(errors="surrogateescape").removeprefix("\ufeff"))  # as in joined files
+        return self._lines[-1]
 
 
 def csv_reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
@@ -105,14 +105,3 @@ def header_delimiter(text: str, field: str) -> str:
     headers = {delimiter: split(text, delimiter) for delimiter in DELIMITERS}
     naming = [delimiter for delimiter, names in headers.items() if field in map(field_key, names)]
     return max(naming, key=lambda delimiter: len(headers[delimiter]), default="")
-
-
-def is_header_of(header: str, row: str, delimiter: str, field: str, alphabets: Alphabets) -> bool:
-    """Whether a row has as many fields as the header, and a board under `field`."""
-    names, values = list(map(field_key, split(header, delimiter))), split(row, delimiter)
-    return len(names) == len(values) > 1 and holds_a_board(values[names.index(field)], alphabets)
-
-
-def holds_a_board(text: str, alphabets: Alphabets) -> bool:
-    parsed = try_line(text, alphabets) if len(text) < 10_000 else None
-    return parsed is not None and parsed.cells >= 4

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...core.batch import TableFormat, Verbatim
 from ...errors import BoardError
 from ...files.stream import Stream
-from ..detect import Kind, Table
+from ..detect import Kind, TableStart
 from ..options import ReadOptions
 from ..records import Item, RecordLoop
 from ..text.counts import check_count
@@ -14,7 +14,7 @@ from ..text.preamble import Preamble
 from .rows import TableParser
 
 
-def read_table(stream: Stream, preamble: Preamble, table: Table, options: ReadOptions) -> Iterator[Item]:
+def read_table(stream: Stream, preamble: Preamble, table: TableStart, options: ReadOptions) -> Iterator[Item]:
     preamble.note_titles(stream.source.name, options)
     if options.set_fields:
         yield Verbatim(TableFormat("tsv" if table.delimiter == "\t" else table.kind.value, stream.source.encoding))
@@ -27,7 +27,7 @@ def read_table(stream: Stream, preamble: Preamble, table: Table, options: ReadOp
     check_count(preamble.count_line.as_count() if preamble.count_line else None, records.boards)
 
 
-def table_parser(stream: Stream, table: Table, options: ReadOptions) -> TableParser:
+def table_parser(stream: Stream, table: TableStart, options: ReadOptions) -> TableParser:
     if table.kind is Kind.CSV:
         from .csv import CsvParser
 

@@ -14,17 +14,18 @@ from ...files.stream import Position, Stream
 from ...kernels.contract import LazyNumbers
 from .rows import TableParser, claim_text
 
-# A block is a few times as long as what was taken of the last one, so that little is split in vain. Longer blocks
+# A block is only somewhat longer than what was taken of the last one, so that little is split in vain. Longer blocks
 # would be slower, because the garbage collector then has more to walk.
-MIN_BLOCK, MAX_BLOCK = 1 << 11, 1 << 16  # bytes
-# A byte-order mark needs the parser, and `splitlines` would take the others for line ends.
-_ODD_CHARACTERS = "\ufeff\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+MIN_BLOCK, MAX_BLOCK = 1 << 9, 1 << 16  # bytes
+# `splitlines` would take these for line ends.
+_ODD_CHARACTERS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 
 
 class Block:
     """The values in some rows. `names` and `claims` may be empty."""
 
     starts: Iterable[int]  # the line on which each row starts
+    meets_parser = False  # whether it ends before a row that needs the parser, and not at the end of its text
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -47,15 +48,18 @@ class LineBlock(Block):
         text = stream.whole_lines(size).decode(errors="surrogateescape")
         for character in _ODD_CHARACTERS:
             if character in text:
+                self.meets_parser = True
                 text = text[: text.rfind("\n", 0, text.index(character)) + 1]
         super().__init__(text)
-        self.lines, self._stream = text.splitlines(keepends=True), stream
+        self._stream, self._raw_lines = stream, text.splitlines(keepends=True)
+        has_marks = "\ufeff" in text  # Files that were joined may have a byte-order mark at the start of any line.
+        self.lines = [line.removeprefix("\ufeff") for line in self._raw_lines] if has_marks else self._raw_lines
         self.lines_above: list[int] = []
         self.starts = map(add, self.lines_above, repeat(stream.lines + 1))
 
     def skip(self, count: int) -> int:
         stream, lines = self._stream, self.lines_above[count]
-        size = len(self.text.removesuffix("".join(self.lines[lines:])).encode(errors="surrogateescape"))
+        size = len(self.text.removesuffix("".join(self._raw_lines[lines:])).encode(errors="surrogateescape"))
         stream.go_to(Position(stream.offset + size, stream.lines + lines))
         return size
 
@@ -71,7 +75,7 @@ class BlockParser(TableParser):
         """Split the rows in the next `size` bytes, without moving past them."""
         raise NotImplementedError
 
-    def read_untidy(self, stop: int) -> Iterator[Batch]:
+    def read_middle_tier(self, stop: int) -> Iterator[Batch]:
         if not self.last or self.options.set_fields or self.options.rule_columns:
             return
         while self.stream.offset < stop:
@@ -79,8 +83,9 @@ class BlockParser(TableParser):
             boards = self.fields.pack(block.boards, self.last.puzzle, self.last_value, self.may_pack_integers)
             count = len(boards or ())
             taken = block.skip(count) if count else 0
-            # A block with no rows may have been shorter than one row.
-            wanted = 4 * taken if block.boards else 2 * self._block_size
+            meets_parser = block.meets_parser or count < len(block.boards)
+            # A block with no rows and no obstacle was shorter than one row.
+            wanted = 3 * taken // 2 if meets_parser else 4 * taken or 2 * self._block_size
             self._block_size = min(max(wanted, MIN_BLOCK), MAX_BLOCK)
             if not boards:
                 return
@@ -88,5 +93,5 @@ class BlockParser(TableParser):
             names = list(map(str.strip if {*map(type, block.names)} == {str} else self.name_of, block.names[:count]))
             named = Texts.of(names) if any(names) else None
             yield Batch(self.last.puzzle, boards, LazyNumbers(count, block.starts), named, claims, was_scanned=True)
-            if count < len(block.boards):
+            if meets_parser:
                 return

@@ -14,7 +14,7 @@ from ..layout import PRINTABLE, Gap, Layout, capture
 from ..options import ReadOptions
 from ..syntax.csv_rows import CsvError, CsvRow, CsvRows, csv_reader, field_spans, unquote
 from .blocks import Block, BlockParser, LineBlock
-from .csv_header import Header, has_a_board
+from .csv_header import Header, Role, has_a_board
 from .rows import Edit
 
 CR_CR_LF = b"\r\r\n"  # Python's `csv` can end a row with this on Windows. It is not a blank line.
@@ -31,7 +31,6 @@ class CsvParser(BlockParser):
         self._header_line = 0  # of the last header, or 0 before the first
         self._row: CsvRow | None = None
         self._has_noted_blank = False
-        self._has_broken_fields = False  # whether a block has had a line break outside the boards
 
     def state(self) -> object:
         return self._columns, self._header.keys, self._header.width, self.fields.known
@@ -39,18 +38,15 @@ class CsvParser(BlockParser):
     def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
         self.last, blank = None, None
         while row := self._rows.next_row(strict=bool(self._header_line)):
-            if not self._header_line or self._header.is_next_header(row.fields):
+            role = self._header.role_of(row.fields, row.lines) if self._header_line else Role.HEADER
+            if role is Role.HEADER:
                 if header := self._adopt(row):
                     return header
-            elif not self._header.is_skipped(row.fields, has_quotes=b'"' in row.raw):
+            elif role is not Role.SKIPPED:
                 self._note_blank(blank)
                 self._row = row
-                return self._record(row)
-            elif (
-                not row.fields
-                and self._header.width == 1
-                and not self.stream.data.endswith(CR_CR_LF, 0, self.stream.at)
-            ):
+                return self._record(row, role)
+            elif self._header.width == 1 and not (row.fields or self.stream.data.endswith(CR_CR_LF, 0, self.stream.at)):
                 self.null_line = self.null_line or row.line
                 blank = blank or (row if self._row else None)
         return self.rest()
@@ -58,7 +54,7 @@ class CsvParser(BlockParser):
     def layouts(self) -> Iterator[Layout]:
         row, columns = self._row, self._columns
         symbols = self.settled_symbols()
-        if not row or not symbols or len(row.fields) != self._header.width or len(row.raw.splitlines()) > 1:
+        if not row or not symbols or len(row.fields) != self._header.width or len(row.lines) > 1:
             return
         spans = field_spans(row.raw, self._delimiter)
         fixed = {columns.board, *columns.rules.values()}
@@ -72,46 +68,47 @@ class CsvParser(BlockParser):
         yield from self.compiled(spec._replace(gaps=gaps, name=name, claim=claim))
 
     def split_block(self, size: int) -> Block:
-        block, width, board = LineBlock(self.stream, size), self._header.width, self._columns.board
+        """Take the rows up to the first for which `next_record` would do more than make a record or skip it."""
+        block, header, delimiter = LineBlock(self.stream, size), self._header, self._delimiter
         lines, boards, starts, rows = block.lines, block.boards, block.lines_above, []
-        reader = csv_reader(lines, self._delimiter, strict=True)
-        keeps_rows = self._columns.name is not None or self._columns.claim is not None
-        has_comments, checks_breaks = "#" in block.text, self._has_broken_fields
-        start = skipped = 0  # the lines above the next row, and how many of those were skipped
+        width, board, board_field = header.width, header.board, header.fields[header.board]
+        keeps_rows, has_comments = self._columns.name is not None or self._columns.claim is not None, "#" in block.text
+        reader, start = csv_reader(lines, delimiter, strict=True), 0
         with suppress(CsvError):
             for fields in reader:
-                count = len(fields)
-                if count <= board or not fields[board] or (has_comments and self._header.is_comment(fields)):
-                    if (count or width == 1) and not self._is_skipped_in_silence(fields, lines, start):
-                        break
-                    skipped += reader.line_num - start
-                    start = reader.line_num
-                    continue
-                # Comparing the lengths spares most calls.
-                is_odd = count != width and (count > width or len(fields[board - 1]) == len(fields[board]))
-                if is_odd and self._header.is_misshapen(fields):
+                count, end = len(fields), reader.line_num
+                # Asking each row for its role would take several times as long. A row that passes these tests can only
+                # be a record, provided that its text is a board, which the kernel checks.
+                has_text = count > board and "" != (text := fields[board]) != board_field
+                is_plain = (
+                    has_text
+                    and (count <= width or not any(fields[width:]))
+                    and (count >= width or len(fields[board - 1]) != len(text))
+                    and (end - start == 1 or delimiter not in lines[end - 1] or end - start == 1 + text.count("\n"))
+                    and not (has_comments and fields[0].startswith("# "))
+                )
+                if is_plain or (has_text and header.role_of(fields, lines[start:end]) is Role.RECORD):
+                    boards.append(text)
+                    starts.append(start)
+                    if keeps_rows:
+                        rows.append(fields)
+                elif (count or width == 1) and not self._is_passed_in_silence(fields, lines, start, end):
+                    block.meets_parser = True
                     break
-                if checks_breaks and self._header.joins_rows(fields, lines[start : reader.line_num]):
-                    break
-                boards.append(fields[board])
-                starts.append(start)
-                if keeps_rows:
-                    rows.append(fields)
-                start = reader.line_num
-        # Line breaks inside the boards need no check but the kernel's. If there are others, each row is checked.
-        if not checks_breaks and start - skipped > len(boards) + "".join(boards).count("\n"):
-            self._has_broken_fields = True
-            return self.split_block(size)
+                start = end
         starts.append(start)
         block.names, block.claims = _column(rows, self._columns.name), _column(rows, self._columns.claim)
         return block
 
-    def _is_skipped_in_silence(self, fields: list[str], lines: list[str], at: int) -> bool:
+    def _is_passed_in_silence(self, fields: list[str], lines: list[str], start: int, end: int) -> bool:
+        """Whether a row changes nothing and needs no note: it is skipped, or it is the same header again."""
+        if self._header.fields[self._header.board] in fields:
+            return fields == self._header.fields
         if fields:
-            return self._header.is_skipped(fields) and not self._header.is_next_header(fields)
+            return self._header.role_of(fields, lines[start:end]) is Role.SKIPPED
         # In a table of one column, the first blank line needs a note, unless it is the end of a CR CR LF.
-        follows_a_cr = lines[at - 1].endswith("\r") if at else self.stream.data.endswith(b"\r", 0, self.stream.at)
-        return self._has_noted_blank or (follows_a_cr and lines[at] == "\r\n")
+        follows_a_cr = lines[start - 1][-1] == "\r" if start else self.stream.data.endswith(b"\r", 0, self.stream.at)
+        return self._has_noted_blank or (follows_a_cr and lines[start] == "\r\n")
 
     def _adopt(self, row: CsvRow) -> Verbatim | None:
         """Use this header for the rows below it. Joined files have several headers, whose fields may differ."""
@@ -142,17 +139,16 @@ class CsvParser(BlockParser):
                 'write it as ""'
             )
 
-    def _record(self, row: CsvRow) -> ParsedRecord | Damaged:
+    def _record(self, row: CsvRow, role: Role) -> ParsedRecord | Damaged:
         fields, width = row.fields, self._header.width
-        lines = [line.decode(errors="surrogateescape") for line in row.raw.splitlines()] if b'"' in row.raw else []
-        if self._header.joins_rows(fields, lines):
+        if role is Role.JOINS_ROWS:
             raise BoardError(
-                f"a quote here is closed on line {row.line + len(lines) - 1}, which joins lines that look like rows: "
-                "if those are ditto marks, write the values out",
+                f"a quote here is closed on line {row.line + len(row.lines) - 1}, which joins lines that look like "
+                "rows: if those are ditto marks, write the values out",
                 line=row.line,
             )
         values = [*fields, *[""] * (width - len(fields))]
-        if len(fields) != width and self._header.is_misshapen(fields):
+        if role is Role.MISSHAPEN:
             error = BoardError(f"this row has {plural(len(fields), 'field')}, but the header has {width}")
             if len(fields) == 2 * width - 1:
                 error = self.merged(error)

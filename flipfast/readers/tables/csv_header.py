@@ -1,26 +1,48 @@
 """Tells what a row of CSV is, given the header above it: a record, a comment, another header, or a damaged row."""
 
+from enum import Enum
+
 from ...files.formats import field_key
-from ...parsing.boards import has_own_rules, is_row_or_board, try_line
+from ...parsing.boards import has_own_rules, holds_a_board, is_row_or_board, try_line
 from ...parsing.symbols import MARKS, PADDING
 from ..fields import RULE_LIKE
 from ..options import ANSWERS, ReadOptions
-from ..syntax.csv_rows import CsvRow, holds_a_board
+from ..syntax.csv_rows import CsvRow
 from ..text.cursor import Line, is_fence
 from ..text.titles import is_mostly_cells, is_spoiled
 
 USUAL_FIELDS = ("id", "index", "name", "title", "level", "label", "par", *RULE_LIKE, *ANSWERS)
 
 
+class Role(Enum):
+    """What a row below a header is."""
+
+    RECORD = "a row with a board's field"
+    SKIPPED = "an empty row, a comment or a code fence"
+    HEADER = "the header of a joined table"
+    MISSHAPEN = "a row with too few fields or too many"
+    JOINS_ROWS = "several rows that ditto marks have made into one"
+
+
 class Header:
     """The header of a table. `board` is the place of the board's field."""
 
     def __init__(self, row: CsvRow, board: int, delimiter: str, options: ReadOptions) -> None:
-        self.keys, self.width, self.board = _keys(row.fields), len(row.fields), board
+        self.fields, self.keys, self.width, self.board = row.fields, _keys(row.fields), len(row.fields), board
         self._board_key = field_key(row.fields[board])
         self._delimiter, self._options, self._alphabets = delimiter, options, options.alphabets
 
-    def is_next_header(self, fields: list[str]) -> bool:
+    def role_of(self, fields: list[str], lines: list[str]) -> Role:
+        """Decide what a row is, from its fields and the lines that it came from."""
+        if self._is_next_header(fields):
+            return Role.HEADER
+        if self._is_skipped(fields, lines[0]):
+            return Role.SKIPPED
+        if len(lines) > 1 and self._joins_rows(fields, lines):
+            return Role.JOINS_ROWS
+        return Role.MISSHAPEN if len(fields) != self.width and self._is_misshapen(fields) else Role.RECORD
+
+    def _is_next_header(self, fields: list[str]) -> bool:
         """Whether a row is the header of a joined table. If it could also be a damaged row, it is not."""
         if self._board_key not in "".join(fields).casefold():
             return False
@@ -47,13 +69,12 @@ class Header:
             or is_spoiled(field)
         )
 
-    def is_skipped(self, fields: list[str], has_quotes: bool = True) -> bool:
-        """Whether a row is empty, or a comment."""
+    def _is_skipped(self, fields: list[str], line: str) -> bool:
         if _used(fields) == 0:  # in a table of one column, `""` is how an empty field is written
-            return not (self.width == 1 and fields == [""] and has_quotes)
-        return self.is_comment(fields) or (len(fields) == 1 and is_fence(fields[0], self._alphabets[0]))
+            return not (self.width == 1 and fields == [""] and '"' in line)
+        return self._is_comment(fields) or (len(fields) == 1 and is_fence(fields[0], self._alphabets[0]))
 
-    def is_comment(self, fields: list[str]) -> bool:
+    def _is_comment(self, fields: list[str]) -> bool:
         board = self.board
         if not fields[0].startswith("# ") or (board == 0 and "#" in self._alphabets[0]):
             return False
@@ -65,7 +86,7 @@ class Header:
             return False
         return board >= len(fields) or not is_mostly_cells(Line(fields[board], 0, 0, False), self._alphabets)
 
-    def is_misshapen(self, fields: list[str]) -> bool:
+    def _is_misshapen(self, fields: list[str]) -> bool:
         """Whether a row has too few fields or too many. Empty ones may be left off its end, or added there."""
         board, width = self.board, self.width
         if len(fields) >= width:
@@ -73,18 +94,16 @@ class Header:
         # A field that is lost on the left would bring in the board to the right.
         return len(fields) <= board or (board > 0 and _alike(fields[board - 1], fields[board]))
 
-    def joins_rows(self, fields: list[str], lines: list[str]) -> bool:
+    def _joins_rows(self, fields: list[str], lines: list[str]) -> bool:
         """Whether two ditto marks in a column have been read as one quoted field, which swallows rows."""
-        if len(lines) < 2:
-            return False
         board, alphabets = self.board, self._alphabets
+        if min(lines[-1].count(self._delimiter), lines[0].count(self._delimiter)) < max(board, 1):
+            return False
         text = fields[board] if board < len(fields) else ""
         # If all the line breaks are inside a valid board, they are those of its rows.
         if text.count("\n") == len(lines) - 1 and holds_a_board(" ".join(text.split()), alphabets):
             return False
         first, last = (line.rstrip("\r\n").split(self._delimiter) for line in (lines[0], lines[-1]))
-        if min(len(first), len(last)) <= max(board, 1):
-            return False
         has_two_marks = any(one.strip() == other.strip() == '"' for one, other in zip(first, last, strict=False))
         return has_two_marks or all(holds_a_board(each[board], alphabets) for each in (first, last))
 

@@ -15,21 +15,12 @@ from ...core.batch import Damaged, Verbatim
 from ...errors import BoardError, LimitError, OptionError, UnclearSizeError, quote
 from ...files.formats import field_key
 from ...files.stream import Stream
-from ...parsing.boards import MAX_NESTING, SIZE_FLAG, Form, parse_board
+from ...parsing.boards import MAX_NESTING, SIZE_FLAG, Form, holds_a_board, parse_board
 from ..batches import ParsedRecord
 from ..fields import RULE_LIKE, Columns
+from ..json_shapes import board_key, holds_bare_boards
 from ..options import ReadOptions
-from ..syntax.csv_rows import holds_a_board
-from ..syntax.json_values import (
-    NESTED,
-    Object,
-    block_decoder,
-    board_key,
-    check_nesting,
-    decoder,
-    holds_bare_boards,
-    parse,
-)
+from ..syntax.json_values import NESTED, Object, block_decoder, check_nesting, decoder, parse
 from ..text.cursor import is_fence
 from .blocks import Block
 from .json_lines import BY_COLUMNS, JsonParser
@@ -43,7 +34,7 @@ _BOM = "\ufeff".encode().decode("latin-1")
 _ONLY_A_BOARD = Columns(board=0, name=None, claim=None, rules={}, targets={})
 
 
-class Item(NamedTuple):
+class Element(NamedTuple):
     """One value of the array, with its line and its offsets in the input."""
 
     value: Any
@@ -70,7 +61,7 @@ class Document:
         self.line_end = "\r" if "\n" not in self.text else "\n"
         self.next_item: int | None = None  # the offset of the array's next item, if it has one
 
-    def items(self) -> Iterator[Item]:
+    def items(self) -> Iterator[Element]:
         start = self.skip_space(len(_BOM) if self.text.startswith(_BOM) else 0)
         if self.text.startswith("[", start):
             end = yield from self._array(start)
@@ -81,7 +72,7 @@ class Document:
         if end < len(self.text) and not is_fence(self.text[end:].rstrip()):
             raise self._invalid("Extra data", end)
 
-    def _array(self, start: int) -> Generator[Item, None, int]:
+    def _array(self, start: int) -> Generator[Element, None, int]:
         """Yield the items of an array, and return the offset after it."""
         at = self.skip_space(start + 1)
         if self.text.startswith("]", at):
@@ -159,10 +150,10 @@ class Document:
             return found.end()
         return self._value(at)[1]
 
-    def _item(self, at: int) -> Item:
+    def _item(self, at: int) -> Element:
         line = self.count_lines(at)
         value, end = self._value(at)
-        return Item(value, line, self._offset + at, self._offset + end)
+        return Element(value, line, self._offset + at, self._offset + end)
 
     def item_offsets(self, at: int) -> Iterator[int]:
         """Yield the offset of each item from `at` on. That decodes them, so a block does it only to find a line."""
@@ -267,9 +258,10 @@ class JsonDocument(JsonParser):
             return self.fill_block(block, block.items, block.text)
         self.may_pack_integers = False  # Only an object's field can hold a packed board.
         block.boards = list(takewhile(lambda item: type(item) is not tuple, block.items))  # A tuple is an object.
+        block.meets_parser = len(block.boards) < len(block.items)
         return block
 
-    def _is_a_row(self, item: Item) -> bool:
+    def _is_a_row(self, item: Element) -> bool:
         """Whether the first item is a row of the only board, and not a whole board."""
         if self.options.needs_a_table:
             cause = f"found an array of boards, but no table with the field {quote(self.options.board_field)}"

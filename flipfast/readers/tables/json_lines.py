@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from ...core.batch import Damaged, Verbatim
@@ -11,22 +12,11 @@ from ...files.formats import field_key
 from ...files.stream import Stream
 from ...kernels.contract import JSON_SCALAR, JSON_STRING, JSON_VALUE, Step
 from ..batches import ParsedRecord
-from ..fields import FIRST_NUMBERS, Columns, Packed
+from ..fields import FIRST_NUMBERS, RULE_LIKE, Columns, Packed
+from ..json_shapes import board_key, holds_bare_boards
 from ..layout import MAX_RECORD, PRINTABLE, Capture, Gap, Layout, capture
 from ..options import ReadOptions
-from ..syntax.json_values import (
-    Leaf,
-    LongInteger,
-    Member,
-    Number,
-    Object,
-    board_key,
-    decode_lines,
-    holds_bare_boards,
-    is_shallow,
-    members_of,
-    parse,
-)
+from ..syntax.json_values import Leaf, LongInteger, Member, Number, Object, decode_lines, is_shallow, members_of, parse
 from ..text.cursor import BLANK, has_comment_mark, is_fence
 from .blocks import Block, BlockParser, LineBlock
 from .rows import Edit, claim_text, name_text
@@ -65,7 +55,7 @@ class JsonParser(BlockParser):
         try:
             if not isinstance(item, Object):
                 raise BoardError(f"expected a JSON object, found {quote(item)}")
-            self.columns = self._known_keys.get(item.keys) or self._columns_of(item)
+            self.columns = self._known_keys.get(item.keys) or self._columns_of(item.keys, item.values)
             board = self._packed_if_number(item.values[self.columns.board])
             if isinstance(board, Object):
                 raise BoardError(f"the board's field holds an object: {BY_COLUMNS}")
@@ -90,11 +80,12 @@ class JsonParser(BlockParser):
                 )
 
     def fill_block(self, block: Block, items: list[Any], text: str) -> Block:
-        """Add the objects that were decoded from `text`, up to one that has new keys or needs a closer look."""
+        """Add the objects that were decoded from `text`, up to one that needs a closer look."""
         has_inner_objects = text.count("{") > list(map(type, items)).count(tuple)
         for item in items if is_shallow(text) else ():
             keys = tuple(dict(item)) if type(item) is tuple else ()
-            if (columns := self._known_keys.get(keys)) is None or len(keys) < len(item):  # A key may be repeated.
+            columns = self._known_keys.get(keys) or self._columns_without_notes(keys)
+            if columns is None or len(keys) < len(item):  # A key may be repeated.
                 break
             board, name = item[columns.board][1], "" if columns.name is None else item[columns.name][1]
             if type(board) is tuple or (type(name) is not str and isinstance(name, (float, list, tuple))):
@@ -107,6 +98,7 @@ class JsonParser(BlockParser):
                 block.claims.append(claim)
             block.boards.append(board)
             block.names.append(name)
+        block.meets_parser |= len(block.boards) < len(items)
         return block
 
     def _packed_if_number(self, value: Any) -> Any:
@@ -131,15 +123,20 @@ class JsonParser(BlockParser):
                 replaced.append(Edit(members[at].start, members[at].end, Slot("", answer)))
         return sorted(replaced) + added
 
-    def _columns_of(self, item: Object) -> Columns:
+    def _columns_of(self, keys: tuple[str, ...], values: tuple[Any, ...] = ()) -> Columns:
         if len(self._known_keys) >= MAX_KEY_LISTS:
             self._known_keys.clear()
         try:
-            return self._known_keys.setdefault(item.keys, self.fields.columns(item.keys, rules_may_lack=True))
+            return self._known_keys.setdefault(keys, self.fields.columns(keys, rules_may_lack=True))
         except BoardError as error:
-            if item.values and all(isinstance(value, Object) for value in item.values):
-                error.suggest(BY_COLUMNS, is_more_likely=True)
-            raise
+            is_by_index = values and all(isinstance(value, Object) for value in values)
+            raise error.suggest(BY_COLUMNS if is_by_index else "", is_more_likely=True) from None
+
+    def _columns_without_notes(self, keys: tuple[str, ...]) -> Columns | None:
+        """Find the columns for new keys, unless they need a note or an error, which only the parser gives."""
+        with suppress(BoardError):
+            return self._columns_of(keys) if {*map(field_key, keys)}.isdisjoint(RULE_LIKE) else None
+        return None
 
 
 class JsonLines(JsonParser):

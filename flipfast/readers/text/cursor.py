@@ -190,7 +190,7 @@ class Cursor:
         return line
 
     def peek_text(self) -> str:
-        return line.text.strip() if (line := self.peek()) else ""
+        return line.text if (line := self.peek()) else ""
 
     def put_back(self, lines: list[Line]) -> None:
         self.ahead += reversed(lines)

@@ -72,7 +72,7 @@ class Grammar(RecordParser):
             if layout := compile_layout(spec, state, self._options.kernel):
                 yield layout
 
-    def read_untidy(self, stop: int) -> Iterator[Batch]:
+    def read_middle_tier(self, stop: int) -> Iterator[Batch]:
         from .untidy import read_untidy
 
         example = self.draft.first.text if self.draft else ""

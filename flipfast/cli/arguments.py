@@ -3,6 +3,7 @@
 import argparse
 import sys
 import time
+from functools import partial
 from itertools import takewhile
 from types import ModuleType
 from typing import NoReturn
@@ -35,7 +36,7 @@ def parse(command: ModuleType, name: str, arguments: list[str]) -> argparse.Name
         usage=f"%(prog)s {command.USAGE} [options]",
         description=command.__doc__,
         epilog=f"examples:\n{command.EXAMPLES}",
-        formatter_class=_formatter,
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=100),  # That spares the import of shutil.
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="store_true", help="show the version, backend and kernel, and exit")
@@ -57,10 +58,6 @@ def parse(command: ModuleType, name: str, arguments: list[str]) -> argparse.Name
 def any_text(value: str) -> str:
     """Convert the value of one of the TEXT_FLAGS, by removing the mark that protected it from argparse."""
     return value.removeprefix(_TEXT_MARK)
-
-
-def _formatter(prog: str) -> argparse.HelpFormatter:
-    return argparse.RawDescriptionHelpFormatter(prog, width=100)  # a fixed width spares the import of shutil
 
 
 def _mark_texts(arguments: list[str]) -> list[str]:

@@ -93,11 +93,8 @@ def _table(rows: Sequence[Row], engines: EngineCache, sample: Sample) -> Iterato
         cells.append([row.job, row.method, row.backend, *figures])
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for line in cells:
-        padded = [
-            text.ljust(width) if at < 3 else text.rjust(width)
-            for at, (text, width) in enumerate(zip(line, widths, strict=True))
-        ]
-        yield "  ".join(padded).rstrip()
+        words, numbers = map(str.ljust, line[:3], widths), map(str.rjust, line[3:], widths[3:])
+        yield "  ".join([*words, *numbers]).rstrip()
     if sample.missed:
         yield f"The input is read record by record, in Python: {sample.missed}."
 

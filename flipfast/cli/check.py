@@ -8,15 +8,16 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
 
 from ..engines import EngineCache
-from ..errors import BoardError, FlipfastError, OptionError, plural
+from ..errors import BoardError, OptionError, plural
 from ..files.escaping import printable
 from ..files.sink import Sink
-from ..files.source import Input, Source
+from ..files.source import Input, open_source
 from ..files.stream import Stream
 from ..pipeline.driver import Meter, Pipeline
 from ..tools.check.claims import read_claims
 from ..tools.check.compare import Claims, Comparison, GridClaims, ListedClaims
 from ..tools.check.verdicts import CLAIMS
+from ..writers.placeholders import Field
 from ..writers.templates import Template, make_template
 from . import flags
 from .arguments import any_text
@@ -41,12 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--answer-column", metavar="NAME", help="the answers' field: in ANSWERS if given, else in BOARDS")
     add("--format", choices=CLAIMS, help="what an answer is (default: distance); cells are 0-based flat indices")
     add("--template", type=any_text, metavar="TEXT", help="the answers are written as solve writes them with this")
-    add(
-        "--impossible",
-        type=any_text,
-        metavar="TEXT",
-        help="the answer for an impossible board, in a template or among distances",
-    )
+    add("--impossible", type=any_text, metavar="TEXT", help="an impossible board's answer, in a template or a distance")
     add_output_flags(parser)
     flags.add_solving_flags(parser)
 
@@ -133,12 +129,8 @@ class Checker:
         if answers and self.template:
             from ..tools.check.templates import TemplateClaims
 
-            source = stack.enter_context(Source(answers))
-            try:
-                source.identify()
-            except FlipfastError as error:
-                raise error.at(source.name) from None
-            return TemplateClaims(Stream(source), self.template, args.any, self.engines.kernel)
+            stream = Stream(stack.enter_context(open_source(answers)))
+            return TemplateClaims(stream, self.template, args.any, self.engines.kernel)
         if answers:
             listed = stack.enter_context(closing(read_claims(answers, args.answer_column, self.engines.kernel, doubts)))
         if listed and args.format == "presses" and not args.answer_column:
@@ -170,7 +162,10 @@ def _check_flags(args: Namespace) -> None:
 def _template(args: Namespace) -> Template | None:
     if args.template is None and args.impossible is None:
         return None
-    return make_template("distance", args.template, "Impossible" if args.impossible is None else args.impossible)
+    template = make_template("distance", args.template, "Impossible" if args.impossible is None else args.impossible)
+    if not any(isinstance(part, Field) and part.is_answer for part in template.solvable):
+        raise OptionError("--template has no field to check, such as {distance}")
+    return template
 
 
 def _engines(args: Namespace, template: Template | None) -> EngineCache:

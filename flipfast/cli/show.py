@@ -2,15 +2,14 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from typing import NamedTuple
 
 from ..core.batch import Batch, Damaged
-from ..core.puzzle import Puzzle
 from ..core.texts import is_utf8
 from ..errors import BoardError, OptionError, plural, quote, whole_number
 from ..files.escaping import printable
 from ..pipeline.driver import BAD_NAME, Pipeline
 from ..pipeline.jobs import PassThrough
+from ..readers.batches import ParsedRecord
 from ..solver.one_board import OneBoard
 from ..tools.show import Picture
 from . import flags
@@ -23,14 +22,6 @@ EXAMPLES = """\
   flipfast show bwwb/bbwb/bwwb/bwww
   flipfast show levels.csv --game lights-out --index 2 -o solution.svg
 """
-
-
-class Chosen(NamedTuple):
-    """The board to draw."""
-
-    puzzle: Puzzle
-    board: int
-    name: str = ""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,12 +38,13 @@ def run(args: Namespace) -> int:
     inputs, options = [flags.input_from(args.board)], flags.read_options_from(args, engines)
     one = OneBoard(engines, options.alphabets)
     if args.board == "-" or os.path.lexists(args.board):
-        puzzle, board, name = _from_file(Pipeline(inputs, options), index)
+        chosen = _from_file(Pipeline(inputs, options), index)
     else:
-        puzzle, board, name = _from_text(args.board, one, index)
+        chosen = _from_text(args.board, one, index)
     with text_sink_from(args, inputs) as sink:
         with progress(args, engines, None):
-            picture = Picture(puzzle, board, one.solution(puzzle, board), printable(name))
+            solution = one.solution(chosen.puzzle, chosen.board)
+        picture = Picture(chosen.puzzle, chosen.board, solution, printable(chosen.name or ""))
         if sink.extension == "svg":
             sink.write(picture.svg().encode())
         elif sink.is_terminal:
@@ -63,25 +55,25 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _from_text(text: str, one: OneBoard, index: int) -> Chosen:
+def _from_text(text: str, one: OneBoard, index: int) -> ParsedRecord:
     if index != 1:
         raise OptionError(f"--index {index} needs a file of boards, and {quote(text)} is not a file")
     try:
-        return Chosen(*one.read(text))
+        return ParsedRecord(*one.read(text), line=1)
     except BoardError as error:
         raise BoardError(f"{quote(text)} is neither a file nor a board of this game ({error})") from None
 
 
-def _from_file(pipeline: Pipeline, index: int) -> Chosen:
+def _from_file(pipeline: Pipeline, index: int) -> ParsedRecord:
     """Find a board of a file. The whole file is read, because a lost row may show only at its end."""
     chosen = None
     for item in pipeline.run(PassThrough()):
         if isinstance(item, Damaged) and item.before + 1 == index:
             raise item.error
         if isinstance(item, Batch) and 0 <= (at := index - 1 - item.before) < len(item.lines):
-            chosen = Chosen(item.puzzle, item.boards[at], item.names[at] if item.names else "")
-            if not is_utf8(chosen.name):
-                raise BoardError(BAD_NAME, item.source, item.lines[at])
+            chosen = ParsedRecord(item.puzzle, item.boards[at], item.lines[at], item.names[at] if item.names else None)
+            if not is_utf8(chosen.name or ""):
+                raise BoardError(BAD_NAME, item.source, chosen.line)
     if chosen is None:
         cause = f"there is no board {index}: the file holds {plural(pipeline.boards, 'board')}"
         raise BoardError(cause, pipeline.inputs[0].label)

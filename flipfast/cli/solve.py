@@ -21,7 +21,8 @@ from ..pipeline.driver import Meter, Pipeline
 from ..pipeline.solve_file import solve_file
 from ..readers.options import ReadOptions
 from ..writers import TABLE_FORMATS, Style
-from ..writers.templates import FIELDS, FORMATS
+from ..writers.placeholders import FIELDS
+from ..writers.templates import FORMATS
 from . import flags
 from .arguments import any_text
 from .messages import note, report_time, say
@@ -55,8 +56,9 @@ def run(args: Namespace) -> int:
     engines, set_fields = flags.engines_from(args), flags.pairs_from("--set", args.set)
     inputs = flags.inputs_from(args.files or ["-"])
     options = flags.read_options_from(args, engines, set_fields=set_fields)
+    style = Style(args.format, args.template, args.impossible)
     if args.suffix is not None:
-        return _solve_each(args, engines, inputs, options)
+        return _solve_each(args, engines, inputs, options, style)
     if set_fields and len(inputs) > 1:
         raise OptionError("--set writes one table back, so it takes one file, or --suffix")
 
@@ -64,12 +66,12 @@ def run(args: Namespace) -> int:
         note(args, f"waiting for boards; end with {'Ctrl-Z' if os.name == 'nt' else 'Ctrl-D'}, or see flipfast --help")
     pipeline = Pipeline(inputs, options, on_error=say)
     with sink_from(args, inputs, rewrites=bool(set_fields)) as sink, progress(args, engines, pipeline.meter, sink):
-        summary = solve_file(pipeline, engines, sink, _style(args))
+        summary = solve_file(pipeline, engines, sink, style)
     _report(args, engines, sink.extension, summary.boards, summary.feasible)
     return 2 if summary.invalid else 0
 
 
-def _solve_each(args: Namespace, engines: EngineCache, inputs: list[Input], options: ReadOptions) -> int:
+def _solve_each(args: Namespace, engines: EngineCache, inputs: list[Input], options: ReadOptions, style: Style) -> int:
     """Answer each input into a file of its own, for --suffix."""
     from .suffix import answer_paths, for_each
 
@@ -83,7 +85,7 @@ def _solve_each(args: Namespace, engines: EngineCache, inputs: list[Input], opti
     def solve_one(origin: Input, path: str) -> None:
         nonlocal invalid, unproven
         with Sink(path) as sink:
-            summary = solve_file(Pipeline([origin], options, say, meter), engines, sink, _style(args))
+            summary = solve_file(Pipeline([origin], options, say, meter), engines, sink, style)
         invalid += summary.invalid
         unproven += summary.feasible
 
@@ -91,10 +93,6 @@ def _solve_each(args: Namespace, engines: EngineCache, inputs: list[Input], opti
         bad_files = for_each(inputs, paths, solve_one)
     _report(args, engines, extension, meter.boards, unproven)
     return 2 if bad_files or invalid else 0
-
-
-def _style(args: Namespace) -> Style:
-    return Style(args.format, args.template, args.impossible)
 
 
 def _report(args: Namespace, engines: EngineCache, extension: str, boards: int, unproven: int) -> None:

@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from ..engines import EngineCache
 from ..pipeline.driver import Meter
 
 if TYPE_CHECKING:
-    from .bar import Bar
+    from rich.progress import Progress
 
 DELAY = 1.0
 TICK = 0.1
@@ -22,40 +23,43 @@ class Watcher(threading.Thread):
     def __init__(self, engines: EngineCache, meter: Meter | None) -> None:
         super().__init__(daemon=True)
         self._workers, self._meter = engines.workers, meter
-        self.over, self._drawing = threading.Event(), threading.Lock()
-        self._bar: Bar | None = None
+        self.over, self._drawing = threading.Event(), threading.RLock()
+        self._bar: Progress | None = None
+        self._label = ""
 
     def run(self) -> None:
-        started = time.monotonic()
-        if self.over.wait(DELAY):
-            return
-        try:
-            from .bar import Bar
-        except ImportError:  # a bare checkout has no rich
-            return
-        self._bar = Bar()
-        while True:
-            with self._drawing:
-                self._draw(self._bar, time.monotonic() - started)
-            if self.over.wait(TICK):
-                return
+        started, pause = time.monotonic(), DELAY
+        with suppress(ImportError):  # a bare checkout has no rich
+            while not self.over.wait(pause):
+                with self._drawing:
+                    self._draw(time.monotonic() - started)
+                pause = TICK
 
     def hide(self) -> None:
         with self._drawing:
             if self._bar:
-                self._bar.hide()
+                self._bar.stop()
+                self._bar = None
 
-    def _draw(self, bar: "Bar", seconds: float) -> None:
+    def _draw(self, seconds: float) -> None:
         meter = self._meter
         if search := self._workers.progress:
-            bar.show(*search)
+            self._show(*search)
         elif meter and (source := meter.source):
             label, total = os.path.basename(source.name), source.total
             if len(meter.inputs) > 1:
                 label, total = f"{len(meter.inputs):,} files", self._size_of_all_inputs
-            bar.show(label, meter.earlier_bytes + meter.position, total, f"{meter.boards / seconds:,.0f} boards/s")
+            self._show(label, meter.earlier_bytes + meter.position, total, f"{meter.boards / seconds:,.0f} boards/s")
         else:
-            bar.hide()
+            self.hide()
+
+    def _show(self, label: str, done: int, total: int | None, detail: str = "") -> None:
+        from .bar import start_bar
+
+        if label != self._label:
+            self.hide()
+        self._bar, self._label = self._bar or start_bar(label, done, total), label
+        self._bar.update(self._bar.task_ids[0], total=total, completed=done, detail=detail, refresh=True)
 
     @cached_property
     def _size_of_all_inputs(self) -> int | None:

@@ -1,16 +1,18 @@
 """Batches of boards, which readers produce, and the answers that engines give to them."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import BoardError
 from ..kernels import Kernel
-from ..kernels.contract import IMPOSSIBLE, KernelAnswers, Numbers
+from ..kernels.contract import KernelAnswers, Numbers
 from .grids import Grids
 from .puzzle import Puzzle
 from .texts import Texts
 
 ALWAYS_OPTIMAL_BELOW = 2  # moves. A solved board always gets 0, so an answer of 1 is optimal even under --any.
+Histogram = Counter[int]  # the number of boards at each distance, with -1 for impossible
 
 
 class Batch(NamedTuple):
@@ -29,18 +31,10 @@ class Batch(NamedTuple):
     source: str = ""
     before: int = 0  # how many boards came before, over all files
 
-    def placed(self, source: str, before: int) -> "Batch":
-        """Return this batch with the name of its file and the number of boards before it."""
-        return self._replace(source=source, before=before)
-
     def slice(self, start: int, count: int) -> "Batch":
-        names, claims, rows = (
-            None if each is None else each.slice(start, count) for each in (self.names, self.claims, self.rows)
-        )
-        boards, lines = self.boards.slice(start, count), self.lines[start : start + count]
-        return Batch(
-            self.puzzle, boards, lines, names, claims, rows, self.was_scanned, self.source, self.before + start
-        )
+        names, claims, rows = (each and each.slice(start, count) for each in (self.names, self.claims, self.rows))
+        boards, lines, before = self.boards.slice(start, count), self.lines[start : start + count], self.before + start
+        return Batch(self.puzzle, boards, lines, names, claims, rows, self.was_scanned, self.source, before)
 
 
 class Damaged(NamedTuple):
@@ -52,6 +46,10 @@ class Damaged(NamedTuple):
     rows: Any = None
     source: str = ""
     before: int = 0
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name or ""]
 
 
 class TableFormat:
@@ -66,14 +64,8 @@ class TableFormat:
         self.group_ends: set[int] = set()  # So many rows must end a row group, because each is sorted by itself.
 
 
-class Verbatim:
-    """A part of a table that is not a row, for --set to copy.
-
-    A table's first Verbatim holds its format, and any later ones hold bytes.
-    """
-
-    def __init__(self, content: TableFormat | bytes) -> None:
-        self.content = content
+# A part of a table that is not a row, for --set to copy. A table's first is its format, and any later ones are bytes.
+Verbatim = TableFormat | bytes
 
 
 class Answers:
@@ -91,11 +83,16 @@ class Answers:
     def status(self, n: int) -> str:
         return status_of(self.distances[n], self.proven or n in self.easy)
 
+    def histogram(self, kernel: Kernel) -> Histogram:
+        shape = self._puzzle.press_shape
+        if len(self.distances) < shape.cells:
+            return Counter(self.distances)
+        return Counter(kernel.histogram(self.distances, shape.cells * (shape.states - 1)))
+
     def count_unproven(self, kernel: Kernel) -> int:
         """Count the boards whose status is "feasible", in a batch that is not `proven`."""
-        certain = kernel.count_between(self.distances, IMPOSSIBLE, ALWAYS_OPTIMAL_BELOW - 1)
-        certain += sum(self.distances[n] >= ALWAYS_OPTIMAL_BELOW for n in self.easy)
-        return len(self.distances) - certain
+        counts = self.histogram(kernel) - Counter(self.distances[n] for n in self.easy)
+        return sum(boards for distance, boards in counts.items() if distance >= ALWAYS_OPTIMAL_BELOW)
 
     @property
     def presses(self) -> Grids:

@@ -38,10 +38,6 @@ class Grids:
     def of(cls, shape: Shape, values: Iterable[int]) -> "Grids":
         return cls(shape, pack(values, shape.width))
 
-    @classmethod
-    def one(cls, shape: Shape, value: int) -> "Grids":
-        return cls(shape, value.to_bytes(shape.width, "little"))
-
     def __len__(self) -> int:
         return len(self.data) // self.shape.width
 

@@ -75,7 +75,7 @@ def _as_strings(rows: NDArray[np.uint8]) -> NDArray[Any]:
 
 
 def _holes(puzzle: Puzzle) -> Cells:
-    return to_array(Grids.one(Shape(puzzle.shape.size), puzzle.holes), puzzle.shape.size)
+    return to_array(Grids.of(Shape(puzzle.shape.size), [puzzle.holes]), puzzle.shape.size)
 
 
 def _is_same_set(grids: Cells, others: Cells) -> bool:

@@ -74,8 +74,8 @@ class Rows:
     Each row is kept[0], slots[0], kept[1], and so on up to kept[-1].
     """
 
-    def __init__(self, is_json: bool, slots: tuple[Slot, ...], kept: Sequence[Texts]) -> None:
-        self.is_json, self.slots, self.kept = is_json, slots, kept
+    def __init__(self, slots: tuple[Slot, ...], kept: Sequence[Texts]) -> None:
+        self.slots, self.kept = slots, kept
 
     def slice(self, start: int, count: int) -> "Rows":
-        return Rows(self.is_json, self.slots, [texts.slice(start, count) for texts in self.kept])
+        return Rows(self.slots, [texts.slice(start, count) for texts in self.kept])

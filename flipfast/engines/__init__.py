@@ -94,6 +94,3 @@ class EngineCache:
         from .algebra.linear import Linear
 
         return Linear(puzzle, settings)
-
-
-__all__ = ["METHODS", "Engine", "EngineCache"]

@@ -6,11 +6,11 @@ import os
 import stat
 from _thread import allocate_lock  # `threading` is slow to import.
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import chain
-from typing import Any, BinaryIO, Self, TextIO
+from typing import Any, BinaryIO, TextIO
 
-from ..errors import BoardError, OptionError
+from ..errors import BoardError, FlipfastError, OptionError
 from .open_files import is_non_blocking, reader_behind
 
 PathOrFile = str | os.PathLike[str] | BinaryIO | TextIO
@@ -56,7 +56,7 @@ class Input:
 
 
 class Source:
-    """An open input, as a context manager.
+    """An open input. `open_source` makes one.
 
     `done` counts the bytes read from the file so far, and `total` is its size. A pipe has no total.
     """
@@ -81,12 +81,14 @@ class Source:
         self._pieces: Iterator[bytes] = iter(())
         self._failure: Exception | None = None
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._pieces = iter(())  # This breaks a reference cycle, so the buffers are freed at once.
         self._opened.close()
+
+    def place(self, error: FlipfastError) -> None:
+        """Add this file's name to an error. A binary file has rows in place of lines."""
+        error.in_rows |= bool(self.binary)
+        error.at(self.name)
 
     def identify(self) -> None:
         """Detect the compression, format and encoding from the first bytes. On a pipe, this waits for them."""
@@ -201,6 +203,18 @@ class Source:
         except UnicodeError as error:  # The file decodes far ahead, so the line is not known.
             reason = getattr(error, "reason", error)
             raise BoardError(f"this file cannot be read as text ({reason}): pass its path", self.name) from None
+
+
+@contextmanager
+def open_source(origin: Input) -> Iterator[Source]:
+    """Open an input and identify it. An error in the block that names no file gets this one's name."""
+    with closing(Source(origin)) as source:
+        try:
+            source.identify()
+            yield source
+        except FlipfastError as error:
+            source.place(error)
+            raise
 
 
 @contextmanager

@@ -66,7 +66,6 @@ class Kernel(Protocol):
     Renderer: "type[render.Renderer]"
     fuse: "Callable[[scan.Scanner, bfs.Table, render.Renderer], fused.Fused | None]"
     all_plain: Callable[[RenderColumn], bool]
-    count_between: Callable[[Numbers, int, int], int]
 
     # The wider family, and the other commands.
     Matrix: "type[linear.Matrix]"

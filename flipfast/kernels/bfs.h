@@ -1,7 +1,6 @@
 /* The static arrays of the breadth-first search, and its three inner loops, which are unrolled for speed.
  * The search itself is in bfs.pxi. */
-#ifndef FLIPFAST_BFS_H
-#define FLIPFAST_BFS_H
+#pragma once
 
 #include "cpu.h"
 
@@ -43,5 +42,3 @@ INLINE void clear_visited(const uint16_t *queue, size_t tail, uint8_t *visited) 
     UNROLLED
     for (size_t at = 0; at < tail; at++) visited[queue[at]] = 0;
 }
-
-#endif

@@ -1,19 +1,10 @@
 """The breadth-first search in pure Python. It takes the same steps as bfs.pxi, which explains them."""
 
+import sys
 from array import array
 from collections.abc import Sequence
 
-from .contract import (
-    IMPOSSIBLE,
-    Bytes,
-    Detail,
-    KernelAnswers,
-    answers_from,
-    int8_to_int32,
-    pack,
-    unpack,
-    with_fewest_presses,
-)
+from .contract import IMPOSSIBLE, Bytes, Detail, KernelAnswers, answers_from, pack, unpack, with_fewest_presses
 
 START = 255  # the mark of the first board in `visited`
 IMPOSSIBLE_BYTE = IMPOSSIBLE % 256
@@ -111,3 +102,11 @@ class Bfs:
             level += 1
             solutions = search.meetings(self._goals)
         return with_fewest_presses(solutions)
+
+
+def int8_to_int32(small: bytes) -> Sequence[int]:
+    """Convert signed bytes to int32 without a Python loop: the other three bytes of each number repeat its sign."""
+    wide, signs = bytearray(4 * len(small)), small.translate(bytes(128) + b"\xff" * 128)
+    for byte in range(4):
+        wide[byte::4] = small if byte == (0 if sys.byteorder == "little" else 3) else signs
+    return memoryview(wide).cast("i")

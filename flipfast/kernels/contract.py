@@ -122,14 +122,6 @@ def unpack(data: Bytes, width: int) -> list[int]:
     return [int.from_bytes(view[start : start + width], "little") for start in range(0, len(view), width)]
 
 
-def int8_to_int32(small: bytes) -> Numbers:
-    """Convert signed bytes to int32 without a Python loop: the other three bytes of each number repeat its sign."""
-    wide, signs = bytearray(4 * len(small)), small.translate(bytes(128) + b"\xff" * 128)
-    for byte in range(4):
-        wide[byte::4] = small if byte == (0 if sys.byteorder == "little" else 3) else signs
-    return memoryview(wide).cast("i")
-
-
 def span(basis: Sequence[int]) -> list[int]:
     """List every XOR of basis vectors. Bit i of an entry's index says whether it includes basis[i]."""
     vectors = [0]

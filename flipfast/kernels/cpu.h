@@ -1,6 +1,5 @@
 /* Which instruction sets this build has, and which of them this processor runs. */
-#ifndef FLIPFAST_CPU_H
-#define FLIPFAST_CPU_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -85,5 +84,3 @@ static int cpu_runs(int isa) {
 #endif
     return isa == PORTABLE || (isa == AVX2 && cpu_has_avx2());
 }
-
-#endif

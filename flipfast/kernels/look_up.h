@@ -1,6 +1,5 @@
 /* Looks boards up in the table of distances that the search has built. */
-#ifndef FLIPFAST_LOOK_UP_H
-#define FLIPFAST_LOOK_UP_H
+#pragma once
 
 #include "cpu.h"
 
@@ -14,5 +13,3 @@ SCALAR static void look_up(const int8_t *table, const uint16_t *boards, size_t c
     }
     for (size_t n = whole; n < count; n++) distances[n] = table[boards[n]];
 }
-
-#endif

@@ -50,7 +50,6 @@ def kernel(str name):
         fuse=fuse,
         join=partial(join, isa),
         all_plain=all_plain,
-        count_between=count_between,
         histogram=histogram,
         parse_distances=parse_distances,
         draw=draw,

@@ -27,7 +27,6 @@ class PureKernel(Kernel):
     fuse = staticmethod(fused.fuse)
     join = staticmethod(join.join)
     all_plain = staticmethod(render.all_plain)
-    count_between = staticmethod(distances.count_between)
     histogram = staticmethod(distances.histogram)
     parse_distances = staticmethod(distances.parse_distances)
     draw = staticmethod(draw.draw)

@@ -84,11 +84,6 @@ def parse_line(text: str, alphabets: Alphabets) -> Parsed:
     return _parse_short_line(text, alphabets) if len(text) <= SHORT_ROW else _parse_line(text, alphabets)
 
 
-@lru_cache(maxsize=4096)
-def _parse_short_line(text: str, alphabets: Alphabets) -> Parsed:
-    return _parse_line(text, alphabets)
-
-
 def _parse_line(text: str, alphabets: Alphabets) -> Parsed:
     fits = fitting(text, alphabets)
     if fits == ("01",) and text.encode().isdigit():  # a very large board is then not held twice
@@ -110,6 +105,9 @@ def _parse_line(text: str, alphabets: Alphabets) -> Parsed:
         form = Form.FLAT if len(rows) == 1 else Form.GROUPS
     _check_widths(rows)
     return Parsed(rows, form, fits)
+
+
+_parse_short_line = lru_cache(maxsize=4096)(_parse_line)
 
 
 def try_line(text: str, alphabets: Alphabets) -> Parsed | None:

@@ -84,6 +84,6 @@ def scanned_chunks(
         relay.pass_on(None if is_last else end)
         batch = layout.batch(chunk.scanned, chunk.data, expected.lines)
         before = boards_before + (expected.lines - origin.lines) // layout.lines
-        return ChunkResult(job.process(batch.placed(name, before)), count, end, is_last)
+        return ChunkResult(job.process(batch._replace(source=name, before=before)), count, end, is_last)
 
     return ordered_map(take, range(len(offsets)), threads, on_stop=lambda: relay.pass_on(None))

@@ -6,15 +6,14 @@ from typing import TypeVar
 
 from ..core.batch import Batch, Damaged, Verbatim
 from ..core.texts import Texts, is_utf8
-from ..errors import BoardError, FlipfastError
-from ..files.source import Input, Source
+from ..errors import BoardError
+from ..files.source import Input, Source, open_source
 from ..readers import read
 from ..readers.options import ReadOptions
 from ..readers.run import Run
 from .jobs import Job, process_in_parts
 
 T = TypeVar("T")
-ErrorType = TypeVar("ErrorType", bound=FlipfastError)
 
 BAD_NAME = "the name of this board is not valid UTF-8: save the file as UTF-8"
 MAX_READERS = 4  # More threads would only queue for the GIL, and hold more memory.
@@ -59,12 +58,9 @@ class Pipeline:
     def run(self, job: Job[T]) -> Generator[T | Damaged | Verbatim, None, None]:
         """Yield the job's result for each batch. Damaged and Verbatim items pass through, in their places."""
         for origin in self.inputs:
-            with Source(origin) as source:
+            with open_source(origin) as source:
                 self.meter.begin(source)
-                try:
-                    yield from self._results(source, job)
-                except FlipfastError as error:
-                    raise _with_source(error, source) from None
+                yield from self._results(source, job)
 
     def _results(self, source: Source, job: Job[T]) -> Iterator[T | Damaged | Verbatim]:
         for item in read(source, self.options):
@@ -82,7 +78,7 @@ class Pipeline:
     def _process_batch(self, batch: Batch, source: Source, job: Job[T]) -> Iterator[T]:
         if batch.was_scanned:
             self.scanned += len(batch.lines)
-        for count, result in process_in_parts(batch.placed(source.name, self.boards), job):
+        for count, result in process_in_parts(batch._replace(source=source.name, before=self.boards), job):
             self._count(count)
             yield result
         self.meter.position = source.done
@@ -102,8 +98,9 @@ class Pipeline:
         self.meter.boards += boards
 
     def _report_damaged(self, record: Damaged, source: Source) -> Damaged:
-        error, name = _with_source(record.error, source), record.name if is_utf8(record.name or "") else None
-        record = record._replace(error=error, name=name, source=source.name, before=self.boards)
+        source.place(record.error)
+        name = record.name if is_utf8(record.name or "") else None
+        record = record._replace(name=name, source=source.name, before=self.boards)
         self._count(1)
         self.damaged += 1
         if self._on_error:
@@ -142,10 +139,3 @@ class Pipeline:
                 yield chunk.result
                 if chunk.is_last:
                     break
-
-
-def _with_source(error: ErrorType, source: Source) -> ErrorType:
-    """Add the file's name to an error. A binary file has rows in place of lines."""
-    if source.binary:
-        error.in_rows = True
-    return error.at(source.name)

@@ -31,7 +31,7 @@ class Job(Generic[T]):
     shows_names = False  # whether the names are written out or returned, and so must be valid
 
     def limits(self, puzzle: Puzzle) -> BatchLimits:
-        raise NotImplementedError
+        return BatchLimits(MAX_BOARDS_PER_CALL, 1)
 
     def process(self, batch: Batch) -> T:
         raise NotImplementedError
@@ -43,9 +43,6 @@ class Job(Generic[T]):
 
 class PassThrough(Job[Batch]):
     """Returns each batch as it is."""
-
-    def limits(self, puzzle: Puzzle) -> BatchLimits:
-        return BatchLimits(MAX_BOARDS_PER_CALL, 1)
 
     def process(self, batch: Batch) -> Batch:
         return batch

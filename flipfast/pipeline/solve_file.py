@@ -9,7 +9,7 @@ large. For 4x4 boards the engine is the breadth-first search in kernels/bfs.pxi.
 from contextlib import closing
 from typing import Any
 
-from ..core.batch import Answers, Batch, Damaged, Verbatim
+from ..core.batch import Answers, Batch, Damaged, TableFormat
 from ..core.puzzle import Puzzle
 from ..engines import EngineCache
 from ..files.sink import Sink
@@ -43,8 +43,10 @@ def solve_file(
                 unproven += result.unproven
             elif isinstance(result, Damaged):  # a board that cannot be read, under --keep-going
                 writer.write_damaged(result)
-            elif isinstance(result, Verbatim):  # a part of a CSV or JSON table that is copied, under --set
-                writer.write_verbatim(result)
+            elif isinstance(result, TableFormat):  # Under --set, a table is written back in its own format.
+                writer = job.writer = writer.for_table(result)
+            else:  # the text around the rows of such a table
+                writer.write(result)
     writer.finish()
     return Summary(pipeline.boards, impossible, pipeline.damaged, unproven)
 
@@ -61,17 +63,17 @@ class SolveAndRender(Solve[Rendered]):
 
     def __init__(self, engines: EngineCache, writer: Writer[Any], counts_impossible: bool = False) -> None:
         super().__init__(engines, writer.wanted)
-        self._writer, self._counts_impossible = writer, counts_impossible
+        self.writer, self._counts_impossible = writer, counts_impossible
         self.shows_names = writer.shows_names
 
     def finish(self, batch: Batch, answers: Answers) -> Rendered:
         """Turn the engine's answers into output."""
         impossible = unproven = 0
         if self._counts_impossible:
-            impossible = self.engines.kernel.count_between(answers.distances, IMPOSSIBLE, IMPOSSIBLE)
+            impossible = answers.histogram(self.engines.kernel)[IMPOSSIBLE]
         if not answers.proven:  # This happens only under --any.
             unproven = answers.count_unproven(self.engines.kernel)
-        return Rendered(self._writer.render(batch, answers), impossible, unproven)
+        return Rendered(self.writer.render(batch, answers), impossible, unproven)
 
     def limits(self, puzzle: Puzzle) -> BatchLimits:
         """Take as many boards as the engine does, or fewer if their output would be large."""
@@ -79,7 +81,7 @@ class SolveAndRender(Solve[Rendered]):
         if limits.boards <= MIN_CHUNK_BOARDS:
             return limits
         bytes_per_thread = OUTPUT_BYTES // min(limits.threads, MAX_READERS)
-        boards_that_fit = max(bytes_per_thread // self._writer.bytes_per_board(puzzle), MIN_CHUNK_BOARDS)
+        boards_that_fit = max(bytes_per_thread // self.writer.bytes_per_board(puzzle), MIN_CHUNK_BOARDS)
         return BatchLimits(min(limits.boards, boards_that_fit), limits.threads)
 
     def fused(self, layout: Layout, source: Source) -> FusedStep[Rendered] | None:
@@ -88,7 +90,7 @@ class SolveAndRender(Solve[Rendered]):
         It is only a speed-up, for a large and regular file whose answers are plain distances.
         """
         table = self.engines.for_puzzle(layout.puzzle, self.wanted).table
-        renderer = self._writer.distance_renderer(layout.puzzle) if table else None
+        renderer = self.writer.distance_renderer(layout.puzzle) if table else None
         loop = self.engines.kernel.fuse(layout.scanner, table, renderer) if table and renderer else None
         if loop is None:
             return None

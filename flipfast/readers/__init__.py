@@ -13,7 +13,6 @@ from .text.cursor import Cursor
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     """Detect the input's format, and yield what the reader of that format finds."""
-    source.identify()
     if source.binary:
         from .arrays import read_binary
 

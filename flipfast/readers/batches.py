@@ -15,8 +15,8 @@ FREE_TRIES = 2  # failures with no wait after them, since a file's first records
 class Row:
     """One row of a table, split around the fields that --set writes."""
 
-    def __init__(self, is_json: bool, slots: tuple[Slot, ...], kept: list[bytes]) -> None:
-        self.is_json, self.slots, self.kept = is_json, slots, kept
+    def __init__(self, slots: tuple[Slot, ...], kept: list[bytes]) -> None:
+        self.slots, self.kept = slots, kept
 
 
 class ParsedRecord(NamedTuple):
@@ -86,18 +86,12 @@ class BatchBuilder:
             return
         (puzzle, *_), boards, lines, names, claims, rows = zip(*self._records, strict=True)
         self._records = []
-        self.ready.append(
-            Batch(
-                puzzle,
-                Grids.of(puzzle.shape, boards),
-                lines,
-                Texts.of([name or "" for name in names]) if any(names) else None,
-                None if claims[0] is None else Texts.of(claims),
-                None if rows[0] is None else rows_of(rows),
-            )
-        )
+        named = Texts.of([name or "" for name in names]) if any(names) else None
+        claimed = None if claims[0] is None else Texts.of(claims)
+        kept = None if rows[0] is None else rows_of(rows)
+        self.ready.append(Batch(puzzle, Grids.of(puzzle.shape, boards), lines, named, claimed, kept))
 
 
 def rows_of(rows: tuple[Row, ...]) -> Rows:
     kept = zip(*(row.kept for row in rows), strict=True)
-    return Rows(rows[0].is_json, rows[0].slots, list(map(Texts.of_bytes, kept)))
+    return Rows(rows[0].slots, list(map(Texts.of_bytes, kept)))

@@ -1,6 +1,6 @@
 """Detects the format of a text file: plain boards, CSV, JSON Lines or a JSON document."""
 
-from enum import Enum
+from typing import Literal
 
 from ..errors import LimitError
 from ..files.formats import field_key
@@ -14,19 +14,11 @@ from .text.preamble import Preamble
 MAX_HEADER_LINES = 16
 
 
-class Kind(Enum):
-    """The format of a text table."""
-
-    CSV = "csv"
-    JSON_LINES = "jsonl"
-    JSON = "json"
-
-
 class TableStart:
     """The format of a table, and the place at which it starts."""
 
-    def __init__(self, kind: Kind, start: Position, delimiter: str = "") -> None:
-        self.kind, self.start, self.delimiter = kind, start, delimiter
+    def __init__(self, format: Literal["csv", "json", "jsonl"], start: Position, delimiter: str = "") -> None:
+        self.format, self.start, self.delimiter = format, start, delimiter
 
 
 def detect(cursor: Cursor, options: ReadOptions) -> tuple[Preamble, TableStart | None]:
@@ -58,7 +50,7 @@ def _take(cursor: Cursor, options: ReadOptions) -> Line | TableStart | None:
         stream = cursor.stream
         head = stream.data[stream.at : stream.at + MAX_TITLE].decode("utf-8-sig", "replace")
         if starts_a_document(head, options):
-            return TableStart(Kind.JSON, stream.position)
+            return TableStart("json", stream.position)
         return cursor.take()
 
 
@@ -70,11 +62,11 @@ def _table_at(line: Line, cursor: Cursor, options: ReadOptions) -> TableStart | 
         from .json_shapes import is_document
 
         if is_document(text, bool(line.breaks), cursor.peek_text, options):
-            return TableStart(Kind.JSON, line.position)
+            return TableStart("json", line.position)
         if text.startswith("{"):
-            return TableStart(Kind.JSON_LINES, line.position)
+            return TableStart("jsonl", line.position)
     delimiter = _header_delimiter(line, cursor, options) if len(text) <= MAX_TITLE else ""
-    return TableStart(Kind.CSV, line.position, delimiter) if delimiter else None
+    return TableStart("csv", line.position, delimiter) if delimiter else None
 
 
 def _header_delimiter(line: Line, cursor: Cursor, options: ReadOptions) -> str:

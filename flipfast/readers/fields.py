@@ -80,9 +80,8 @@ class FieldParser:
         if {board, *rules.values()} & {*targets.values()}:
             raise OptionError("--set would write over the boards or their rules: name another field")
         used = {board, name, claim, *rules.values()}
-        self._note_unused(
-            [field for at, field in enumerate(fields) if at not in used and field_key(field) in RULE_LIKE]
-        )
+        unused = [field for at, field in enumerate(fields) if at not in used]
+        self._note_unused([field for field in unused if field_key(field) in RULE_LIKE])
         return Columns(board, name, claim, rules, targets)
 
     def board(self, value: Any, rules: dict[str, Any] | None = None) -> tuple[Puzzle, int]:
@@ -162,11 +161,8 @@ class FieldParser:
 def _parse(value: Any, known: FileState) -> tuple[FileState, Size, int, int]:
     """Parse a field. Return the file's new state, and the board's size, cells and holes."""
     value = value.tolist() if hasattr(value, "tolist") else value
-    if (
-        value is None
-        or (isinstance(value, str) and not value.strip())
-        or (isinstance(value, list | tuple) and not value)
-    ):
+    content = value.strip() if isinstance(value, str) else value
+    if content is None or (isinstance(content, str | list | tuple) and not content):
         raise BoardError("the board's field is empty")
     try:
         parsed = parse_board(value, known.alphabets, flat_lists=True)

@@ -53,9 +53,8 @@ class LayoutSpec(NamedTuple):
     board_line: int = 0  # how many of those lines stand above the board
     name: Capture | None = None
     claim: Capture | None = None
-    kept: Sequence[Capture] = ()  # This and the next two fields are for --set.
+    kept: Sequence[Capture] = ()  # This and the next field are for --set.
     slots: tuple[Slot, ...] = ()
-    is_json: bool = False
 
 
 def capture(start: int, end: int, unquote: Callable[[str], str], is_literal: bool = True) -> Capture:
@@ -102,8 +101,6 @@ class Layout:
         spec, first = self._spec, lines_before + 1 + self._spec.board_line
         boards = Grids(self.puzzle.shape, scanned.boards)
         lines = range(first, first + scanned.records * self.lines, self.lines)
-        if not self._marks:
-            return Batch(self.puzzle, boards, lines, was_scanned=True)
 
         def texts(part: Capture) -> Texts:
             starts, ends = scanned.marks[self._marks[part.start]], scanned.marks[self._marks[part.end]]
@@ -111,7 +108,7 @@ class Layout:
 
         names = texts(spec.name) if spec.name else None
         claims = texts(spec.claim) if spec.claim else None
-        rows = Rows(spec.is_json, spec.slots, list(map(texts, spec.kept))) if spec.kept else None
+        rows = Rows(spec.slots, list(map(texts, spec.kept))) if spec.kept else None
         return Batch(self.puzzle, boards, lines, names, claims, rows, was_scanned=True)
 
 

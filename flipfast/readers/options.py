@@ -65,14 +65,8 @@ class ReadOptions:
             one_of("the answer of --set", answer, ANSWERS)
         if len({field_key(field) for field in self.set_fields}) < len(self.set_fields):
             raise OptionError("--set names one field twice")
-
-    @property
-    def board_field(self) -> str:
-        return self.column or "board"
-
-    @property
-    def needs_a_table(self) -> bool:
-        return bool(self.column or self.answer_column or self.rule_columns or self.set_fields)
+        self.board_field = column or "board"
+        self.needs_a_table = bool(column or answer_column or self.rule_columns or self.set_fields)
 
 
 def _checked(option: str, pairs: Mapping[str, str] | None) -> dict[str, str]:

@@ -272,7 +272,7 @@ def canonical(boards: Any, *, game: Game = FLIP) -> Any:
     if one.is_many(boards):
         return canonical_many(boards, one.engines)
     puzzle, board = one.read(boards)
-    return puzzle.shape.board(canonical_forms(puzzle, Grids.one(puzzle.shape, board))[0], puzzle.own_holes)
+    return puzzle.shape.board(canonical_forms(puzzle, Grids.of(puzzle.shape, [board]))[0], puzzle.own_holes)
 
 
 def generate(

@@ -60,9 +60,8 @@ def _empty_solutions(count: int, shape: Shape, each: tuple[int, ...], wanted: De
     """Allocate the arrays for `count` answers. Each grid of presses has the dimensions `each`."""
     with_presses = count if wanted >= Detail.PRESSES else 0
     ties = (np.empty(count, np.int64), empty_array(count, shape, each)) if wanted == Detail.TIES else ()
-    return Solutions(
-        np.empty(count, np.int32), empty_array(with_presses, shape, each), np.empty(with_presses, bool), *ties
-    )
+    presses, optimal = empty_array(with_presses, shape, each), np.empty(with_presses, bool)
+    return Solutions(np.empty(count, np.int32), presses, optimal, *ties)
 
 
 def _fill(solutions: Solutions, start: int, answers: Answers) -> None:
@@ -80,9 +79,8 @@ def _fill(solutions: Solutions, start: int, answers: Answers) -> None:
 def _solve_array(array: NDArray[Any], engines: EngineCache, wanted: Detail) -> Solutions:
     puzzle = engines.puzzle(size_of_array(array, engines.game.size, "boards", engines.game))
     boards, engine = GridArray(array, puzzle.shape, engines, "boards"), engines.for_puzzle(puzzle, wanted)
-    solutions = _empty_solutions(
-        len(array), puzzle.press_shape, dimensions_like(boards.each, puzzle.press_shape), wanted
-    )
+    each = dimensions_like(boards.each, puzzle.press_shape)
+    solutions = _empty_solutions(len(array), puzzle.press_shape, each, wanted)
     step = min(boards.chunk, engine.boards_per_call)
 
     def solve(start: int) -> None:
@@ -129,7 +127,7 @@ def _results(boards: Any, engines: EngineCache, job: Job[Any], label: str) -> It
         yield from Pipeline([Input(boards)], options).run(job)
         return
     for batch in read_memory(boards, options):
-        for _, result in process_in_parts(batch.placed(label, 0), job):
+        for _, result in process_in_parts(batch._replace(source=label), job):
             yield result
 
 
@@ -147,9 +145,8 @@ def _indexed_errors(label: str) -> Iterator[None]:
 def _check_same_size(batch: Batch, grids: NDArray[Any], first: NDArray[Any]) -> None:
     if grids.shape[1:] != first.shape[1:]:
         found, before = (size_text((each.shape[1], each.shape[2])) for each in (grids, first))
-        raise BoardError(
-            f"an array holds boards of one size: found {found} after {before}", batch.source, batch.lines[0]
-        )
+        cause = f"an array holds boards of one size: found {found} after {before}"
+        raise BoardError(cause, batch.source, batch.lines[0])
 
 
 def apply_many(boards: Any, presses: Any, moves: Any, engines: EngineCache) -> NDArray[Any]:

@@ -78,7 +78,7 @@ class OneBoard:
         if engine.presses_for:
             presses = engine.presses_for(board)
             return None if presses is None else presses.bit_count()
-        distance = engine.solve(Grids.one(puzzle.shape, board), Detail.DISTANCES).distances[0]
+        distance = engine.solve(Grids.of(puzzle.shape, [board]), Detail.DISTANCES).distances[0]
         return None if distance < 0 else distance
 
     def solution(self, puzzle: Puzzle, board: int) -> Solution | None:
@@ -86,7 +86,7 @@ class OneBoard:
         if engine.presses_for:
             presses = engine.presses_for(board)
             return None if presses is None else make_solution(puzzle, board, presses, True)
-        answers = engine.solve(Grids.one(puzzle.shape, board), Detail.PRESSES)
+        answers = engine.solve(Grids.of(puzzle.shape, [board]), Detail.PRESSES)
         if answers.distances[0] < 0:
             return None
         return make_solution(puzzle, board, answers.presses[0], answers.status(0) == "optimal")

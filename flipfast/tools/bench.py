@@ -150,19 +150,12 @@ def time_all(
     """Time each backend on the file, and then in memory by each method. The rows share the `seconds` evenly."""
     methods, settings = _methods_for(sample, engines), engines.settings
     share = seconds / (len(backends) * (1 + len(methods)))
-
-    def fresh(backend: str, method: str) -> EngineCache:
-        return EngineCache(
-            engines.game, backend, method, settings.workers.threads, settings.max_nullity, settings.optimal
-        )
-
-    timings: list[tuple[Timing, str]] = [
-        (partial(_time_file, options=options), engines.method),
-        *((_time_solving, method) for method in methods),
-    ]
+    flags = settings.workers.threads, settings.max_nullity, settings.optimal
+    timings: list[tuple[Timing, str]] = [(partial(_time_file, options=options), engines.method)]
+    timings += [(_time_solving, method) for method in methods]
     for (timing, method), backend in product(timings, backends):
         try:
-            yield timing(sample, fresh(backend, method), share)
+            yield timing(sample, EngineCache(engines.game, backend, method, *flags), share)
         except LimitError as error:
             if backend == backends[0]:
                 raise

@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import TypeVar
 
 from ..board import Board
-from ..core.batch import Answers
+from ..core.batch import Answers, Histogram
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle
 from ..engines import EngineCache
@@ -18,7 +18,6 @@ from ..engines.moves import play
 from ..errors import LimitError
 from ..kernels.contract import IMPOSSIBLE, Detail, pack
 from ..packing import cells_on
-from .stats import Histogram, histogram
 
 T = TypeVar("T")
 Blocks = tuple[int, Callable[[int], Grids]]  # how many blocks of boards there are, and a function that makes one
@@ -42,7 +41,7 @@ def game_census(engines: EngineCache) -> Histogram:
     puzzle = engines.own_puzzle("--all")
     total: Histogram = Counter()
     if can_visit(puzzle):
-        for part in visit_boards(engines, lambda boards, answers: histogram(puzzle, answers, engines)):
+        for part in visit_boards(engines, lambda boards, answers: answers.histogram(engines.kernel)):
             total.update(part)
     elif groups.can_count(puzzle):
         total = groups.histogram(puzzle)
@@ -70,7 +69,7 @@ def worst_board(engines: EngineCache) -> tuple[int, Board]:
     engines.for_puzzle(puzzle).require_proof()
 
     def worst_of(boards: Grids, answers: Answers) -> tuple[int, Grids, Answers]:
-        return max(histogram(puzzle, answers, engines)), boards, answers
+        return max(answers.histogram(engines.kernel)), boards, answers
 
     distance, boards, answers = max(visit_boards(engines, worst_of), key=lambda worst: worst[0])
     return distance, puzzle.shape.board(boards[list(answers.distances).index(distance)])
@@ -129,9 +128,8 @@ def _all_boards(puzzle: Puzzle, most: int) -> Blocks:
         unit = units.pop(0)
         first_block = [board + value * unit for value in range(shape.states) for board in first_block]
     # As one integer, a whole block gets its later cells by one addition.
-    first, everywhere = (
-        int.from_bytes(pack(each, shape.width), "little") for each in (first_block, [1] * len(first_block))
-    )
+    first = int.from_bytes(pack(first_block, shape.width), "little")
+    everywhere = int.from_bytes(pack([1] * len(first_block), shape.width), "little")
 
     def block(number: int) -> Grids:
         later = sum(number // shape.states**at % shape.states * unit for at, unit in enumerate(units))

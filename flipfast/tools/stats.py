@@ -3,21 +3,11 @@
 from collections import Counter
 from contextlib import closing
 
-from ..core.batch import Answers, Batch
-from ..core.puzzle import Puzzle
+from ..core.batch import Answers, Batch, Histogram
 from ..engines import EngineCache
 from ..kernels.contract import Detail
 from ..pipeline.driver import Pipeline
 from ..pipeline.jobs import Solve
-
-Histogram = Counter[int]  # the number of boards at each distance, with -1 for impossible
-
-
-def histogram(puzzle: Puzzle, answers: Answers, engines: EngineCache) -> Histogram:
-    shape = puzzle.press_shape
-    if len(answers.distances) < shape.cells:
-        return Counter(answers.distances)
-    return Counter(engines.kernel.histogram(answers.distances, shape.cells * (shape.states - 1)))
 
 
 class _Count(Solve[Histogram]):
@@ -26,7 +16,7 @@ class _Count(Solve[Histogram]):
     def finish(self, batch: Batch, answers: Answers) -> Histogram:
         if not answers.proven:
             self.all_proven = False
-        return histogram(batch.puzzle, answers, self.engines)
+        return answers.histogram(self.engines.kernel)
 
 
 def file_census(pipeline: Pipeline, engines: EngineCache) -> tuple[Histogram, bool]:

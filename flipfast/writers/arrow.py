@@ -16,8 +16,8 @@ from ..files.sink import Sink
 from ..kernels import Kernel
 from .base import Writer
 from .lines import Lines
-from .placeholders import Field
-from .templates import COLUMN_FIELDS, Template
+from .placeholders import COLUMN_FIELDS, Field
+from .templates import Template
 
 NUMBER_TYPES = {"index": pa.int64(), "distance": pa.int32(), "ways": pa.int64()}
 ALWAYS_THERE = ("status", "board", "canonical")  # the other answers are null for an impossible board
@@ -90,9 +90,8 @@ class ArrowWriter(Writer[Any]):
             try:
                 self._file.write_table(pa.Table.from_batches(self._waiting, self._schema).combine_chunks())
             except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
-                raise OptionError(
-                    f"the {self._table.name} format cannot hold this table ({error})", self._sink.name
-                ) from None
+                cause = f"the {self._table.name} format cannot hold this table ({error})"
+                raise OptionError(cause, self._sink.name) from None
             self._sink.write(self._buffer.getvalue())
             self._buffer.seek(0)
             self._buffer.truncate()
@@ -105,16 +104,11 @@ class ArrowWriter(Writer[Any]):
     def _column(self, answer: str, batch: Batch, answers: Answers) -> Any:
         count, distances = len(batch.lines), np.asarray(answers.distances, np.int32)
         if answer == "index":
-            return _array(
-                pa.int64(), count, None, np.arange(batch.before + 1, batch.before + 1 + count, dtype=np.int64)
-            )
+            return _array(pa.int64(), count, None, np.arange(1, count + 1, dtype=np.int64) + batch.before)
+        if answer == "name" and batch.names:
+            return pa.array([batch.names[n] or None for n in range(count)], pa.string())
         if answer == "name":
-            names = batch.names
-            return (
-                pa.array([names[n] or None for n in range(count)], pa.string())
-                if names
-                else pa.nulls(count, pa.string())
-            )
+            return pa.nulls(count, pa.string())
         is_there = None if answer in ALWAYS_THERE else distances >= 0
         if answer in NUMBER_TYPES:
             numbers = distances if answer == "distance" else np.asarray(answers.ways, np.int64)

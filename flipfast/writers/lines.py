@@ -57,9 +57,8 @@ class Lines:
         return renderer.render(count, batch.before + 1, answers.distances, answers.ways, columns)
 
     def render_damaged(self, record: Damaged) -> bytes:
-        return b"".join(
-            [part if isinstance(part, bytes) else part.damaged_text(record) for part in self.template.invalid]
-        )
+        parts = self.template.invalid
+        return b"".join([part if isinstance(part, bytes) else part.text(record, None, 0) for part in parts])
 
     def _one_by_one(self, batch: Batch, answers: Answers) -> bytes:
         template, distances, texts = self.template, answers.distances, []

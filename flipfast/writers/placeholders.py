@@ -63,9 +63,6 @@ class Field:
     def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
         raise NotImplementedError
 
-    def damaged_text(self, record: Damaged) -> bytes:
-        raise NotImplementedError
-
     def pieces(self, context: Context) -> list[Piece | bytes]:
         raise NotImplementedError
 
@@ -74,32 +71,31 @@ class Field:
         return 10
 
 
-class Index(Field):
+class Label(Field):
+    """A field that needs neither the board nor its answer, so a damaged record has it too."""
+
     is_answer = False
 
-    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
-        return b"%d" % (batch.before + n + 1)
+    def text(self, batch: Batch | Damaged, answers: Answers | None, n: int) -> bytes:
+        raise NotImplementedError
 
-    def damaged_text(self, record: Damaged) -> bytes:
-        return b"%d" % (record.before + 1)
+
+class Index(Label):
+    def text(self, batch: Batch | Damaged, answers: Answers | None, n: int) -> bytes:
+        return b"%d" % (batch.before + n + 1)
 
     def pieces(self, context: Context) -> list[Piece | bytes]:
         return [Piece(INDEX)]
 
 
-class Name(Field):
+class Name(Label):
     """A board's name. `escape` makes any name safe. To a plain name, it only adds `quote` on each side."""
-
-    is_answer = False
 
     def __init__(self, escape: Callable[[str], str], quote: bytes = b"") -> None:
         self.escape, self._quote = escape, quote
 
-    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+    def text(self, batch: Batch | Damaged, answers: Answers | None, n: int) -> bytes:
         return encode(self.escape(batch.names[n] if batch.names else ""))
-
-    def damaged_text(self, record: Damaged) -> bytes:
-        return encode(self.escape(record.name or ""))
 
     def pieces(self, context: Context) -> list[Piece | bytes]:
         if context.names is Names.NONE:
@@ -108,16 +104,11 @@ class Name(Field):
         return [quote, Piece(SPAN, column=NAMES), quote]
 
 
-class File(Field):
+class File(Label):
     """The name of the input that a board came from."""
 
-    is_answer = False
-
-    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+    def text(self, batch: Batch | Damaged, answers: Answers | None, n: int) -> bytes:
         return encode(printable(batch.source))
-
-    def damaged_text(self, record: Damaged) -> bytes:
-        return encode(printable(record.source))
 
     def pieces(self, context: Context) -> list[Piece | bytes]:
         return [encode(printable(context.source))]
@@ -126,19 +117,14 @@ class File(Field):
         return 100
 
 
-class Kept(Field):
+class Kept(Label):
     """A part of a table's row that --set copies unchanged."""
-
-    is_answer = False
 
     def __init__(self, number: int) -> None:
         self._number = number
 
-    def text(self, batch: Batch, answers: Answers, n: int) -> bytes:
+    def text(self, batch: Batch | Damaged, answers: Answers | None, n: int) -> bytes:
         return bytes(batch.rows.kept[self._number].raw(n))
-
-    def damaged_text(self, record: Damaged) -> bytes:
-        return bytes(record.rows.kept[self._number].raw(0))
 
     def pieces(self, context: Context) -> list[Piece | bytes]:
         return [Piece(SPAN, column=KEPT + self._number)]
@@ -234,9 +220,6 @@ class BoardText(Grid):
 
         return encode(self._quote + own_rules_line(batch.puzzle, board) + self._quote)
 
-    def damaged_text(self, record: Damaged) -> bytes:
-        return b"Invalid"
-
 
 class MovesField(Field):
     """The presses as a list of moves. `pattern` formats a row and a column, which count from `base`."""
@@ -276,3 +259,19 @@ def grids_of(column: int, batch: Batch, answers: Answers) -> Grids:
 
         return canonical_forms(batch.puzzle, batch.boards)
     return answers.presses if column == PRESSES else answers.hints
+
+
+# What --template knows.
+FIELDS: dict[str, Field] = {
+    "index": Index(),
+    "name": Name(printable),
+    "file": File(),
+    "distance": Distance(),
+    "moves": MovesField(b"r%dc%d", b" ", 1),
+    "presses": Grid(PRESSES),
+    "grid": Grid(PRESSES, between_cells=" ", between_rows="\n"),
+    "ways": Ways(),
+    "hints": Grid(HINTS),
+    "canonical": BoardText(CANONICAL),
+}
+COLUMN_FIELDS: dict[str, Field] = {**FIELDS, "status": Status(), "board": BoardText()}  # what a table's column can hold

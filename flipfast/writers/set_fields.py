@@ -1,9 +1,9 @@
 """Implements --set, which writes a table back in its own format with answers in some of its fields."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
-from ..core.batch import Answers, Batch, Damaged, TableFormat, Verbatim
+from ..core.batch import Answers, Batch, Damaged, TableFormat
 from ..core.puzzle import Puzzle
 from ..core.texts import Rows, Slot
 from ..errors import OptionError
@@ -13,8 +13,8 @@ from ..kernels import Kernel
 from ..kernels.contract import Bytes
 from .base import Writer
 from .lines import Lines
-from .placeholders import CANONICAL, BoardText, Field, Kept, encode
-from .templates import COLUMN_FIELDS, Template
+from .placeholders import CANONICAL, COLUMN_FIELDS, BoardText, Field, Kept, encode
+from .templates import Labels, Template
 
 NUMBERS = ("distance", "ways")
 # The formats of table that may go under an extension.
@@ -27,47 +27,21 @@ FORMATS = {
 
 
 class TableWriter(Writer[Any]):
-    """Waits until the reader has found the table's format, and then passes everything to the writer for it."""
+    """Stands in until the reader has found the table's format, and then chooses the writer for it."""
 
     def __init__(self, sink: Sink, fields: Mapping[str, str], kernel: Kernel) -> None:
         self._sink, self._fields, self._kernel = sink, fields, kernel
         self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
-        self._writer: Writer[Any] | None = None
-
-    def bytes_per_board(self, puzzle: Puzzle) -> int:
-        return sum(COLUMN_FIELDS[answer].longest(puzzle) for answer in self._fields.values())
-
-    def render(self, batch: Batch, answers: Answers) -> Any:
-        return self._chosen.render(batch, answers)
-
-    def write(self, part: Any) -> None:
-        self._chosen.write(part)
-
-    def write_damaged(self, record: Damaged) -> None:
-        self._chosen.write_damaged(record)
-
-    def write_verbatim(self, part: Verbatim) -> None:
-        if isinstance(part.content, TableFormat):
-            self._writer = self._choose(part.content)
-        else:
-            self._chosen.write(part.content)
 
     def finish(self) -> None:
-        if self._writer is None:  # writing nothing over a file of comments would lose them
-            raise OptionError("--set needs a table, and the input holds none")
-        self._writer.finish()
+        raise OptionError("--set needs a table, and the input holds none")  # An empty output would lose its comments.
 
-    @property
-    def _chosen(self) -> Writer[Any]:
-        assert self._writer
-        return self._writer
-
-    def _choose(self, table: TableFormat) -> Writer[Any]:
+    def for_table(self, table: TableFormat) -> Writer[Any]:
         sink = self._sink
         if table.name not in FORMATS.get(sink.extension, [table.name]):
             raise OptionError(f"--set keeps a table's format, here {table.name}, so it cannot write .{sink.extension}")
         if table.schema is None:
-            return RowWriter(sink, "utf-8" if sink.takes_text else table.encoding, self._kernel)
+            return RowWriter(sink, table, self._fields, self._kernel)
         if sink.is_terminal or sink.takes_text:
             raise OptionError(f"a {table.name} table is binary: give a binary file, as with -o")
         from .arrow import ArrowWriter, without_dictionaries
@@ -83,9 +57,13 @@ class TableWriter(Writer[Any]):
 class RowWriter(Writer[Bytes]):
     """Writes the rows of CSV or JSON, through a template whose literal text comes from each row."""
 
-    def __init__(self, sink: Sink, encoding: str, kernel: Kernel) -> None:
-        self._sink, self._encoding, self._kernel = sink, encoding, kernel
+    def __init__(self, sink: Sink, table: TableFormat, fields: Mapping[str, str], kernel: Kernel) -> None:
+        self._sink, self._fields, self._kernel = sink, fields, kernel
+        self._is_json, self._encoding = table.name in FORMATS["json"], "utf-8" if sink.takes_text else table.encoding
         self._lines: dict[tuple[Slot, ...], Lines] = {}
+
+    def bytes_per_board(self, puzzle: Puzzle) -> int:
+        return sum(COLUMN_FIELDS[answer].longest(puzzle) for answer in self._fields.values())
 
     def render(self, batch: Batch, answers: Answers) -> Bytes:
         return self._lines_for(batch.rows).render(batch, answers)
@@ -101,20 +79,20 @@ class RowWriter(Writer[Bytes]):
 
     def _lines_for(self, rows: Rows) -> Lines:
         if rows.slots not in self._lines:
-            self._lines[rows.slots] = Lines(_template(rows), self._kernel)
+            self._lines[rows.slots] = Lines(_template(rows.slots, self._is_json), self._kernel)
         return self._lines[rows.slots]
 
 
-def _template(rows: Rows) -> Template:
-    quote, nothing = (b'"', b"null") if rows.is_json else (b"", b"")
+def _template(slots: tuple[Slot, ...], is_json: bool) -> Template:
+    quote, nothing = (b'"', b"null") if is_json else (b"", b"")
 
     def line(status: bytes | None) -> list[bytes | Field]:
         """Make the line for a board with this status, or for a solvable one if that is None."""
         parts: list[bytes | Field] = [Kept(0)]
-        for number, slot in enumerate(rows.slots, 1):
+        for number, slot in enumerate(slots, 1):
             parts.append(encode(slot.prefix))
             if slot.answer == "canonical" and status != b"invalid":
-                parts += [quote, BoardText(CANONICAL, quote="" if rows.is_json else '"'), quote]
+                parts += [quote, BoardText(CANONICAL, quote="" if is_json else '"'), quote]
             elif status is not None:
                 parts.append(quote + status + quote if slot.answer == "status" else nothing)
             elif slot.answer in NUMBERS:
@@ -124,4 +102,4 @@ def _template(rows: Rows) -> Template:
             parts.append(Kept(number))
         return parts
 
-    return Template(line(None), line(b"impossible"), line(b"invalid"))
+    return Template(line(None), line(b"impossible"), cast(Labels, line(b"invalid")))

@@ -5,59 +5,28 @@ from collections.abc import Sequence
 from functools import partial
 
 from ..errors import OptionError, of_type, one_of, quote
-from ..files.escaping import csv_field, json_string, printable
+from ..files.escaping import csv_field, json_string
 from ..kernels.contract import Detail
-from .placeholders import (
-    CANONICAL,
-    HINTS,
-    PRESSES,
-    BoardText,
-    Distance,
-    Field,
-    File,
-    Grid,
-    Index,
-    MovesField,
-    Name,
-    Status,
-    Ways,
-    encode,
-)
+from .placeholders import FIELDS, BoardText, Distance, Field, Index, Label, MovesField, Name, Status, encode
 
 FORMATS = ("distance", "moves", "presses", "hints", "csv", "jsonl", "json")
 LineTemplate = Sequence[bytes | Field]
+Labels = Sequence[bytes | Label]  # a line that needs no board
 
 CSV_COLUMNS = ("index", "name", "board", "status", "distance", "presses")
-
-# What --template knows.
-FIELDS: dict[str, Field] = {
-    "index": Index(),
-    "name": Name(printable),
-    "file": File(),
-    "distance": Distance(),
-    "moves": MovesField(b"r%dc%d", b" ", 1),
-    "presses": Grid(PRESSES),
-    "grid": Grid(PRESSES, between_cells=" ", between_rows="\n"),
-    "ways": Ways(),
-    "hints": Grid(HINTS),
-    "canonical": BoardText(CANONICAL),
-}
-COLUMN_FIELDS: dict[str, Field] = {**FIELDS, "status": Status(), "board": BoardText()}  # what a table's column can hold
 
 
 class Template:
     """The line to write for a solvable, an impossible and a damaged board, and the header above all lines."""
 
-    def __init__(
-        self, solvable: LineTemplate, impossible: LineTemplate, invalid: LineTemplate, header: bytes = b""
-    ) -> None:
+    def __init__(self, solvable: LineTemplate, impossible: LineTemplate, invalid: Labels, header: bytes = b"") -> None:
         self.solvable, self.impossible, self.invalid, self.header = solvable, impossible, invalid, header
         fields = [part for part in (*solvable, *impossible) if isinstance(part, Field)]
         self.wanted = max([field.wanted for field in fields], default=Detail.DISTANCES)
         self.shows_only_distances = all(isinstance(field, Index | Distance | Status) for field in fields)
         self.shows_only_presses = all(field.wanted == Detail.PRESSES for field in fields if field.is_answer)
         self.grid_columns = {field.column for field in fields if field.column is not None}
-        self.shows_file = any(isinstance(field, File) for field in fields)
+        self.shows_file = FIELDS["file"] in fields
         self.name = next((field for field in fields if isinstance(field, Name)), None)
 
 
@@ -73,17 +42,17 @@ def make_template(format: str, template: str | None, impossible: str, to_termina
     lines: dict[str, LineTemplate] = {
         "distance": [Distance(), b"\n"],
         "moves": [Distance(), MovesField(b" r%dc%d", b"", 1), b"\n"],
-        "presses": [Grid(PRESSES), b"\n"],
-        "hints": [Grid(HINTS), b"\n"],
+        "presses": [FIELDS["presses"], b"\n"],
+        "hints": [FIELDS["hints"], b"\n"],
     }
     return Template(lines[format], [encode(impossible) + b"\n"], [b"Invalid\n"])
 
 
 def _csv(to_terminal: bool) -> Template:
     name = Name(partial(csv_field, allowed="") if to_terminal else csv_field)
-    start: LineTemplate = [Index(), b",", name, b","]
+    start: Labels = [Index(), b",", name, b","]
     return Template(
-        [*start, BoardText(quote='"'), b",", Status(), b",", Distance(), b",", Grid(PRESSES), b"\n"],
+        [*start, BoardText(quote='"'), b",", Status(), b",", Distance(), b",", FIELDS["presses"], b"\n"],
         [*start, BoardText(quote='"'), b",impossible,,\n"],
         [*start, b",invalid,,\n"],
         ",".join(CSV_COLUMNS).encode() + b"\n",
@@ -91,9 +60,9 @@ def _csv(to_terminal: bool) -> Template:
 
 
 def _json_objects(before: bytes, after: bytes) -> Template:
-    start: LineTemplate = [before + b'{"index": ', Index(), b', "name": ', Name(json_string, b'"'), b', "board": ']
+    start: Labels = [before + b'{"index": ', Index(), b', "name": ', Name(json_string, b'"'), b', "board": ']
     board: LineTemplate = [*start, b'"', BoardText(), b'", "status": "']
-    solution: LineTemplate = [b'", "distance": ', Distance(), b', "presses": "', Grid(PRESSES), b'", "moves": [']
+    solution: LineTemplate = [b'", "distance": ', Distance(), b', "presses": "', FIELDS["presses"], b'", "moves": [']
     nothing = b'", "distance": null, "presses": null, "moves": null}' + after
     return Template(
         [*board, Status(), *solution, MovesField(b"[%d, %d]", b", ", 0), b"]}" + after],
@@ -120,8 +89,5 @@ def _parse(template: str, impossible: bytes) -> Template:
             known = ", ".join(f"{{{name}}}" for name in FIELDS)
             raise OptionError(f"--template knows only {known}, with no format; found {quote('{' + written + '}')}")
         line.append(FIELDS[field])
-
-    def without_answer(text: bytes) -> LineTemplate:
-        return [text if isinstance(part, Field) and part.is_answer else part for part in line]
-
-    return Template(line, without_answer(impossible), without_answer(b"Invalid"))
+    unsolved = [impossible if isinstance(part, Field) and part.is_answer else part for part in line]
+    return Template(line, unsolved, [part if isinstance(part, bytes | Label) else b"Invalid" for part in line])

@@ -12,7 +12,7 @@ import pytest
 from helpers import chunks_of
 
 from flipfast import BoardError, FlipfastError, solve_file
-from flipfast.files.source import Input, Source
+from flipfast.files.source import Input, open_source
 
 ONE = "1100/1000/0000/0000\n"
 LABEL = {"set_fields": {"par": "distance"}}
@@ -59,8 +59,7 @@ def test_a_wrapper_that_only_passes_reads_on_keeps_the_fast_path():
         file.write(ONE.encode())
         for wrapped in file, Proxy(file.file):
             file.seek(0)
-            with Source(Input(wrapped)) as source:
-                source.identify()
+            with open_source(Input(wrapped)) as source:
                 assert source.is_plain_file
 
 

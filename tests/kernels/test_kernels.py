@@ -55,7 +55,6 @@ def test_peak_is_the_first_greatest_score(kernel, seed, scale):
 
 @given(st.lists(st.integers(-1, 2), max_size=40), st.integers(0, 30))
 def test_count(kernel, values, times):
-    assert kernel.count_between(array("i", values * times), -1, -1) == values.count(-1) * times
     assert kernel.histogram(array("i", values * times), 2) == Counter(values * times)
 
 

@@ -62,13 +62,11 @@ class Linear(Engine):
 
     def _with_easy_optima(self, boards: Grids, answers: Answers) -> Answers:
         """Under --any, replace the first solution of each easy board with its optimum."""
-        puzzle, optima = self.puzzle, {}
+        puzzle, goals, optima = self.puzzle, self.puzzle.goals, {}
         values = boards.without(puzzle.holes).values()
         # About half the cells of a hard board are wrong, and such a board is not worth a try.
         most_wrong = puzzle.cell_count // 3
-        near = {
-            n for goal in puzzle.goals for n, board in enumerate(values) if (board ^ goal).bit_count() <= most_wrong
-        }
+        near = {n for goal in goals for n, board in enumerate(values) if (board ^ goal).bit_count() <= most_wrong}
         for n in near:
             if answers.distances[n] > 0:
                 firsts = self._space.firsts(self._system.solve(values[n]))

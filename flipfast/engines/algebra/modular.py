@@ -64,15 +64,13 @@ class Modular(Engine):
         return Answers(self.puzzle, found, self.proven)
 
     def optima(self, board: int) -> Iterator[int]:
-        boards = Grids.one(self.puzzle.shape, board)
+        boards = Grids.of(self.puzzle.shape, [board])
         answers = self.solve(boards, Detail.TIES)
         check_ties(answers.ways[0])
         if answers.distances[0] <= 0:
             return iter([0] * answers.ways[0])
-        offsets = map(self._offset, self._tasks())
-        optima = [
-            each for offset in offsets for each in self._residues.listing(boards.data, offset, answers.distances[0])
-        ]
+        offsets, distance = map(self._offset, self._tasks()), answers.distances[0]
+        optima = [each for offset in offsets for each in self._residues.listing(boards.data, offset, distance)]
         return (int.from_bytes(presses, "little") for presses in sorted(optima))
 
     def _search(self, board: Grids, wanted: Detail) -> KernelAnswers:

@@ -1,6 +1,5 @@
 /* Counting bits with AVX2, by a look-up for each half of a byte. */
-#ifndef FLIPFAST_BITS_AVX2_H
-#define FLIPFAST_BITS_AVX2_H
+#pragma once
 
 #include <immintrin.h>
 
@@ -23,5 +22,3 @@ TARGET_AVX2 INLINE int32_t sum_of_words(__m256i words) {
     __m128i half = _mm_add_epi64(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1));
     return _mm_cvtsi128_si32(_mm_add_epi64(half, _mm_unpackhi_epi64(half, half)));
 }
-
-#endif

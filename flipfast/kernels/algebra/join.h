@@ -1,6 +1,5 @@
 /* Joins heads with tails, for the split search. contract.py says what a side and the bounds are. */
-#ifndef FLIPFAST_JOIN_H
-#define FLIPFAST_JOIN_H
+#pragma once
 
 #include "cpu.h"
 
@@ -67,5 +66,3 @@ TARGET_AVX2 INLINE int32_t differ_avx2(const uint8_t *one, const uint8_t *other,
 static size_t join_sides(int isa, side heads, side tails, bounds *limits, uint64_t *found, uint32_t *scratch) {
     return (isa == AVX2 ? join_avx2 : join_plain)(heads, tails, limits, found, scratch);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* 32 bytes side by side, and what the modular kernel does with them: in plain C, and with AVX2. */
-#ifndef FLIPFAST_LANES_H
-#define FLIPFAST_LANES_H
+#pragma once
 
 #include "cpu.h"
 
@@ -97,6 +96,4 @@ TARGET_AVX2 INLINE int are_multiples_avx2(__m128i one, __m128i other, uint32_t m
     __m128i magics = _mm_set1_epi32((int)magic), products = _mm_mullo_epi32(_mm_add_epi32(one, other), magics);
     return !_mm_movemask_epi8(_mm_cmpeq_epi32(_mm_min_epu32(products, magics), magics));
 }
-#endif
-
 #endif

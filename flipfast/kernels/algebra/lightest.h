@@ -1,6 +1,5 @@
 /* The lightest of a few solutions, for each of many boards. */
-#ifndef FLIPFAST_LIGHTEST_H
-#define FLIPFAST_LIGHTEST_H
+#pragma once
 
 #include "cpu.h"
 
@@ -149,5 +148,3 @@ static void find_lightest(int isa, cosets of, const uint64_t *starts, size_t cou
     if (isa == AVX2) lightest_avx2(of, starts, count, out, scratch);
     else lightest_plain(of, starts, count, out, scratch);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Multiplies many vectors by a matrix over GF(2), with one table look-up for each byte of a vector. */
-#ifndef FLIPFAST_MATRIX_H
-#define FLIPFAST_MATRIX_H
+#pragma once
 
 #include "cpu.h"
 
@@ -61,5 +60,3 @@ static void multiply(int isa, matrix of, const uint8_t *in, size_t count, const 
     if (isa == AVX2) multiply_avx2(of, in, count, offset, out);
     else multiply_plain(of, in, count, offset, out);
 }
-
-#endif

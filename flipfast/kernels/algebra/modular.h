@@ -1,6 +1,5 @@
 /* The lightest solution modulo K, for each of many boards. A vector has a byte for each entry, in whole blocks. */
-#ifndef FLIPFAST_MODULAR_H
-#define FLIPFAST_MODULAR_H
+#pragma once
 
 #include "lanes.h"
 #include "lightest.h"
@@ -72,5 +71,3 @@ static void solve_modulo(int isa, residues of, const uint8_t *boards, size_t cou
     if (isa == AVX2) solve_boards_avx2(of, boards, count, offset, out, list, scratch);
     else solve_boards_plain(of, boards, count, offset, out, list, scratch);
 }
-
-#endif

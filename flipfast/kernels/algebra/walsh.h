@@ -5,8 +5,7 @@
  * The counter's bits are  | block ... | row: 10 | lane: 4 |.  A block's bits only change the signs of the terms, the
  * lanes' come from a table, and the rows' are butterflies between whole rows: plain loops that a compiler vectorises.
  */
-#ifndef FLIPFAST_WALSH_H
-#define FLIPFAST_WALSH_H
+#pragma once
 
 #include "cpu.h"
 
@@ -56,5 +55,3 @@ static uint64_t list_scores(int isa, terms of, uint64_t first, uint64_t stop, li
     void *scores = scratch + -(uintptr_t)scratch % 64;
     return isa == AVX2 ? list_avx2(of, first, stop, out, scores) : list_plain(of, first, stop, out, scores);
 }
-
-#endif

@@ -2,8 +2,7 @@
  *
  * Scanning alone spends half its time waiting for memory. Here the other two steps fill that wait.
  */
-#ifndef FLIPFAST_FUSED_H
-#define FLIPFAST_FUSED_H
+#pragma once
 
 #include "look_up.h"
 #include "render.h"
@@ -89,5 +88,3 @@ static void answer_records(void *context, const uint8_t *data, size_t size) {
         job->out = render_lines(job->lines, distances, NULL, no_columns, taken, 0, job->out);
     }
 }
-
-#endif

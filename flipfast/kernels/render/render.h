@@ -1,6 +1,5 @@
 /* Writes answers as text. A line is a row of pieces, and most pieces are a look-up in a table of texts. */
-#ifndef FLIPFAST_RENDER_H
-#define FLIPFAST_RENDER_H
+#pragma once
 
 #include "cpu.h"
 
@@ -101,5 +100,3 @@ static char *render_lines(lines of, const int32_t *distances, const int64_t *way
 }
 
 #include "render_pairs.h"
-
-#endif

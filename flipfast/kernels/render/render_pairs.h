@@ -1,6 +1,5 @@
 /* Where a line is short and depends on the distance alone, one look-up and one copy write two lines. */
-#ifndef FLIPFAST_RENDER_PAIRS_H
-#define FLIPFAST_RENDER_PAIRS_H
+#pragma once
 
 #include "cpu.h"
 
@@ -59,5 +58,3 @@ static inline char *render_pairs(int isa, const pair *pairs, int32_t side, const
                                  char *out) {
     return (isa == AVX2 ? render_pairs_avx2 : render_pairs_plain)(pairs, side, distances, count, out);
 }
-
-#endif

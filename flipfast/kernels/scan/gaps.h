@@ -1,7 +1,6 @@
 /* The parts of a record that may differ in length. Each function returns where its gap ends, or NULL if there is none.
  * They take less than the grammar, `csv` and `json` do, and never more. scan.py has each as a regular expression. */
-#ifndef FLIPFAST_GAPS_H
-#define FLIPFAST_GAPS_H
+#pragma once
 
 #include "cpu.h"
 
@@ -103,5 +102,3 @@ static const uint8_t *skip_json_value(const uint8_t *classes, int depth, const u
     }
     return NULL;
 }
-
-#endif

@@ -3,8 +3,7 @@
  * Touching a mapped page that has been cut off the file raises SIGBUS. So while a scan runs, a handler jumps back out
  * of it, and the caller reads that part in the ordinary way. Any other SIGBUS goes to the handler that was there before.
  */
-#ifndef FLIPFAST_MAPPED_H
-#define FLIPFAST_MAPPED_H
+#pragma once
 
 #include "cpu.h"
 
@@ -77,6 +76,4 @@ static int scan_mapped(scan_function scan, void *context, int descriptor, uint64
 }
 #else
 static int scan_mapped(scan_function scan, void *context, int descriptor, uint64_t offset, size_t size) { return 0; }
-#endif
-
 #endif

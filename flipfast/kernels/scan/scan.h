@@ -1,6 +1,5 @@
 /* Matches records against a layout and packs their cells, up to the first record that differs. */
-#ifndef FLIPFAST_SCAN_H
-#define FLIPFAST_SCAN_H
+#pragma once
 
 #include "gaps.h"
 #include "window.h"
@@ -121,5 +120,3 @@ static void scan_records(int isa, const layout *self, const uint8_t *data, size_
     }
     scan_steps_vector(self, data, size, stop, out);
 }
-
-#endif

@@ -105,9 +105,8 @@ def expression(step: Step, cell: bytes = b"") -> bytes:
     """Convert a step to a regular expression. Like the compiled scanner, it never backtracks."""
     if step.kind == FIXED:
         places = set(step.cells)
-        return b"(%s)" % b"".join(
-            cell if i in places else re.escape(step.text[i : i + 1]) for i in range(len(step.text))
-        )
+        parts = [cell if i in places else re.escape(step.text[i : i + 1]) for i in range(len(step.text))]
+        return b"(%s)" % b"".join(parts)
     if step.kind == MARK:
         return b"()"
     if step.kind == JSON_SCALAR:

@@ -3,8 +3,7 @@
  *
  * The text must end with a line end. Every loop inside a line stops at one, so those loops need no other bound.
  */
-#ifndef FLIPFAST_TOKENS_H
-#define FLIPFAST_TOKENS_H
+#pragma once
 
 #include "scan.h"
 
@@ -200,5 +199,3 @@ static void tokenize(int isa, const spelling *shared, const uint8_t *data, const
         }
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Up to 32 bytes of a record, in the form that the scanner compares against. */
-#ifndef FLIPFAST_WINDOW_H
-#define FLIPFAST_WINDOW_H
+#pragma once
 
 #include "cpu.h"
 
@@ -59,5 +58,3 @@ INLINE int match_bytes(const window *self, const uint8_t *bytes, uint64_t *cells
     for (uint32_t cell = self->cells; cell--;) *cells = *cells << 1 | on[self->places[cell]];
     return good;
 }
-
-#endif

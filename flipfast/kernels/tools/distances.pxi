@@ -5,15 +5,6 @@ cdef enum:
     TALLIES = 8
 
 
-def count_between(const int32_t[::1] distances, int32_t low, int32_t high):
-    cdef const int32_t* values = &distances[0]
-    cdef uint32_t total = 0
-    cdef size_t n
-    for n in range(<size_t>distances.shape[0]):
-        total += (values[n] >= low) & (values[n] <= high)
-    return total
-
-
 def histogram(const int32_t[::1] distances, size_t most):
     # Equal distances often follow each other, and with one tally each would wait for the last.
     cdef bytearray storage = bytearray(4 * TALLIES * (most + 2))

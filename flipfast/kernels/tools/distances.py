@@ -8,11 +8,6 @@ from ..contract import IMPOSSIBLE, Numbers, RenderColumn
 NO_NUMBER = -2
 
 
-def count_between(distances: Numbers, low: int, high: int) -> int:
-    """Count the distances from `low` to `high`."""
-    return sum(map(list(distances).count, range(low, high + 1)))
-
-
 def histogram(distances: Numbers, most: int) -> dict[int, int]:
     """Count how often each distance occurs. No distance may be above `most`."""
     return Counter(distances)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from ...core.batch import Batch, Damaged, TableFormat, Verbatim
+from ...core.batch import Batch, Damaged, TableFormat
 from ...errors import BoardError
 from ...files.source import Source
 from ..fields import FIRST_NUMBERS, FieldParser
@@ -86,7 +86,7 @@ def read_arrow(source: Source, options: ReadOptions) -> Iterator[Item]:
     columns = fields.columns(names)
     used = {names[at] for at in (columns.board, columns.name, columns.claim, *columns.rules.values()) if at is not None}
     if options.set_fields:
-        yield Verbatim(table.format_to_keep(columns.targets.values()))
+        yield table.format_to_keep(columns.targets.values())
     first_row = 1
     with table.errors():
         for rows in table.batches(None if options.set_fields else sorted(used)):

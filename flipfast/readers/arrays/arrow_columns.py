@@ -21,9 +21,8 @@ _TEXTS = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
 
 def is_text_or_list(kind: Any) -> bool:
     """Whether NumPy would make Python objects of such values."""
-    return kind in (*_TEXTS, pa.string_view(), pa.binary_view()) or isinstance(
-        kind, (*_LISTS[:2], pa.DictionaryType, pa.FixedShapeTensorType)
-    )
+    is_text = kind in (*_TEXTS, pa.string_view(), pa.binary_view())
+    return is_text or isinstance(kind, (*_LISTS[:2], pa.DictionaryType, pa.FixedShapeTensorType))
 
 
 class ArrowColumn(Column):
@@ -127,12 +126,8 @@ def _text_of(array: Any) -> memoryview:
 
 def _numbers(array: Any) -> NDArray[Any]:
     """Convert an array with no nulls to NumPy. `to_numpy` is avoided, because it would import pandas."""
-    numbers: NDArray[Any]
     if pa.types.is_boolean(array.type):
-        array = array.cast(pa.uint8())
-        return np.from_dlpack(array).view(bool)
+        return np.from_dlpack(array.cast(pa.uint8())).view(bool)
     if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
-        numbers = np.from_dlpack(array)
-    else:
-        numbers = np.array(array.to_pylist(), object)
-    return numbers
+        return np.from_dlpack(array)
+    return np.array(array.to_pylist(), object)

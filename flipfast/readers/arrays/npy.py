@@ -26,12 +26,6 @@ from .columns import Column, ListColumn, read_column
 
 BLOCK = 1 << 22  # bytes
 MAX_ROW = 1 << 31
-# Version 3 differs from 2 only in the names of fields, which an array of boards does not have.
-HEADER_READERS = {
-    (1, 0): npy.read_array_header_1_0,
-    (2, 0): npy.read_array_header_2_0,
-    (3, 0): npy.read_array_header_2_0,
-}
 WORKBOOK = "this is a zip archive or a workbook: unpack it, or save the sheet as CSV"
 
 
@@ -131,9 +125,11 @@ def _blocks(file: IO[bytes], stack: ExitStack) -> Iterator[tuple[float, NDArray[
 def _header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
     try:
         version = npy.read_magic(file)
-        if version not in HEADER_READERS:
+        if version not in ((1, 0), (2, 0), (3, 0)):
             raise LimitError(f"this NumPy file has the format version {version[0]}.{version[1]}, which is unknown")
-        dimensions, is_fortran, dtype = HEADER_READERS[version](file)
+        # Version 3 differs from 2 only in the names of fields, which an array of boards does not have.
+        read_header = npy.read_array_header_1_0 if version == (1, 0) else npy.read_array_header_2_0
+        dimensions, is_fortran, dtype = read_header(file)
     except (ValueError, TypeError, SyntaxError, TokenError) as error:
         raise BoardError(f"the header of this NumPy file is damaged ({str(error)[:100]})") from None
     if dtype.hasobject:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ...core.batch import TableFormat, Verbatim
+from ...core.batch import TableFormat
 from ...errors import BoardError
 from ...files.stream import Stream
-from ..detect import Kind, TableStart
+from ..detect import TableStart
 from ..options import ReadOptions
 from ..records import Item, RecordLoop
 from ..text.counts import check_count
@@ -17,7 +17,7 @@ from .rows import TableParser
 def read_table(stream: Stream, preamble: Preamble, table: TableStart, options: ReadOptions) -> Iterator[Item]:
     preamble.note_titles(stream.source.name, options)
     if options.set_fields:
-        yield Verbatim(TableFormat("tsv" if table.delimiter == "\t" else table.kind.value, stream.source.encoding))
+        yield TableFormat("tsv" if table.delimiter == "\t" else table.format, stream.source.encoding)
     records = table_parser(stream, table, options)
     try:
         yield from RecordLoop(records).items()
@@ -28,11 +28,11 @@ def read_table(stream: Stream, preamble: Preamble, table: TableStart, options: R
 
 
 def table_parser(stream: Stream, table: TableStart, options: ReadOptions) -> TableParser:
-    if table.kind is Kind.CSV:
+    if table.format == "csv":
         from .csv import CsvParser
 
         return CsvParser(stream, options, table.delimiter)
-    if table.kind is Kind.JSON_LINES:
+    if table.format == "jsonl":
         from .json_lines import JsonLines
 
         return JsonLines(stream, options)

@@ -128,7 +128,7 @@ class CsvParser(BlockParser):
             return None
         new = [self._delimiter + csv_field(name) for name, at in self._columns.targets.items() if at is None]
         end = self.stream.offset - len(row.raw) + len(row.raw.rstrip(b"\r\n"))
-        return Verbatim(self.stream.cut(end) + "".join(new).encode(errors="surrogateescape"))
+        return self.stream.cut(end) + "".join(new).encode(errors="surrogateescape")
 
     def _note_blank(self, blank: CsvRow | None) -> None:
         """Warn of a blank line inside a table of one column, since Polars writes a null like that."""

@@ -62,12 +62,8 @@ class Header:
 
     def _may_be_a_board(self, field: str) -> bool:
         line, alphabets = Line(field, 0, 0, False), self._alphabets
-        return (
-            bool(line.parsed(alphabets))
-            or is_mostly_cells(line, alphabets)
-            or has_own_rules(field)
-            or is_spoiled(field)
-        )
+        has_cells = bool(line.parsed(alphabets)) or is_mostly_cells(line, alphabets)
+        return has_cells or has_own_rules(field) or is_spoiled(field)
 
     def _is_skipped(self, fields: list[str], line: str) -> bool:
         if _used(fields) == 0:  # in a table of one column, `""` is how an empty field is written

@@ -121,7 +121,8 @@ class Document:
             cause = f"expected the field {quote(self._field)} (see --column) or one array of objects"
             raise BoardError(f"{cause}; found the fields {named(keys)}; {BY_COLUMNS}", line=self._first_line)
         others = [at for at in keys if at not in found]
-        if more := named(at for at in others if at in with_field or self._holds_bare_boards(at, ends[at])):
+        heads = {at: _as_utf8(self.text[at : min(ends[at], at + LARGE)]) for at in others}
+        if more := named(at for at in others if at in with_field or holds_bare_boards(heads[at], self._options)):
             cause = f"found boards in {named(found)} and in {more}: join them into one array, or save each as a file"
             raise BoardError(cause, line=self._first_line)
         if skipped := named(at for at in others if at in arrays):
@@ -129,9 +130,6 @@ class Document:
         if rules := named(at for at in keys if field_key(keys[at]) in RULE_LIKE):
             self._options.note(f"{self._source}: found no use for {rules}: give a rule for all boards as a flag")
         return found[0]
-
-    def _holds_bare_boards(self, start: int, end: int) -> bool:
-        return holds_bare_boards(_as_utf8(self.text[start : min(end, start + LARGE)]), self._options)
 
     def _holds_the_rows(self, array: int, values: Iterable[int]) -> bool:
         """Whether an array beside other fields holds the rows. If not, it may be just one field of a record."""

@@ -31,8 +31,6 @@ _VALUE = Step(JSON_VALUE, _STRING.text)
 class JsonParser(BlockParser):
     """Turns JSON objects into records."""
 
-    is_json = True
-
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         super().__init__(stream, options)
         self._known_keys: dict[tuple[str, ...], Columns] = {}

@@ -27,10 +27,16 @@ class Edit(NamedTuple):
     slot: Slot
 
 
+def name_text(value: Any) -> str:
+    if value is None:
+        return ""
+    return (value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)).strip()
+
+
 class TableParser(RecordParser):
     """The base of the parsers for CSV and JSON."""
 
-    is_json = False
+    name_of = staticmethod(name_text)
     long_match = 1 << 13
     null_line = 0  # The first blank line in a table of one column. It is skipped, but it may stand for a null.
 
@@ -56,10 +62,6 @@ class TableParser(RecordParser):
         self.last, self.last_value = ParsedRecord(puzzle, board, line, name, claim, row), value
         return self.last
 
-    @staticmethod
-    def name_of(value: Any) -> str:
-        return name_text(value)
-
     def damaged(self, error: BoardError, line: int, name: str | None = None, row: Row | None = None) -> Damaged:
         """Raise a row's error, or under --keep-going return it. With no `row`, --set copies the row unchanged."""
         error.at(None, line)
@@ -79,12 +81,11 @@ class TableParser(RecordParser):
             kept.append(self.stream.cut(start + edit.start))
             self.stream.cut(start + edit.end)
         kept.append(self.stream.cut(end))
-        return Row(self.is_json, tuple([edit.slot for edit in edits]), kept)
+        return Row(tuple([edit.slot for edit in edits]), kept)
 
     def rest(self) -> Verbatim | None:
         """Return the text after the last row, if --set has to copy it."""
-        text = self.stream.cut(self.stream.offset) if self.options.set_fields else b""
-        return Verbatim(text) if text else None
+        return (self.stream.cut(self.stream.offset) or None) if self.options.set_fields else None
 
     def spec(self, record: bytes, board: Span, symbols: str, edits: Sequence[Edit]) -> LayoutSpec | None:
         """Describe the last record's layout, apart from its gaps. Return None if it cannot have one."""
@@ -96,7 +97,7 @@ class TableParser(RecordParser):
             return None
         slots = tuple([edit.slot for edit in edits])
         kept = _kept(edits, len(record)) if edits else []
-        return LayoutSpec(record, self.last.puzzle, symbols, cells, kept=kept, slots=slots, is_json=self.is_json)
+        return LayoutSpec(record, self.last.puzzle, symbols, cells, kept=kept, slots=slots)
 
     def settled_symbols(self) -> str | None:
         """Return the symbols that every later board in text must use, or None if they are not certain."""
@@ -107,12 +108,6 @@ class TableParser(RecordParser):
     def compiled(self, spec: LayoutSpec) -> Iterator[Layout]:
         if layout := compile_layout(spec, self.state(), self.options.kernel):
             yield layout
-
-
-def name_text(value: Any) -> str:
-    if value is None:
-        return ""
-    return (value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)).strip()
 
 
 def claim_text(value: Any) -> str:

@@ -48,7 +48,7 @@ def _settle_count_line(cursor: Cursor, preamble: Preamble, options: ReadOptions)
         if not is_count_line(line, cursor, options):
             cursor.put_back([line])
             return None
-    cursor.note_count(line.as_count())
+    cursor.last_count = line.as_count()
     return cursor.last_count
 
 

@@ -135,17 +135,11 @@ class Cursor:
             finally:
                 self.rewind(mark)
 
-    def note_count(self, count: Count) -> None:
-        self.last_count = count
-
     def note_size_line(self, line: Line, size: Size) -> None:
         self.known = self.known._replace(stated=size, size_line_numbers=len(line.words()))
 
     def note_symbols(self, parsed: Parsed) -> None:
         self.known = self.known.after(parsed.alphabets)
-
-    def note_board_start(self, is_whole: bool) -> None:
-        self.on_one_line = is_whole
 
     def note_board(self, size: Size, rows: Sequence[str] = ()) -> None:
         self.known = self.known.after_board(rows, self.known.alphabets, size)

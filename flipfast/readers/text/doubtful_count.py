@@ -4,7 +4,7 @@ import io
 
 from ...core.batch import Damaged
 from ...errors import FlipfastError, LostRowError
-from ...files.source import Input, Source
+from ...files.source import Input, open_source
 from ...files.stream import Stream
 from ..options import ReadOptions
 from ..records import RecordLoop
@@ -27,8 +27,7 @@ def is_count_line(count: Line, cursor: Cursor, options: ReadOptions) -> bool:
     peeked = "".join(f"{line.text}\n" for line in reversed(cursor.ahead)).encode(errors="surrogateescape")
     # With --keep-going a bad cell counts as a board, so that a typo does not turn the count into a row.
     trial = ReadOptions(options.game, options.kernel, symbols=options.symbols, keep_going=True)
-    with Source(Input(io.BytesIO(b"\n" + peeked + stream.data[stream.at :]))) as source:
-        source.identify()
+    with open_source(Input(io.BytesIO(b"\n" + peeked + stream.data[stream.at :]))) as source:
         rest = Stream(source)
         rest.line()  # Skip the added line end. It kept the first bytes from being taken for another format.
         grammar = Grammar(Cursor(rest, trial), trial, lone_sizes=True)

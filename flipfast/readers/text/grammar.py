@@ -83,7 +83,7 @@ class Grammar(RecordParser):
         cursor, names = self._cursor, self._options.names
         line = cursor.take()
         while line and is_next_count(line, cursor, self.boards) and not self._continues_lone_sizes(line):
-            cursor.note_count(line.as_count(self.boards))
+            cursor.last_count = line.as_count(self.boards)
             line = cursor.take()
         if line is None or cursor.is_end_mark(line) or (names and cursor.is_closing_end(line)):
             return None
@@ -211,7 +211,7 @@ class Grammar(RecordParser):
         except BoardError as error:
             self._damage(draft, error, line)
             return None
-        self._cursor.note_board_start(is_whole=True)
+        self._cursor.on_one_line = True
         return ParsedRecord(puzzle, board, line.number, draft.name)
 
     def _read_board(self, line: Line, draft: Draft) -> ParsedRecord | None:
@@ -226,7 +226,7 @@ class Grammar(RecordParser):
             self._pass_damaged_board(line, draft, error)
             return None
         cursor.note_symbols(parsed)
-        cursor.note_board_start(is_whole=parsed.fills(size))
+        cursor.on_one_line = parsed.fills(size)
         rows = list(parsed.rows)
         if not cursor.on_one_line:
             self._read_rows(rows, size, draft)

@@ -1,7 +1,5 @@
 """Reads what stands above the first board: titles and the count line."""
 
-from enum import Enum
-
 from ...errors import BoardError, LimitError, plural, quote
 from ...files.stream import Stream
 from ...game import size_hint
@@ -16,14 +14,6 @@ PATIENCE = 0.5  # seconds without input, after which a note explains the wait
 NO_COUNT = "if it is not a count, say so with --count-line no"
 
 
-class Lead(Enum):
-    """What a first line that holds only a number is."""
-
-    COUNT = "the number of boards"
-    COUNT_OR_CELLS = "it could be either"
-    OTHER = "cells, or a name"
-
-
 class Preamble:
     """The titles and the count line that stand above the boards."""
 
@@ -36,9 +26,9 @@ class Preamble:
 
     def take(self, line: Line, cursor: Cursor, options: ReadOptions) -> bool:
         """Take a count line or a title, or put back the first line of a board. Return whether more may follow."""
-        if not self.count_line and (lead := _lead(line, cursor, options)) is not Lead.OTHER:
-            self.count_line, self.count_is_doubtful = line, lead is Lead.COUNT_OR_CELLS
-            return lead is Lead.COUNT
+        if not self.count_line and self._may_be_the_count(line, cursor, options):
+            self.count_line = line
+            return not self.count_is_doubtful
         if _is_title(line, cursor, options):
             self.title = line
             self.titles += 1
@@ -54,22 +44,22 @@ class Preamble:
             more = f" and {plural(self.titles - 1, 'line')} above it" if self.titles > 1 else ""
             options.note(f"{source}:{self.title.number}: skipped the title {quote(self.title.text)}{more}")
 
-
-def _lead(line: Line, cursor: Cursor, options: ReadOptions) -> Lead:
-    """Decide whether a line is the count of boards."""
-    words = line.numbers(1)
-    if not words or options.count_line == "no":
-        return Lead.OTHER
-    digits = len(words[0])
-    if options.count_line == "auto":
-        if options.names and _names_a_board(cursor, options):
-            return Lead.OTHER
-        if not options.names and _could_be_cells(line, digits, cursor, options):
-            return Lead.COUNT_OR_CELLS if digits <= MAX_LIKELY_DIGITS else Lead.OTHER
-    if digits > MAX_COUNT_DIGITS:
-        cause = f"these {digits} digits are too many for a count, and are not a row or a board"
-        raise LimitError(cause, line=line.number).suggest(size_hint(options.game))
-    return Lead.COUNT
+    def _may_be_the_count(self, line: Line, cursor: Cursor, options: ReadOptions) -> bool:
+        """Whether a line is the count of boards, or could be. In that case, `count_is_doubtful` is set."""
+        words = line.numbers(1)
+        if not words or options.count_line == "no":
+            return False
+        digits = len(words[0])
+        if options.count_line == "auto":
+            if options.names and _names_a_board(cursor, options):
+                return False
+            if not options.names and _could_be_cells(line, digits, cursor, options):
+                self.count_is_doubtful = digits <= MAX_LIKELY_DIGITS
+                return self.count_is_doubtful
+        if digits > MAX_COUNT_DIGITS:
+            cause = f"these {digits} digits are too many for a count, and are not a row or a board"
+            raise LimitError(cause, line=line.number).suggest(size_hint(options.game))
+        return True
 
 
 def _could_be_cells(line: Line, digits: int, cursor: Cursor, options: ReadOptions) -> bool:

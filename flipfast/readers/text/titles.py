@@ -29,11 +29,9 @@ _LABELLED_NUMBERS = r"\W*+(?:[^\W\d]++ [0-9]++(?: - [0-9]++)?\W*+)++"  # as in `
 def is_damaged_board(line: Line, cursor: Cursor) -> bool:
     """Whether a line of words is too much like a board to be skipped as a title."""
     alphabets, size = cursor.known.alphabets, cursor.known.size
-    if (
-        re.search(_BROKEN_RULES, line.text)
-        or _has_high_digits(line, alphabets, size)
-        or _is_like_board_below(line, cursor)
-    ):
+    if re.search(_BROKEN_RULES, line.text) or _has_high_digits(line, alphabets, size):
+        return True
+    if _is_like_board_below(line, cursor):
         return True
     return is_mostly_cells(line, alphabets) or is_spoiled(line.text) or _holds_a_board(line.text, alphabets, size)
 

@@ -46,7 +46,7 @@ def read_untidy(cursor: Cursor, options: ReadOptions, example: str, boards: int,
             return
         if tokens.last_count:
             promised, line, before = tokens.last_count
-            cursor.note_count(Count(promised, line, boards + before))
+            cursor.last_count = Count(promised, line, boards + before)
         names = Texts(stream.data, tokens.name_starts, tokens.name_ends, bare_name) if options.names else None
         start, boards = Position(stream.start + tokens.end, tokens.lines_to_end), boards + len(tokens.lines)
         cursor.skip_to(start)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from ...core.puzzle import Puzzle, puzzle_of
 from ...core.texts import Texts
-from ...errors import BoardError, FlipfastError, OptionError, quote
+from ...errors import BoardError, OptionError, quote
 from ...files.formats import require_pyarrow
-from ...files.source import Input, Source
+from ...files.source import Input, Source, open_source
 from ...files.stream import Position, Stream
 from ...game import LIGHTS_OUT
 from ...kernels import Kernel
@@ -43,17 +43,13 @@ def read_claims(
     origin: Input, column: str | None, kernel: Kernel, doubts: list[BoardError]
 ) -> Generator[Texts, None, None]:
     """Yield the answers, some at a time. If they may be out of step with the boards, add the reason to `doubts`."""
-    with Source(origin) as source:
-        try:
-            source.identify()
-            if source.binary:
-                yield from _binary(source, column)
-            elif column:
-                yield from _table(Stream(source), column, kernel, doubts)
-            else:
-                yield from _lines(Stream(source), kernel)
-        except FlipfastError as error:
-            raise error.at(source.name) from None
+    with open_source(origin) as source:
+        if source.binary:
+            yield from _binary(source, column)
+        elif column:
+            yield from _table(Stream(source), column, kernel, doubts)
+        else:
+            yield from _lines(Stream(source), kernel)
 
 
 def _trimmed(text: str) -> str:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from ...core.batch import Answers, Batch, Damaged
-from ...errors import FlipfastError, OptionError, quote
+from ...errors import quote
 from ...files.stream import Stream
 from ...kernels import Kernel
 from ...writers.lines import Lines
-from ...writers.placeholders import HINTS, Distance, Field, Grid, Index, MovesField, Ways
-from ...writers.templates import FIELDS, LineTemplate, Template
+from ...writers.placeholders import FIELDS, HINTS, Distance, Field, Grid, Index, MovesField, Ways
+from ...writers.templates import LineTemplate, Template
 from .compare import Claims, Failure
 from .verdicts import MISSING, Case, judge, judge_impossible
 
@@ -47,8 +47,6 @@ class TemplateClaims(Claims):
     most_boards = 1 << 14  # The true answers of a whole batch are held as text, so this bounds the memory.
 
     def __init__(self, stream: Stream, template: Template, allow_longer: bool, kernel: Kernel) -> None:
-        if not any(isinstance(part, Field) and part.is_answer for part in template.solvable):
-            raise OptionError("--template has no field to check, such as {distance}")
         self._stream, self._template, self._allow_longer = stream, template, allow_longer
         self.wanted, self.shows_names = template.wanted, template.name is not None
         self._text, self._at = "\n", 0  # Between two answers, `_at` is at the end of a line.
@@ -156,11 +154,9 @@ class TemplateClaims(Claims):
             return "unsolvable: claimed a solution, but the board is impossible"
         true = field.text(*case).decode()
         what = "ways" if isinstance(field, Ways) else "hints"
-        return (
-            ""
-            if digits == true.replace("/", "")
-            else f"wrong-{what}: claimed {quote(text.strip())}, true {quote(true)}"
-        )
+        if digits == true.replace("/", ""):
+            return ""
+        return f"wrong-{what}: claimed {quote(text.strip())}, true {quote(true)}"
 
     def _rest(self) -> str:
         """Return the next line that is not blank."""
@@ -187,12 +183,9 @@ class TemplateClaims(Claims):
         if ahead >= count:
             return
         parts, stream = [self._text[self._at :]], self._stream
-        try:
-            while ahead < 2 * count and (line := stream.line()) is not None:
-                lines = stream.take_lines(LOOK_AHEAD).decode(errors="surrogateescape")
-                parts.append(self._tidy(f"\n{line}\n{lines}".replace("\n\ufeff", "\n")[1:]))
-                ahead += len(parts[-1].strip())
-        except FlipfastError as error:
-            raise error.at(stream.source.name) from None
+        while ahead < 2 * count and (line := stream.line()) is not None:
+            lines = stream.take_lines(LOOK_AHEAD).decode(errors="surrogateescape")
+            parts.append(self._tidy(f"\n{line}\n{lines}".replace("\n\ufeff", "\n")[1:]))
+            ahead += len(parts[-1].strip())
         if len(parts) > 1:
             self._text, self._at = "".join(parts), 0

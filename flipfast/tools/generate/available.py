@@ -8,7 +8,7 @@ from math import comb
 from operator import eq
 from typing import NamedTuple
 
-from ...core.batch import Answers
+from ...core.batch import Answers, Histogram
 from ...core.grids import Grids
 from ...engines import EngineCache
 from ...engines.algebra import groups
@@ -16,7 +16,6 @@ from ...engines.algebra.structure import can_make, nullity_of, solution_count
 from ...errors import LimitError, plural
 from ...kernels.contract import IMPOSSIBLE, Detail
 from ..census import board_count, can_visit, game_census, visit_boards
-from ..stats import Histogram, histogram
 from .draws import ANY, UNSOLVED, difference, is_of_kind, sum_counts
 
 MAX_SMALL = 1 << 16  # A game of up to so many boards is solved whole at once, and kept.
@@ -41,6 +40,7 @@ class Supply:
         self._engines = EngineCache(engines.game, engines.kernel.backend)
         self._engines.workers = engines.workers
         self._unique, self._up_to_symmetry = unique, up_to_symmetry
+        self._wanted = Detail.TIES if unique else Detail.DISTANCES
         self._puzzle = puzzle = engines.own_puzzle("generate")
         self._total = board_count(puzzle)
         self.is_small = self._total <= MAX_SMALL
@@ -121,20 +121,15 @@ class Supply:
             return groups.histogram(self._puzzle, self._unique)
         return game_census(self._engines) if self.can_list and not self._unique else None
 
-    @property
-    def _wanted(self) -> Detail:
-        return Detail.TIES if self._unique else Detail.DISTANCES
-
     @cached_property
     def _all_solved(self) -> list[tuple[Grids, Answers]]:
-        return list(
-            visit_boards(self._engines, lambda boards, answers: (boards, answers), self._wanted, every_board=True)
-        )
+        blocks = visit_boards(self._engines, lambda boards, answers: (boards, answers), self._wanted, every_board=True)
+        return list(blocks)
 
     def _select(self, kind: int, boards: Grids, answers: Answers) -> Grids:
         """Pick the boards of a kind from a block."""
         shape = self._puzzle.shape
-        distances = {each for each in histogram(self._puzzle, answers, self._engines) if is_of_kind(each, kind)}
+        distances = {each for each in answers.histogram(self._engines.kernel) if is_of_kind(each, kind)}
         if not distances:
             return Grids(shape, b"")
         matches: Iterator[bool] = map(distances.__contains__, answers.distances)

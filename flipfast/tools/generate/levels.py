@@ -99,9 +99,8 @@ class Levels:
         amounts: dict[int, Amount] = {}
         open_kinds = list(kinds)
         while True:
-            amounts |= {
-                kind: self._supply.estimate(kind) for kind in open_kinds if shares[kind] and kind not in amounts
-            }
+            new_kinds = [kind for kind in open_kinds if shares[kind] and kind not in amounts]
+            amounts |= {kind: self._supply.estimate(kind) for kind in new_kinds}
             short = [kind for kind in open_kinds if shares[kind] and amounts[kind].boards < shares[kind]]
             if not short:
                 return {kind: share for kind, share in shares.items() if share}

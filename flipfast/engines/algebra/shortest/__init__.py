@@ -82,6 +82,5 @@ class TryEach(LightestFinder):
         return self.cosets.lightest(starts, wanted)
 
     def optima(self, start: int) -> list[int]:
-        return with_fewest_presses(
-            [first ^ quiet for first in self._space.firsts(start) for quiet in span(self._basis)]
-        )
+        firsts = self._space.firsts(start)
+        return with_fewest_presses([first ^ quiet for first in firsts for quiet in span(self._basis)])

@@ -45,9 +45,8 @@ class Search(LightestFinder):
         if found := self._easy.optima(firsts, every, self._first_try):
             return found
         try:
-            return with_fewest_presses(
-                [first ^ pick(space.quiet, n) for first in firsts for n in self._best(first, every)]
-            )
+            best = [first ^ pick(space.quiet, counter) for first in firsts for counter in self._best(first, every)]
+            return with_fewest_presses(best)
         except LimitError:
             if self._first_try < FULL_BUDGET and (found := self._easy.optima(firsts, every, FULL_BUDGET)):
                 return found

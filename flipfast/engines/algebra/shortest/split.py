@@ -90,9 +90,8 @@ class _BoardSearch:
         counters: set[int] = set()
         stage = f"trying {(self._buttons - self._threshold) // 2} presses"
         is_long = sum(len(task.heads) * len(task.tails) for task in tasks) > FEW_PAIRS
-        with closing(
-            self._settings.workers.map(stage, lambda n: self._join(tasks[n]), range(len(tasks)), is_long)
-        ) as joins:
+        joins = self._settings.workers.map(stage, lambda n: self._join(tasks[n]), range(len(tasks)), is_long)
+        with closing(joins):
             for score, found in joins:
                 if not found or score < self._threshold:
                     continue
@@ -114,9 +113,8 @@ class _BoardSearch:
         if not is_head_enough(heads.best):
             return
         least_head = _least(is_head_enough, heads.best, -self._buttons)
-        block = max(
-            BLOCK_BYTES // isqrt(self._settings.kernel.slowdown) // (bounds.third_width + bounds.fourth_width), 1
-        )
+        width = bounds.third_width + bounds.fourth_width
+        block = max(BLOCK_BYTES // isqrt(self._settings.kernel.slowdown) // width, 1)
         head_count = heads.count(least_head)
         for start in range(0, head_count, block):
             some = range(start, min(start + block, head_count))
@@ -145,11 +143,9 @@ class _BoardSearch:
         pairing = self._search.pairings[task.head, task.tail]
         heads = self._rankings[task.head].slice(task.heads.start, task.heads.stop)
         tails = self._rankings[task.tail].slice(task.tails.start, task.tails.stop)
-        return self._settings.kernel.join(
-            pairing.side(task.head, *heads, task.unseen, self._first[pairing]),
-            pairing.side(task.tail, *tails),
-            self._bounds(task.head, task.tail),
-        )
+        head_side = pairing.side(task.head, *heads, task.unseen, self._first[pairing])
+        tail_side = pairing.side(task.tail, *tails)
+        return self._settings.kernel.join(head_side, tail_side, self._bounds(task.head, task.tail))
 
 
 def _least(is_enough: Callable[[int], bool], highest: int, lowest: int) -> int:

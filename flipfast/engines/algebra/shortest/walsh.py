@@ -7,14 +7,14 @@ and each pressed one -1: the scores of all solutions are then one Walsh-Hadamard
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import compress
+from itertools import compress, islice
 
 from ....kernels.algebra.contract import BLOCK_BITS
 from ....kernels.contract import unpack
 from ....packing import to_digits
-from ...base import Settings, check_ties
+from ...base import MAX_TIES, Settings, check_ties
 
 SLAB = 1 << 18  # buttons whose signatures are held at once
 BLOCKS_A_TASK = 512  # a few milliseconds
@@ -71,15 +71,9 @@ class WalshSearch:
         transform.floor, counter = transform.peak("comparing solutions")
         if not every:
             return [counter]
-        return listed(counter for _, counter in transform.above("listing the best"))
-
-
-def listed(counters: Iterable[int]) -> list[int]:
-    found = []
-    for counter in counters:
-        found.append(counter)
-        check_ties(len(found))
-    return found
+        counters = [counter for _, counter in islice(transform.above("listing the best"), MAX_TIES + 1)]
+        check_ties(len(counters))
+        return counters
 
 
 def weights_of(signatures: Sequence[int], pressed: str) -> dict[int, int]:

@@ -8,6 +8,12 @@ import sys
 from unittest import mock
 
 import flipfast
+from flipfast import kernels
+from flipfast.core.batch import Batch
+from flipfast.files.source import Input
+from flipfast.pipeline.driver import Pipeline
+from flipfast.pipeline.jobs import PassThrough
+from flipfast.readers.options import ReadOptions
 from flipfast.readers.records import RecordLoop
 
 COMMAND = [sys.executable, "-P", "-m", "flipfast"]
@@ -46,6 +52,25 @@ def outcome(file, **options):
     except flipfast.FlipfastError as error:
         return records, (type(error), error.line, error.column, error.cause)
     return records, None
+
+
+def everything(data, game, **flags):
+    """The boards, lines, names, claims, notes and errors."""
+    seen, notes = [], []
+    options = ReadOptions(game, kernels.choose(), note=notes.append, **flags)
+    try:
+        for item in Pipeline([Input(as_file(data))], options).run(PassThrough()):
+            if not isinstance(item, Batch):
+                seen.append((str(item.error), item.name))
+                continue
+            for n, line in enumerate(item.lines):
+                name = item.names[n] if item.names else ""
+                claim = item.claims[n].strip() if item.claims else ""  # `check` trims it too.
+                board = item.puzzle.shape.board(item.boards[n], item.puzzle.holes)
+                seen.append((board, item.puzzle.has_own_rules, line, name, claim))
+    except flipfast.FlipfastError as error:
+        seen.append(str(error))
+    return seen, notes
 
 
 @contextlib.contextmanager

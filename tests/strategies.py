@@ -49,6 +49,13 @@ FORMS = {
     "strings": lambda rows: [json.dumps(rows)],
     "lists": lambda rows: [str([list(row) for row in rows])],
 }
+# In these, a line may be lost or may hold no cell, and the board is still valid.
+PASTED_FORMS = {
+    "printed array": lambda rows: ("[[" + "]\n [".join(map(" ".join, rows)) + "]]").split("\n"),
+    "indented lists": lambda rows: ["[", *(f"  {list(row)}," for row in rows), "]"],
+    "fenced": lambda rows: ["```text", *rows, "```"],
+}
+EVERY_FORM = [*FORMS.values(), *PASTED_FORMS.values()]
 
 
 def random_text(seed, size, count, names=False):
@@ -57,7 +64,7 @@ def random_text(seed, size, count, names=False):
     pair, boards, parts = rng.choice(["wb", "wb", "01", "01", ".x", "-x", ".*", ".o", "-+"]), [], []
     for number in range(count):
         if number == 0 or rng.random() < 0.08:
-            form, end = FORMS[rng.choice(list(FORMS))], rng.choice(["\n", "\n", "\r\n", "\r"])
+            form, end = rng.choice(EVERY_FORM), rng.choice(["\n", "\n", "\r\n", "\r"])
             case = rng.choice([str.lower, str.upper, lambda row: "".join(rng.choice([c, c.upper()]) for c in row)])
         boards.append(rng.getrandbits(size[0] * size[1]))
         lines = form([case(row) for row in rows_of(boards[-1], size, pair)])
@@ -72,12 +79,12 @@ def untidy_text(seed, size, count, states=2, names=False, only_rows=False):
     symbols = rng.choice(["wb", "wb", "01", "01", ".x", ".o", "-+"]) if states == 2 else "0123456789"[:states]
     if only_rows and states == 2:
         symbols = "wb"
-    forms = [FORMS["rows"]] * 12 + ([] if only_rows else list(FORMS.values()))
+    forms = [FORMS["rows"]] * 12 + ([] if only_rows else EVERY_FORM)
     boards, lines = [], []
     for number in range(count):
         boards.append(tuple(tuple(rng.randrange(states) for _ in range(size[1])) for _ in range(size[0])))
         lines += rng.choices(["", "", " ", f"# level {number}", ",,"], k=rng.choice([0, 0, 1, 2]))
-        lines += [rng.choice([f"level {number}", f" niveau é{number} ", "#7z"])] * names
+        lines += [rng.choice([f"level {number}", f" niveau é{number} ", "#7z", "Dusk,,"])] * names
         rows = ["".join(symbols[cell] for cell in row) for row in boards[-1]]
         lines += rng.choice(forms)([row.upper() if rng.random() < 0.1 else row for row in rows])
         if not only_rows and rng.random() < 0.03:
@@ -117,6 +124,8 @@ def scramble(data, seed):
         at = rng.randrange(len(data) + 1)
         data[at : at + rng.choice([0, 1, 1, 5])] = rng.choice(
             [
+                b"[",
+                b"\xe9",
                 b"",
                 b"\n",
                 b"\r",

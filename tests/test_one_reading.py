@@ -189,6 +189,14 @@ def test_an_underscore_that_can_only_be_a_hole(kernel):
     assert apply("110/100/000", "x__/___/___", **LO).bits == 0  # Among presses, a hole and off are the same.
     with pytest.raises(BoardError, match="no cell that is off"):
         distance("_xx/x_x/xxx", game=holed)
+    with pytest.raises(BoardError, match="no cell that is off"):
+        answers("xxx/xxx/xxx\n___/___/___", game=Game(goal="on"))
+
+
+def test_named_symbols_settle_an_underscore_on_the_command_line():
+    status, _, error = run("show", "xxx/x_x/xxx", "--game", "lights-out")
+    assert status == 2 and "no cell that is off" in error
+    assert "Solved in 8 moves" in run("show", "xxx/x_x/xxx", "--game", "lights-out", "--symbols", ".x")[1]
 
 
 def test_masked_cells_are_refused_at_any_depth():

@@ -71,9 +71,7 @@ def _is_drawn_with_spaces(text: str) -> bool:
 
 def check_underscores(rows: Sequence[str], alphabets: Alphabets, game_holes: int) -> None:
     """Refuse a drawing in which `_` may mean off, and not a hole. Call it only if no symbols were named."""
-    if not is_drawn_without_off(rows, alphabets) or not any("1" in row for row in rows):
-        return
-    if pack_rows(rows)[1] & ~game_holes:
+    if is_drawn_without_off(rows, alphabets) and pack_rows(rows)[1] & ~game_holes:
         off, on = tuple(alphabets[0])
         raise BoardError(
             f"this board has `{HOLE}` but no cell that is off: if `{HOLE}` means off, write `{off}` for it or give "

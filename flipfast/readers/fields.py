@@ -110,7 +110,7 @@ class FieldParser:
         """Pack values in bulk, up to the first that needs `board`. That has just read `model`, and found `puzzle`."""
         known, shape = self.known, puzzle.shape
         rows, cols = shape.size
-        if not values or puzzle.game != known.game or puzzle.own_holes or puzzle.has_own_rules or not known.size:
+        if not values or puzzle.own_holes or puzzle.has_own_rules or not known.size:
             return None
         # With no stated size, rows of 9 or 16 cells on separate lines could each be a flat board.
         if known.stated or not may_be_flat_boards(shape.size):

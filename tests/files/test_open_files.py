@@ -9,7 +9,6 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from helpers import chunks_of
 
 from flipfast import BoardError, FlipfastError, solve_file
 from flipfast.files.source import Input, open_source
@@ -98,11 +97,9 @@ def test_a_decoding_error_names_no_wrong_line(start):
 
 
 def test_an_error_that_a_look_ahead_meets_is_not_lost():
-    """Under keep_going, the grammar tries the record after a board, and passes over any error in that."""
-    board = "1100\n1000\n0000\n0000\n"
-    cut = gzip.compress(f"{board}\n{board}1100\n\n".encode())[:-8]
-    with chunks_of(1), pytest.raises(BoardError, match="cut off"):
-        solved(io.BytesIO(cut), keep_going=True)
+    """A title is compared with the board below it, and that trial passes over any error."""
+    with pytest.raises(BoardError, match="cut off"):
+        solved(io.BytesIO(gzip.compress(b"Level 1\n\n\n")[:-8]))
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs non-blocking pipes")

@@ -67,8 +67,9 @@ def test_moves_are_replayed(format, claim, verdict):
         ("1000\n0000\n0100\n0000\n-1\n10\n00\n", ["board 1: does-not-solve"]),
         ("1O00\n000\n0000\n0000\n-1\n10\n00\n", ["board 1: malformed"]),
         ("1000\n0000\n0000\n-1\n10\n00\n10\n00\n", ["board 1: malformed", "board 4: extra"]),
+        ("1000\n0000\n-1\n10\n00\n", ["board 1: malformed"]),
     ],
-    ids=["rows", "spaces and blank lines", "printed", "flat", "wrong", "typos", "a lost row"],
+    ids=["rows", "spaces and blank lines", "printed", "flat", "wrong", "typos", "a lost row", "two lost rows"],
 )
 def test_presses_with_a_line_for_each_row(claims, wrong, capfd):
     Path("boards.txt").write_text("1100/1000/0000/0000\n1000/0000/0000/0000\n11/10\n")

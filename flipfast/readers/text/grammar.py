@@ -62,13 +62,10 @@ class Grammar(RecordParser):
 
     def layouts(self) -> Iterator[Layout]:
         state, entry, draft = self.state(), self._entry, self.draft
-        if not (entry and draft and draft.repeatable) or state != self._before.state:
+        if not (entry and draft and draft.repeatable) or state != self._before.state or state.ahead:
             return
-        if state.ahead or not (symbols := state.known.symbols):
-            return
-        for spec in layout_specs(
-            self.stream, self._before.position, entry.puzzle, symbols, draft.rows, draft.name_line
-        ):
+        start = self._before.position
+        for spec in layout_specs(self.stream, start, entry.puzzle, state.known, draft.rows, draft.name_line):
             if layout := compile_layout(spec, state, self._options.kernel):
                 yield layout
 

@@ -13,7 +13,7 @@ from ...core.puzzle import puzzle_of
 from ...core.texts import Texts
 from ...files.stream import Position
 from ...kernels.scan import contract
-from ...packing import DIGITS, Size
+from ...packing import Size
 from ...parsing.boards import Form, Parsed, try_line
 from ...parsing.symbols import DELIMITERS, MARKS, any_case, ascii_values
 from ..layout import MAX_RECORD, why_not_in_bulk
@@ -70,15 +70,13 @@ def spelling_of(known: FileState, size: Size, has_names: bool, example: str = ""
     forms, size_line = _forms(known, size), " ".join(map(str, size[: known.size_line_numbers]))
     if (as_cells := try_line(size_line, known.alphabets)) and known.try_size(as_cells):
         size_line = ""
-    name = name_step(symbols, may_start_with_hash=has_comments) if has_names else None
+    name = name_step(known, may_start_with_hash=has_comments) if has_names else None
     has_lone_sizes = known.size_line_numbers == 1
     # With lone sizes, a number is one whenever cells of that width follow it. Those could be a size line or a name.
     if not has_lone_sizes or not (as_cells or (name and any(map(str.isdigit, symbols)))):
         forms |= contract.COUNTED
     if has_lone_sizes:
         forms &= ~contract.FLAT
-        if name:  # Above a lone size, `4 4` is not a name.
-            name.needed = name.needed.translate(None, DIGITS.encode())
     return contract.Spelling(
         size=size,
         width=shape.width,

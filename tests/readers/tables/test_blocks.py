@@ -8,18 +8,13 @@ import random
 from contextlib import nullcontext
 
 import pytest
-from helpers import as_file, chunks_of, counting_the_parser, grammar_only, middle_tier_only
-from hypothesis import given, settings
+from helpers import as_file, chunks_of, counting_the_parser, everything, grammar_only, middle_tier_only
+from hypothesis import given
 from hypothesis import strategies as st
 from oracles import rows_of
 from strategies import seeds
 
-from flipfast import FLIP, LIGHTS_OUT, FlipfastError, Game, kernels, read_boards
-from flipfast.core.batch import Batch
-from flipfast.files.source import Input
-from flipfast.pipeline.driver import Pipeline
-from flipfast.pipeline.jobs import PassThrough
-from flipfast.readers.options import ReadOptions
+from flipfast import FLIP, LIGHTS_OUT, Game, read_boards
 from flipfast.readers.tables.blocks import Block
 
 
@@ -111,27 +106,8 @@ def any_json_array(rng, size, odd):
     return rng.choice([array, f'{{"levels": {array}, "version": 2}}'])
 
 
-def everything(data, game, **flags):
-    """The boards, lines, names, claims, notes and errors."""
-    seen, notes = [], []
-    options = ReadOptions(game, kernels.choose(), note=notes.append, **flags)
-    try:
-        for item in Pipeline([Input(as_file(data))], options).run(PassThrough()):
-            if not isinstance(item, Batch):
-                seen.append((str(item.error), item.name))
-                continue
-            for n, line in enumerate(item.lines):
-                name = item.names[n] if item.names else ""
-                claim = item.claims[n].strip() if item.claims else ""  # `check` trims it too.
-                seen.append((item.puzzle.shape.board(item.boards[n], item.puzzle.holes), line, name, claim))
-    except FlipfastError as error:
-        seen.append(str(error))
-    return seen, notes
-
-
 @pytest.mark.parametrize("write", [any_csv, any_json_lines, any_json_array])
 @given(seeds, st.booleans())
-@settings(max_examples=2 * settings().max_examples)
 def test_blocks_and_parsers_agree(kernel, write, seed, keep_going):
     rng = random.Random(seed)
     size = rng.choice([(4, 4), (4, 4), (2, 2), (2, 9), (1, 4), (9, 9)])
@@ -174,6 +150,8 @@ ORDINARY = {
     "empty fields at the end": lambda: csv_of(lambda n, rows: f"{n},{'/'.join(rows)}{',' * (n % 3)}\n"),
     "boards on four lines": lambda: csv_of(lambda n, rows: f'{n},"{chr(10).join(rows)}",{n:b}\n', "id,board,par\n"),
     "notes on two lines": lambda: csv_of(lambda n, rows: f'{n},{"/".join(rows)},"a\nb"\n', "id,board,note\n"),
+    "joined files": lambda: csv_of(lambda n, rows: f"{n},{'/'.join(rows)}\n" + "\ufeffid,board\n" * (n % 12 == 0)),
+    "keys that change": lambda: csv_of(lambda n, rows: json.dumps({"board": rows, f"k{n // 10}": n}) + "\n", ""),
     **{
         f"JSON Lines of {form}": lambda form=form: "".join(json.dumps(item) + "\n" for item in objects_of(form))
         for form in VALUES

@@ -95,6 +95,19 @@ def test_an_unclosed_list_does_not_read_the_rest_of_the_file(start, rest):
     assert file.tell() < 2_000_000
 
 
+def test_an_unclosed_list_is_no_longer_than_a_line(monkeypatch):
+    monkeypatch.setattr("flipfast.readers.text.lists.MAX_LINE", 100_000)
+    file = io.BytesIO(b"[[1\n" + (b" 0" * 500 + b"\n") * 10_000)
+    with pytest.raises(BoardError, match=r":1: .*not closed"):
+        list(read_boards(file, **LO))
+    assert file.tell() < 2_000_000
+
+
+def test_an_unclosed_list_spoils_no_plain_board_below_it():
+    text = f"{ONE}\n[[1 1 0 0]\n [1 0 0 0]\n [0 0 0 0]\n [0 0 0 0\n{ONE}\n{ONE}\n"
+    assert answers(text, keep_going=True) == "1\nInvalid\n1\n1\n"
+
+
 def test_tidy_lists_are_read_in_bulk(kernel):
     boards = some_boards(500)
     with counting_the_parser() as grammar:
@@ -184,6 +197,12 @@ def test_the_empty_fields_beside_a_name_are_dropped(kernel, line, name, gap):
 def test_a_lone_size_that_the_game_repeats(side):
     text = f"{side}\n" + ("0" * side + "\n") * side
     assert answers(text, **LO) == answers(text, game=Game(goal="off", size=side)) == "0\n"
+
+
+@pytest.mark.parametrize(("text", "game"), [(f"4\n{ONE}", FLIP), (f"3\n{ONE}", LIGHTS_OUT)])
+def test_any_other_number_above_one_board_is_a_count(text, game):
+    with pytest.raises(BoardError, match=r"promises . boards, but the file has 1"):
+        answers(text, game=game)
 
 
 HINTS = ["--game lights-out", "--names", "--count-line", "--column", "--symbols", "--states", "--size", "packed"]

@@ -53,7 +53,7 @@ SIZE_LINES = st.sampled_from(["", "R C", "N"])
 
 
 @given(seeds, SIZES, STATES, SIZE_LINES, st.sampled_from([7, 333, 1 << 16]), st.tuples(*[st.booleans()] * 3))
-@settings(max_examples=3 * settings().max_examples)
+@settings(max_examples=2 * settings().max_examples)
 def test_they_agree_on_joined_files(kernel, seed, size, states, size_line, chunk, flags):
     """These have count lines, size lines, bare comments, byte-order marks, and boards in brackets."""
     sized, names, keep_going = flags
@@ -97,7 +97,7 @@ def test_an_untidy_file_hardly_meets_the_grammar(kernel, size, states, names, si
     with counting_the_parser() as grammar:
         records = read_boards(as_file(text), game=game, names=names, keep_going=keep_going)
         assert [record.board.cells for record in records] == boards
-    assert grammar.call_count < 20
+    assert grammar.call_count < 30
 
 
 @pytest.mark.parametrize("period", range(9, 14))

@@ -54,7 +54,9 @@ def _first_board_hint(title: Line | None, line: Line | None, options: ReadOption
         return f"line {title.number} was skipped as a title: a size line is written ROWS COLS"
     if len(options.alphabets[0]) == 2 and _has_labels(above, text, options.game.size):
         return "if the first column is an index or the rows and columns have labels, save the cells without them"
-    if re.search(r"[,;\t]{2}$", text) and line and not line.is_prose():
+    fields, size = re.split(r"[,;\t]", text), options.game.size
+    has_empty_cells = fields[-2:] == ["", ""] or (size and len(fields) == size[1] and "" in fields)
+    if has_empty_cells and line and not line.is_prose():
         return "if an empty field stands for a cell that is off, fill it with 0"
     if re.fullmatch(r"[A-Z][a-z]{2,}", text.strip()) and not options.names and line and not line.is_prose():
         return "if this is a title, start it with `# `"

@@ -206,7 +206,7 @@ def test_any_other_number_above_one_board_is_a_count(text, game):
 
 
 HINTS = ["--game lights-out", "--names", "--count-line", "--column", "--symbols", "--states", "--size", "packed"]
-HINTS += ["Markdown", "newline", "too early", "labels", "source code", "shortened"]
+HINTS += ["Markdown", "newline", "too early", "labels", "source code", "shortened", "fill it with 0"]
 
 
 @pytest.mark.parametrize(
@@ -234,8 +234,10 @@ HINTS += ["Markdown", "newline", "too early", "labels", "source code", "shortene
         (f"| name | board |\n|---|---|\n| Dusk | {ONE} |\n", FLIP, "Markdown"),
         ("c0 | c1 | c2\n--- | --- | ---\n1 | 1 | 0\n", LIGHTS_OUT, "Markdown"),
         (str(np.ones((40, 40), int)), LIGHTS_OUT, "shortened"),
+        (",1,0,0\n" + "1,0,0,0\n" * 3, FLIP, "fill it with 0"),
+        ("1,1,0,\n" * 4, FLIP, "fill it with 0"),
     ],
-    ids=range(22),
+    ids=range(24),
 )
 def test_an_error_has_one_hint(text, game, hint):
     with pytest.raises(FlipfastError) as caught:

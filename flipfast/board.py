@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from .errors import BoardError, OptionError, as_integer, quote, whole_number
 from .frozen import Frozen
-from .packing import DIGITS, Size, one_line, pack_rows, size_text, to_digits, to_rows
+from .packing import DIGITS, Size, one_line, pack_rows, to_digits, to_rows
 from .parsing.boards import Form, flat_size, is_row_or_board, parse_board
 from .parsing.doubts import check_blank_lines, check_first_board, check_underscores
 from .parsing.symbols import PAIRS, Alphabets, alphabets_for, ascii_values
@@ -45,10 +45,7 @@ class Board(Frozen):
     @classmethod
     def from_bits(cls, bits: int, size: int | tuple[int, int]) -> "Board":
         """Make a board from an integer in which cell (row, col) is bit `row * cols + col`."""
-        rows, cols = size = as_size(size)
-        if (number := as_integer(bits)) is None or number >> rows * cols:
-            raise BoardError(f"the bits of a {size_text(size)} board are 0 to 2**{rows * cols} - 1, not {quote(bits)}")
-        return make_board(number, size)
+        return from_packed(bits, as_size(size), 2)
 
     @property
     def bits(self) -> int:
@@ -175,12 +172,12 @@ def as_board(
 
 
 def checked_bits(number: Any, size: Size, states: int, float_bits: int) -> int:
-    """Check a packed integer. `float_bits` is how many bits a float holds exactly."""
+    """Check a packed integer. `float_bits` is how many bits a float holds exactly, or 0 if no float will do."""
     if states > 2:
         raise BoardError("packed integers are for two states only")
-    bits = min(size[0] * size[1], float_bits) if isinstance(number, float) else size[0] * size[1]
-    is_number = isinstance(number, float) or as_integer(number) is not None
-    if not is_number or not 0 <= number < 1 << bits or number % 1:
+    is_float = isinstance(number, float) and float_bits > 0
+    bits = min(size[0] * size[1], float_bits) if is_float else size[0] * size[1]
+    if (not is_float and as_integer(number) is None) or not 0 <= number < 1 << bits or number % 1:
         hint = "" if quote(number).strip("01") else "; for a flat board, save these digits as text"
         raise BoardError(f"a packed board is an integer from 0 to 2**{bits} - 1, not {quote(number)}{hint}")
     return int(number)

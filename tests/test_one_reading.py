@@ -147,6 +147,15 @@ def test_two_readings_with_no_size_are_refused(kernel, call, value, words):
         call(value, **LO)
 
 
+@pytest.mark.parametrize("lines", [["010111010"], ("010111010\n",), ["010111010\n", "\n"]])
+def test_the_only_line_of_a_file_may_be_a_flat_grid(kernel, lines):
+    calls = Board, lambda grid: Game(goal=grid), lambda grid: Game(goal="off", pattern=grid)
+    for call in *calls, lambda board: distance(board, **LO):
+        with pytest.raises(BoardError, match="a row or a flat 3x3"):
+            call(lines)
+    assert Board(["010111010/"]).size == Board([list("010111010")]).size == (1, 9)
+
+
 @pytest.mark.parametrize("flat", [FLAT, tuple(FLAT), np.array(FLAT), np.array(FLAT, float), np.array(FLAT, bool)])
 def test_one_flat_board_is_not_many_packed_ones(flat):
     np.save("flat.npy", flat)

@@ -21,9 +21,11 @@ def row_or_board_error(cells: int) -> UnclearSizeError:
 def check_first_board(value: object, parsed: Parsed) -> None:
     """Refuse a board of unclear shape, if neither the game nor an earlier board gives a size."""
     check_blank_edges(value if isinstance(value, str) else "\n".join(parsed.lines), parsed.rows)
-    is_list_of_symbols = not isinstance(value, str | bytes) and sum(map(bool, parsed.lines)) == parsed.cells
-    if is_list_of_symbols and is_row_or_board(parsed.cells):
+    items = [] if isinstance(value, str | bytes) else [line.strip() for line in parsed.lines if line.strip()]
+    if is_row_or_board(parsed.cells) and len(items) == parsed.cells:
         raise UnclearSizeError(f"{parsed.cells} single cells could be a column or a flat board: {SIZE_FLAG}")
+    if is_row_or_board(parsed.cells) and len(items) == 1 and not items[0].endswith(("/", "|")):
+        raise row_or_board_error(parsed.cells)
 
 
 def check_blank_lines(parsed: Parsed) -> None:

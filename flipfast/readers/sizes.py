@@ -90,9 +90,8 @@ class FileState(NamedTuple):
             if self.first and parsed.fills(self.first) and not is_row_or_board(cols):
                 return self.first
             if isqrt(cols) ** 2 != cols:
-                raise UnclearSizeError(
-                    f"{plural(cols, 'cell')} make no square board: are some lost? If not, {SIZE_FLAG}"
-                )
+                cause = f"{plural(cols, 'cell')} make no square board: are some lost? If not, {SIZE_FLAG}"
+                raise UnclearSizeError(cause)
             return isqrt(cols), isqrt(cols)
         if parsed.form is Form.JOINED or rows == cols:
             return rows, cols

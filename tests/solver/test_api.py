@@ -113,6 +113,7 @@ def test_values_are_frozen_and_pickle():
         lambda: Game(goal="off", pattern="11/11"),
         lambda: Board.from_bits(16, 2),
         lambda: Board.from_bits(-1, 2),
+        lambda: Board.from_bits(0.0, 2),
         lambda: Solver("flip"),
         lambda: flipfast.distance(FOUR, game=[]),
         lambda: flipfast.generate(1, game="flip"),

@@ -159,7 +159,7 @@ cdef class PlainReader:
                 return False
             if not end_row(board):
                 return False
-        return board.cols > 1  # Rows of one cell may be a flat board.
+        return board.cols > 1 and (board.rows > 1 or self.size is not None)  # One column or row may be a flat board.
 
     cdef bint add_row_text(self, PlainBoard* board, str row) except -1:
         cdef Py_ssize_t end = self.add_symbols(board, row, 0)

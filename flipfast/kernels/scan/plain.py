@@ -63,7 +63,7 @@ class PlainReader:
     def _read_list(self, items: list[Any]) -> tuple[Size, int] | None:
         is_flat = len(items[0]) == 1 if type(items[0]) is str else _as_list(items[0]) is None
         rows = [items] if is_flat else list(map(_cells_of, items))
-        if not is_flat and len(rows[0]) < 2:  # Rows of one cell may be a flat board.
+        if not is_flat and (len(rows[0]) < 2 or (len(rows) < 2 and not self._size)):  # It may be a flat board.
             return None
         cells, row_end = [cell for row in rows for cell in row], "" if is_flat else "/"
         if all(type(cell) is str and len(cell) == 1 and cell not in "/|\r\n" for cell in cells):

@@ -68,7 +68,7 @@ class Header:
     def _is_skipped(self, fields: list[str], line: str) -> bool:
         if _used(fields) == 0:  # in a table of one column, `""` is how an empty field is written
             return not (self.width == 1 and fields == [""] and '"' in line)
-        return self._is_comment(fields) or (len(fields) == 1 and is_fence(fields[0], self._alphabets[0]))
+        return self._is_comment(fields) or (len(fields) == 1 and is_fence(fields[0], self._alphabets))
 
     def _is_comment(self, fields: list[str]) -> bool:
         board = self.board

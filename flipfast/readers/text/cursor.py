@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...errors import BoardError, LimitError
 from ...files.stream import MAX_LINE, Position, Stream
 from ...packing import Size
-from ...parsing.boards import Form, Parsed, opens_a_list, try_line
+from ...parsing.boards import Form, Parsed, holds_a_board, opens_a_list, try_line
 from ...parsing.symbols import DELIMITERS, PADDING, PAIRS, Alphabets
 from ..options import ReadOptions
 from ..sizes import FileState
@@ -65,7 +65,8 @@ class Line(NamedTuple):
 
     def is_prose(self) -> bool:
         """Whether the line has four different letters or digits, which is more than a row with one typo has."""
-        return sum(map(str.isalnum, set(self.text.lower()))) >= 4
+        # A byte that is not UTF-8 is held as a surrogate. In Excel's default CSV, it is mostly a letter.
+        return sum(each.isalnum() or "\udc80" <= each <= "\udcff" for each in set(self.text.lower())) >= 4
 
     def numbers(self, count: int) -> list[str]:
         """Return the line's words if they are exactly `count` integers without leading zeros, or else nothing."""
@@ -107,7 +108,7 @@ class Cursor:
         self.stream, self._given = stream, options.alphabets
         self.known = FileState.at_start(options.game, options.alphabets)
         self.on_one_line = False  # whether the last board stood on one line
-        self.after_blank = False  # whether a blank line has come since the last line that was returned
+        self.after_blank = False  # whether a blank line or a fence has come since the last line that was returned
         self.ahead: list[Line] = []  # lines that were read and put back; the next one is last
         self.last_count: Count | None = None
         self._empty_row = 0  # for the next Line
@@ -165,11 +166,11 @@ class Cursor:
                 self._check_doubtful_comment(None)
                 break
             line = Line(text.removeprefix("\ufeff"), stream.lines, stream.line_start, self.after_blank, self._empty_row)
-            if not (body := text.lstrip(BLANK)):
+            if not (body := text.lstrip(BLANK)) or (body[0] in "`~" and is_fence(body, self._given)):
                 self.after_blank = True
                 if line.has_fields():
                     self._empty_row = self._empty_row or line.number
-            elif body[0] not in "#`~" or not self._is_comment(line, body):
+            elif body[0] != "#" or not has_comment_mark(body) or not self._is_comment(line, body):
                 if self._doubtful_comment:
                     self._check_doubtful_comment(line)
                 self.after_blank, self._empty_row = False, 0
@@ -234,8 +235,6 @@ class Cursor:
         return line._replace(text=text, breaks=breaks)
 
     def _is_comment(self, line: Line, body: str) -> bool:
-        if not has_comment_mark(body):
-            return is_fence(body, self._given[0])
         if "#" in self._given[0]:
             return not line.parsed(self._given) and not _is_row_with_typos(body, self._given[0])
         if self._given == PAIRS and self._may_be_drawn(body):
@@ -265,9 +264,10 @@ def has_comment_mark(body: str) -> bool:
     return body.startswith(("# ", "#\t")) or body.rstrip(PADDING) == "#"
 
 
-def is_fence(body: str, symbols: str = "") -> bool:
-    """Whether a line opens or closes a block of code in Markdown. It does not if its sign is one of the symbols."""
-    return bool(re.fullmatch(r"(?:`{3,}|~{3,}) ?[\w+-]*[ \t]*", body)) and body[0] not in symbols
+def is_fence(body: str, alphabets: Alphabets = PAIRS) -> bool:
+    """Whether a line opens or closes a block of code in Markdown. It does not if it is a row, or holds a board."""
+    fence = re.fullmatch(r"(?:`{3,}|~{3,}) ?([\w+-]*)[ \t]*", body)
+    return fence is not None and body[0] not in alphabets[0] and not holds_a_board(fence[1], alphabets)
 
 
 def _spaced_cells(body: str) -> list[str]:

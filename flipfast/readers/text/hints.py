@@ -10,7 +10,7 @@ from ..options import ReadOptions
 from .cursor import Cursor, Line
 from .preamble import NO_COUNT, Preamble
 from .recovery import is_markdown_table
-from .titles import MAX_EXAMINED
+from .titles import BOOLEANS, MAX_EXAMINED
 
 _CODE = r"""^\s*(?:<[?!/a-zA-Z]|#include|#define|import |def |//|/\*)|[{}]|\w\s*=\s*[\[({"']|\);"""
 AS_CODE = "this looks like XML or source code, which flipfast does not read: export the boards as text, CSV or JSON"
@@ -19,7 +19,9 @@ _SIGNS = {
     r"(?i)^\W*(?:0x[0-9a-f]+\b|[0-9]+[5-9][0-9]*\W*$)": AS_PACKED,
     r"^\s*(?:array|tensor)\(": "this is the repr of an array: use print, numpy.save or numpy.savetxt",
     r"^\s*\[.*\s\.\.\.,?\s": "NumPy shortened this array with `...`: save it with numpy.save or numpy.savetxt",
-    r"(?i)^\W*(?:true|false)\W+(?:true|false)\b": "cells are not True and False: save them as 1 and 0",
+    BOOLEANS: "cells are not True and False: save them as 1 and 0",
+    r"^\s*\[\[\[": "this is a 3-D array: print each board on its own, or save them all with numpy.save",
+    r"""[]"]\s*\]\[""": "two lists run together here: write a newline after each",
     _CODE: AS_CODE,
 }
 

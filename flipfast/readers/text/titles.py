@@ -23,6 +23,7 @@ _BROKEN_RULES = (
     r"^\s*(?:[0-9]+x[0-9]+[:;][0-9a-f]{4,}\b|\[?[.#]{2,}[\] ].*[0-9],[0-9])"
     r"|\b[0-9]++x[0-9]++:[0-9a-f]{4,}+,[0-9a-f]++\b|\[[.#]{2,}+\] *+\([0-9]"
 )
+BOOLEANS = r"(?i)^\W*+(?:(?:true|false)\b\W*+){2,}+$"
 _LABELLED_NUMBERS = r"\W*+(?:[^\W\d]++ [0-9]++(?: - [0-9]++)?\W*+)++"  # as in `World 1, stage 1`, or `Act 1 - 1`
 
 
@@ -31,7 +32,7 @@ def is_damaged_board(line: Line, cursor: Cursor) -> bool:
     alphabets, size = cursor.known.alphabets, cursor.known.size
     if re.search(_BROKEN_RULES, line.text) or _has_high_digits(line, alphabets, size):
         return True
-    if _is_like_board_below(line, cursor):
+    if re.search(BOOLEANS, line.text) or _is_like_board_below(line, cursor):
         return True
     return is_mostly_cells(line, alphabets) or is_spoiled(line.text) or _holds_a_board(line.text, alphabets, size)
 

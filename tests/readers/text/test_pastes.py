@@ -149,6 +149,37 @@ def test_code_fences_are_skipped(text):
     assert answers(text) == ANSWERS
 
 
+@pytest.mark.parametrize(
+    ("blocks", "game", "words"),
+    [
+        (["1100\n1000", "0000\n0000"], LIGHTS_OUT, ":6: .*inside the first board"),
+        (["1100\n1000\n0000", "0000\n" * 4 + "0000"], FLIP, ":4: .*after 3 rows"),
+    ],
+)
+def test_a_fence_divides_boards_as_a_blank_line_does(blocks, game, words):
+    with pytest.raises(BoardError, match=words):
+        answers("".join(f"```\n{block}\n```\n" for block in blocks), game=game)
+
+
+@pytest.mark.parametrize("above", ["", f"{ONE}\n", "board\n"])
+def test_a_board_on_the_line_of_a_fence_is_not_lost(above):
+    with pytest.raises(BoardError, match="found '`'"):
+        answers(f"{above}```1100100000000000\n{ONE}\n```\n")
+
+
+@pytest.mark.parametrize("first", [str(np.eye(2) > 0), "[[true,false],[false,true]]", "TRUE,FALSE\nFALSE,TRUE"])
+def test_a_board_of_booleans_is_no_title(first):
+    with pytest.raises(BoardError, match=r":1:.*not True and False"):
+        answers(f"{first}\n11\n10\n", **LO)
+
+
+@pytest.mark.filterwarnings("ignore:.*skipped the title")
+@pytest.mark.parametrize("title", ["[[Level pack]]", "True/False levels", "Café,,"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_titles_that_are_near_to_those(title, encoding):
+    assert answers(f"{title}\r\n1,1,0\r\n1,0,0\r\n0,0,0\r\n".encode(encoding), **LO) == "1\n"
+
+
 def test_a_row_of_symbols_is_no_fence():
     assert answers("~~~\n~~#\n~##\n", symbols="~#", **LO) == "1\n"
 
@@ -207,6 +238,7 @@ def test_any_other_number_above_one_board_is_a_count(text, game):
 
 HINTS = ["--game lights-out", "--names", "--count-line", "--column", "--symbols", "--states", "--size", "packed"]
 HINTS += ["Markdown", "newline", "too early", "labels", "source code", "shortened", "fill it with 0"]
+HINTS += ["not closed", "3-D"]
 
 
 @pytest.mark.parametrize(
@@ -234,10 +266,14 @@ HINTS += ["Markdown", "newline", "too early", "labels", "source code", "shortene
         (f"| name | board |\n|---|---|\n| Dusk | {ONE} |\n", FLIP, "Markdown"),
         ("c0 | c1 | c2\n--- | --- | ---\n1 | 1 | 0\n", LIGHTS_OUT, "Markdown"),
         (str(np.ones((40, 40), int)), LIGHTS_OUT, "shortened"),
+        (str(np.ones((2, 3, 3), int)), LIGHTS_OUT, "3-D"),
+        (PRINTERS["json"](["11", "10"]) * 2, LIGHTS_OUT, "newline"),
+        (PRINTERS["json of strings"](["11", "10"]) * 2, LIGHTS_OUT, "newline"),
+        ("[[1, 1], [1, 0]]" * 2, LIGHTS_OUT, "newline"),
         (",1,0,0\n" + "1,0,0,0\n" * 3, FLIP, "fill it with 0"),
         ("1,1,0,\n" * 4, FLIP, "fill it with 0"),
     ],
-    ids=range(24),
+    ids=range(28),
 )
 def test_an_error_has_one_hint(text, game, hint):
     with pytest.raises(FlipfastError) as caught:

@@ -2,6 +2,7 @@
 
 import io
 import os
+from contextlib import suppress
 from typing import Any
 
 
@@ -25,13 +26,12 @@ def _accepts(file: Any, nothing: str | bytes) -> bool:
     return True
 
 
-def is_at_start(file: Any) -> bool:
-    """Whether a text file is known to be empty. An encoding that has a byte-order mark writes it even for no text."""
-    try:
-        file.write("")
-        return bool(file.tell() == 0)
-    except (OSError, AttributeError):
-        return False
+def write_byte_order_mark(file: Any) -> None:
+    """Start a text file with a byte-order mark, if it is known to be empty and its encoding can hold one."""
+    with suppress(OSError, AttributeError, UnicodeError):
+        file.write("")  # An encoding that has a mark of its own writes it even for no text.
+        if file.tell() == 0:
+            file.write("\ufeff")
 
 
 def is_non_blocking(file: Any) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, Self
 
 from ..errors import OptionError
 from .formats import FOREIGN_EXTENSIONS
-from .open_files import is_at_start, is_non_blocking, takes_text
+from .open_files import is_non_blocking, takes_text, write_byte_order_mark
 from .source import ARCHIVES, Input, PathOrFile, archive_of, named_errors
 
 PACKED_AT_ONCE = 1 << 16  # xz takes a second for a megabyte, and Ctrl-C is handled only between calls.
@@ -127,10 +127,11 @@ class Sink:
             self._file.flush()
 
     def _write_text(self, text: str) -> None:
-        if isinstance(getattr(self._file, "buffer", None), io.RawIOBase) and is_non_blocking(self._file):
+        if not isinstance(getattr(self._file, "buffer", None), io.BufferedIOBase) and is_non_blocking(self._file):
             raise OptionError("a non-blocking file in text mode may drop output: pass a binary file", self.name)
-        if not self._has_written and not is_at_start(self._file):  # The file may have its own byte-order mark.
-            text = text.removeprefix("\ufeff")
+        if not self._has_written and text.startswith("\ufeff"):
+            write_byte_order_mark(self._file)
+            text = text[1:]
         self._has_written = True
         try:
             self._file.write(text)

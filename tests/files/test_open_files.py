@@ -88,6 +88,13 @@ def test_a_labelled_table_has_one_byte_order_mark(wrap, encoding, stored):
     assert text.split() == ["\ufeffboard,par", f"{ONE.strip()},1"]
 
 
+@pytest.mark.parametrize("wrap", [io.TextIOWrapper, lambda file, encoding: codecs.getwriter(encoding)(file)])
+def test_an_encoding_that_has_no_byte_order_mark_gets_none(wrap):
+    dest = wrap(out := io.BytesIO(), "cp1252")
+    solve_file(io.BytesIO(f"name,board\nCafé,{ONE}".encode("utf-8-sig")), dest, **LABEL)
+    assert out.getvalue().decode("cp1252").split() == ["name,board,par", f"Café,{ONE.strip()},1"]
+
+
 @pytest.mark.parametrize("start", ["", "board\n", "My levels\n", '{"levels": [\n'])
 def test_a_decoding_error_names_no_wrong_line(start):
     Path("in.txt").write_bytes((start + ONE * 20_000).encode() + b"# \xe9\n")
@@ -103,12 +110,13 @@ def test_an_error_that_a_look_ahead_meets_is_not_lost():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs non-blocking pipes")
-def test_a_non_blocking_pipe_in_text_mode_is_refused():
+@pytest.mark.parametrize("wrap", [io.TextIOWrapper, codecs.getwriter("utf-8")])
+def test_a_non_blocking_pipe_in_text_mode_is_refused(wrap):
     reading, writing = os.pipe()
     os.write(writing, ONE.encode())
     for end in reading, writing:
         os.set_blocking(end, False)
-    with open(reading) as source, io.TextIOWrapper(open(writing, "wb", 0), write_through=True) as dest:
+    with open(reading) as source, wrap(open(writing, "wb", 0)) as dest:
         with pytest.raises(FlipfastError, match="non-blocking"):
             solved(source)
         with pytest.raises(FlipfastError, match="non-blocking"):

@@ -140,6 +140,13 @@ def test_a_board_needs_no_backend():
     assert not subprocess.run([sys.executable, "-Pc", script], env={**os.environ, "FLIPFAST_BACKEND": "?"}).returncode
 
 
+@pytest.mark.parametrize("shape", [(2, 4, 4), (2, 16)])
+def test_a_memoryview_of_many_boards(shape):
+    boards = memoryview(np.array([Board(FOUR).cells] * 2, np.uint8).reshape(shape))
+    assert flipfast.distances(boards).tolist() == [4, 4]
+    assert (flipfast.canonical(boards) == flipfast.canonical(np.asarray(boards))).all()
+
+
 def test_rows_that_are_memoryviews(kernel):
     rows = [memoryview(bytearray(row)) for row in Board(FOUR).cells]
     assert Board(rows) == Board(FOUR) and flipfast.distance(rows) == flipfast.distances([rows]) == 4

@@ -52,7 +52,7 @@ def as_numeric(boards: Any) -> NDArray[Any] | None:
 
 def _holds_masks(items: Sequence[Any], depth: int) -> bool:
     """Whether a list has an array with masked cells, within so many levels. Looking at the types first is quicker."""
-    kinds = {*map(type, items)} if depth > 0 else set()
+    kinds = {*map(type, items)} if depth > 0 and not isinstance(items, memoryview) else set()
     if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds) and any(map(np.ma.is_masked, items)):
         return True
     if depth < 2 or kinds <= {np.ndarray}:

@@ -107,8 +107,8 @@ def _int96_unit(file: BinaryIO) -> str:
         needs_range |= bool((nano // 1000 != micro).any())
     if needs_range and needs_nanoseconds:
         raise OptionError(
-            "--set cannot keep INT96 timestamps that have both nanoseconds and years outside 1677 to 2262: "
-            "cast those columns, or write the answers to a table of their own"
+            "--set cannot keep INT96 timestamps that have both nanoseconds and years outside 1677 to 2262, or times "
+            "before 1970 from an old pyarrow: cast those columns, or write the answers to a table of their own"
         )
     return "us" if needs_range else "ns"
 

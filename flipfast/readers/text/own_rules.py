@@ -17,9 +17,8 @@ def parse_own_rules(text: str, game: Game) -> tuple[Puzzle, int]:
     """
     is_all_off = game.goal == "off" if isinstance(game.goal, str) else not game.goal._packed
     if game != FLIP and (not is_all_off or game.states > 2 or game.holes):
-        raise OptionError(
-            "this line has its own rules, with two states, no holes and the goal all off: drop those flags"
-        )
+        cause = "this line has its own rules, with two states, no holes and the goal all off: drop those flags"
+        raise OptionError(cause)
     text = text.strip()
     try:
         return _machine(text) if text[0] == "[" else _game_id(text)

@@ -126,7 +126,8 @@ NESTINGS = {
 @pytest.mark.parametrize("nest", NESTINGS.values(), ids=NESTINGS)
 @pytest.mark.parametrize("units", [["ns"], ["us"], ["ns", "us"]], ids="+".join)
 def test_int96_timestamps_are_kept_or_the_file_is_left_whole(nest, units):
-    values = {"ns": [NANOSECONDS, None], "us": [FAR, datetime.datetime(1500, 1, 2, 3)]}
+    # Of the times before 1970, pyarrow 22 and older write only midnight as valid INT96.
+    values = {"ns": [NANOSECONDS, None], "us": [FAR, datetime.datetime(1500, 1, 2)]}
     columns = {unit: nest(pa.array(values[unit], pa.timestamp(unit))) for unit in units}
     pq.write_table(pa.table({"board": [ONE] * 2, **columns}), "t.parquet", flavor="spark", store_schema=False)
     before = [pq.read_table("t.parquet", columns=[unit], coerce_int96_timestamp_unit=unit) for unit in units]

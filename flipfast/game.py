@@ -139,9 +139,12 @@ def usual_symbols(game: Game) -> str:
     return "wb" if game == FLIP else DIGITS
 
 
-def size_hint(game: Game) -> str:
+def size_hint(game: Game, may_be_black_and_white: bool = True) -> str:
     """Return the hint for a board of the wrong size."""
-    return "for Lights Out, at any size, use --game lights-out" if game == FLIP else ""
+    if game != FLIP:
+        return ""
+    lights_out = "for Lights Out, at any size, use --game lights-out"
+    return f"{lights_out}, and for the Flip Game, --goal either" if may_be_black_and_white else lights_out
 
 
 def check_size(game: Game, size: Size, has_holes: bool = False) -> None:

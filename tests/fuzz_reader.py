@@ -26,6 +26,7 @@ TRACED = """readers.tables.csv readers.syntax.csv_rows readers.fields readers.ta
     readers.tables.json_document readers.syntax.json_values readers.sizes readers.text.counts
     readers.detect readers.text.doubtful_count readers.text.grammar readers.json_shapes readers.text.lists
     readers.tables.csv_header readers.text.hints parsing.doubts
+    readers.json_places readers.json_boards readers.syntax.json_text readers.stated_rules
     readers.text.own_rules readers.text.preamble readers.text.recovery readers.text.tidy readers.text.titles"""
 GAMES = [flipfast.FLIP, flipfast.LIGHTS_OUT, flipfast.Game(goal="off", size=(2, 3)), flipfast.Game(goal="on", size=1)]
 GAMES += [flipfast.Game(goal="off", states=3), flipfast.Game(goal="either", size=2)]

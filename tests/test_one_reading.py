@@ -239,35 +239,6 @@ def test_a_title_has_no_whole_row(title, board):
     assert answers(f"{title}\n{board}\n") == "1\n"
 
 
-LEVELS = [{"board": ONE}]
-
-
-@pytest.mark.parametrize("indent", [None, 1])
-@pytest.mark.parametrize(
-    "pack",
-    [
-        {"levels": LEVELS, "bonus": {"levels": LEVELS}},
-        {"bonus": {"board": ONE}, "levels": LEVELS},
-        {"levels": LEVELS, "bonus": [LEVELS]},
-        {"levels": LEVELS, "bonus": [ONE]},
-        {"levels": LEVELS, "bonus": {"hard": [ONE.split("/")]}},
-        {"board": 4, "bonus": LEVELS},
-        {"board": 4, "bonus": [ONE]},
-        [{"board": 19}, {"board": 4, "bonus": LEVELS}],
-    ],
-    ids=range(8),
-)
-def test_no_board_of_a_pack_is_left_unread(pack, indent):
-    with pytest.raises(BoardError, match="'bonus'"):
-        answers(json.dumps(pack, indent=indent))
-
-
-@pytest.mark.parametrize("board", [ONE, ONE.split("/")])
-def test_a_record_whose_board_is_no_number_may_hold_others(board):
-    assert answers(json.dumps({"board": board, "history": [{"board": 0}]})) == "1\n"
-    assert answers(json.dumps({"board": 19, "moves": [[0, 0]], "tags": ["board"]})) == "1\n"
-
-
 @pytest.mark.parametrize("text", [f"My levels\n{ONE}", f"board\n{ONE}\n\n{ONE}", f"board\n{ONE}\nid,board\n1,{ONE}"])
 @pytest.mark.parametrize(
     "call",

@@ -141,3 +141,13 @@ def test_a_pack_has_no_twins(side, classes):
     turned = list(itertools.chain.from_iterable(set(images(board.cells)) for board in pack))
     assert len(pack) == 120 and len(turned) == len(set(turned))
     assert Counter(flipfast.distances(pack, game=game).tolist())[1] == classes
+
+
+@pytest.mark.parametrize("count", [1, 3, 4])
+@pytest.mark.parametrize("game", [flipfast.FLIP, flipfast.LIGHTS_OUT])
+@pytest.mark.parametrize("kind", [str, object])
+def test_an_array_of_row_strings_holds_many_boards(count, game, kind):
+    rows = ["1100", "1000", "0000", "0000"]
+    least = flipfast.canonical(rows, game=game)
+    assert flipfast.canonical(np.array([rows] * count, kind), game=game).tolist() == [np.array(least).tolist()] * count
+    assert flipfast.canonical(np.array(list(map(list, rows)), kind), game=game) == least

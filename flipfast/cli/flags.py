@@ -57,7 +57,8 @@ def game_from(args: Namespace, symbols: str | None = None) -> Game:
         size = FLIP.size
     rules = {"pattern": args.pattern, "wrap": args.wrap, "buttons": _buttons(args.buttons), "holes": args.holes}
     game = Game(goal=_goal(goal, size, states, symbols), size=size, states=states, **rules)
-    if not (args.game or args.goal) and (game != FLIP or getattr(args, "rule_column", None)):
+    rule_columns = pairs_from("--rule-column", getattr(args, "rule_column", None))
+    if not (args.game or args.goal) and (game != FLIP or any(rule_columns.values())):
         raise OptionError(
             "--size, --pattern and the other rule flags change the game, so say what solves it: "
             "--game lights-out (all off), --game flip (either colour) or --goal"
@@ -102,9 +103,9 @@ def add_input_flags(parser: ArgumentParser) -> None:
     add("--symbols", type=any_text, metavar="PAIR", help="off and on, if not one of wb 01 .x -x .* .o -+")
     add("--count-line", choices=COUNT_LINES, default="auto", help="whether the first line is the number of boards")
     add("--names", action="store_true", help="the line above each board is its name")
-    add("--column", metavar="NAME", help="a table's field for the board (default: board)")
+    add("--column", metavar="NAME", help="the board's field (default: board), or a JSON path: .levels.board")
     add("--name-column", metavar="NAME", help="a table's field for the name (default: name)")
-    add("--rule-column", action="append", metavar="RULE[=FIELD]", help="take this rule from each row of a table")
+    add("--rule-column", action="append", metavar="RULE[=FIELD]", help="take this rule from each row; RULE= ignores it")
     add("--keep-going", action="store_true", help="report a damaged board and go on; the exit status is 2")
 
 
@@ -132,7 +133,7 @@ def pairs_from(flag: str, values: list[str] | None) -> dict[str, str]:
     pairs: dict[str, str] = {}
     for text in values or ():
         key, equals, value = text.partition("=")
-        if key in pairs or not key.strip() or (equals and not value.strip()):
+        if key in pairs or not key.strip() or value.isspace():
             raise OptionError(f"{flag} takes NAME or NAME=NAME, and each first name once; found {quote(text)}")
         pairs[key] = value if equals else key
     return pairs

@@ -67,7 +67,7 @@ def run(args: Namespace) -> int:
     pipeline = Pipeline(inputs, options, on_error=say)
     with sink_from(args, inputs, rewrites=bool(set_fields)) as sink, progress(args, engines, pipeline.meter, sink):
         summary = solve_file(pipeline, engines, sink, style)
-    _report(args, engines, sink.extension, summary.boards, summary.feasible)
+    _report(args, engines, options, sink.extension, summary.boards, summary.feasible)
     return 2 if summary.invalid else 0
 
 
@@ -91,13 +91,15 @@ def _solve_each(args: Namespace, engines: EngineCache, inputs: list[Input], opti
 
     with progress(args, engines, meter):
         bad_files = for_each(inputs, paths, solve_one)
-    _report(args, engines, extension, meter.boards, unproven)
+    _report(args, engines, options, extension, meter.boards, unproven)
     return 2 if bad_files or invalid else 0
 
 
-def _report(args: Namespace, engines: EngineCache, extension: str, boards: int, unproven: int) -> None:
+def _report(
+    args: Namespace, engines: EngineCache, options: ReadOptions, extension: str, boards: int, unproven: int
+) -> None:
     is_table = args.format in TABLE_FORMATS if args.format else extension in (*TEXT_EXTENSIONS, *ARROW_EXTENSIONS)
-    if is_table and args.rule_column and not args.set and args.template is None:
+    if is_table and options.rule_columns and not args.set and args.template is None:
         note(args, "a table of answers leaves out the fields of --rule-column; --set keeps them, as in --set distance")
     if unproven:
         note(args, f"{plural(unproven, 'answer')} not proven optimal (--any); --format csv shows which")

@@ -15,6 +15,7 @@ MAX_SIDE = 16384
 MAX_NESTING = 32
 SHORT_ROW = 15  # characters
 SIZE_FLAG = "give the size with --size ROWSxCOLS"
+AS_FLAT_BOARDS = f"if this list holds flat boards, {SIZE_FLAG}"
 AS_PACKED = (
     "if this is a packed integer, that is read only from a JSON number, or from a numeric column of Parquet, Arrow or "
     "NumPy, in a game with a size"
@@ -93,8 +94,8 @@ def _parse_line(text: str, alphabets: Alphabets) -> Parsed:
     body = text.translate(alphabet(fits[0]).to_plain).strip(' ,"')
     if body.encode().isdigit():
         return Parsed([body], Form.FLAT, fits)
-    if len(body) > MAX_SIDE and max(body.count("/"), body.count("]") - 1) > MAX_SIDE:
-        raise LimitError(f"a board has at most {MAX_SIDE} rows")
+    if len(body) > MAX_SIDE and _count_rows(body) > MAX_SIDE:
+        raise LimitError(f"a board has at most {MAX_SIDE} rows").suggest(AS_FLAT_BOARDS if body[0] == "[" else "")
     if "[" in body or "]" in body:
         rows, form = _listed(body)
     elif "/" in body:
@@ -108,6 +109,12 @@ def _parse_line(text: str, alphabets: Alphabets) -> Parsed:
 
 
 _parse_short_line = lru_cache(maxsize=4096)(_parse_line)
+
+
+def _count_rows(body: str) -> int:
+    """Count a long line's rows without splitting it. They end in slashes, in brackets, or in the quotes of a list."""
+    quoted = body.count('"') // 2 if body.count("]") == 1 else 0
+    return max(body.count("/"), body.count("]") - 1, quoted)
 
 
 def try_line(text: str, alphabets: Alphabets) -> Parsed | None:

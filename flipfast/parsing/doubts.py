@@ -11,6 +11,7 @@ from .boards import SIZE_FLAG, Parsed, is_row_or_board
 from .symbols import Alphabets
 
 MAX_EXAMINED = 1_000_000  # characters of a board
+MANY_CELLS = 9  # Fewer cells on a line may well be a row, a count, or part of a title.
 
 
 def row_or_board_error(cells: int) -> UnclearSizeError:
@@ -39,6 +40,11 @@ def check_blank_lines(parsed: Parsed) -> None:
 def may_be_flat_boards(size: Size) -> bool:
     """Whether each row of a grid could be a whole flat board. A grid that is square is taken to be one board."""
     return size[0] != size[1] and is_row_or_board(size[1])
+
+
+def may_be_many_boards(size: Size) -> bool:
+    """Whether a list of this size is too doubtful to be the only board of a file. It may be a dump of flat boards."""
+    return size[1] >= MANY_CELLS and (size[0] != size[1] or is_row_or_board(size[1]))
 
 
 def check_blank_edges(text: str, rows: Sequence[str]) -> None:

@@ -6,7 +6,7 @@ from ..errors import LimitError
 from ..files.formats import field_key
 from ..files.stream import Position
 from ..packing import DIGITS
-from ..parsing.boards import holds_a_board
+from ..parsing.boards import AS_FLAT_BOARDS, holds_a_board
 from .options import ReadOptions
 from .text.cursor import MAX_TITLE, Cursor, Line
 from .text.preamble import Preamble
@@ -51,7 +51,10 @@ def _take(cursor: Cursor, options: ReadOptions) -> Line | TableStart | None:
         head = stream.data[stream.at : stream.at + MAX_TITLE].decode("utf-8-sig", "replace")
         if starts_a_document(head, options):
             return TableStart("json", stream.position)
+    try:
         return cursor.take()
+    except LimitError as error:
+        raise error.suggest(AS_FLAT_BOARDS if head.startswith("[") and not options.game.size else "") from None
 
 
 def _table_at(line: Line, cursor: Cursor, options: ReadOptions) -> TableStart | None:
@@ -61,7 +64,7 @@ def _table_at(line: Line, cursor: Cursor, options: ReadOptions) -> TableStart | 
     if text.startswith(("{", "[")) and not is_code:
         from .json_shapes import is_document
 
-        if is_document(text, bool(line.breaks), cursor.peek_text, options):
+        if is_document(text, bool(line.joined), cursor.peek_text, options):
             return TableStart("json", line.position)
         if text.startswith("{"):
             return TableStart("jsonl", line.position)

@@ -2,24 +2,26 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ..board import Board, as_board, from_packed, plain_reader
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle, puzzle_of
-from ..errors import BoardError, OptionError, UnclearSizeError, quote
+from ..errors import BoardError, FlipfastError, OptionError, UnclearSizeError, quote
 from ..files.formats import field_key
+from ..game import FLIP
 from ..kernels.contract import Bytes
 from ..packing import Size, pack_rows
 from ..parsing.boards import AS_PACKED, SIZE_FLAG, Form, has_own_rules, is_row_or_board, parse_board
 from ..parsing.doubts import check_blank_lines, check_first_board, may_be_flat_boards
 from .layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
-from .options import RULES, ReadOptions
+from .options import ReadOptions
 from .rule_columns import RowRules
 from .sizes import FileState
+from .stated_rules import SHAPE_OF_FIELD, RuleField, Stated, StatedRules, as_rules, rule_column_flags
 
-RULE_LIKE = (*RULES, "width", "height")
 FIRST_NUMBERS = 100  # of a column, which are looked at for a note
 
 
@@ -46,6 +48,7 @@ class Columns(NamedTuple):
     name: int | None
     claim: int | None
     rules: dict[str, int]
+    rule_like: dict[int, RuleField]  # the other fields that are named like rules
     targets: dict[str, int | None]  # the fields of --set; None for one that is new
 
 
@@ -62,30 +65,61 @@ class FieldParser:
     def __init__(self, options: ReadOptions, source: str = "") -> None:
         self._options, self._source, self.kernel = options, source, options.kernel
         self.known = FileState.at_start(options.game, options.alphabets)
-        self._has_noted = False
+        self.stated = StatedRules(options)
         self.first_numbers: list[int | float] = []  # the first packed boards of a JSON table
         self._rules_not_met = dict(options.rule_columns)
 
-    def columns(self, fields: Sequence[str], rules_may_lack: bool = False) -> Columns:
-        """Find the fields that are used. `rules_may_lack` is for JSON, where an object may leave a rule out."""
+    def columns(self, fields: Sequence[str], json_field: str | None = None) -> Columns:
+        """Find the fields that are used. JSON gives the board's key, and there an object may leave a rule out."""
         options = self._options
-        board = required_index(fields, options.board_field, "name the board's field with --column")
+        board = required_index(fields, json_field or options.board_field, "name the board's field with --column")
         name = required_index(fields, options.name_column) if options.name_column else field_index(fields, "name")
         claim = required_index(fields, options.answer_column) if options.answer_column else None
-        find = field_index if rules_may_lack else required_index
+        find = field_index if json_field else required_index
         rules = {rule: at for rule, field in options.rule_columns.items() if (at := find(fields, field)) is not None}
         for rule in rules:
             self._rules_not_met.pop(rule, None)
         targets = {field: field_index(fields, field) for field in options.set_fields}
         if {board, *rules.values()} & {*targets.values()}:
             raise OptionError("--set would write over the boards or their rules: name another field")
-        used = {board, name, claim, *rules.values()}
-        unused = [field for at, field in enumerate(fields) if at not in used]
-        self._note_unused([field for field in unused if field_key(field) in RULE_LIKE])
-        return Columns(board, name, claim, rules, targets)
+        used = {board, name, claim, *rules.values(), *targets.values()}
+        unused = {at: field_key(field) for at, field in enumerate(fields) if at not in used}
+        rule_like = {at: RuleField(key) for at, key in unused.items() if key in options.rule_like}
+        return Columns(board, name, claim, rules, rule_like, targets)
 
-    def board(self, value: Any, rules: dict[str, Any] | None = None) -> tuple[Puzzle, int]:
-        """Return a row's puzzle and its packed board. `rules` has the values of the row's rule columns."""
+    def with_outer_rules(self, rules: dict[str, Any], outer: Stated) -> dict[str, Any]:
+        """Fill in the rules that a row leaves out, from the nearest object around it that has their fields."""
+        inherited = {}
+        for rule, name in self._options.rule_columns.items():
+            for field, value in outer:
+                if field.name == field_key(name) and value not in (None, "") and rules.get(rule) in (None, ""):
+                    inherited[rule] = value
+                    self._rules_not_met.pop(rule, None)
+        return rules | inherited
+
+    def board(self, value: Any, rules: dict[str, Any], stated: Stated = ()) -> tuple[Puzzle, int]:
+        """Return a row's puzzle and its packed board.
+
+        `rules` has the values of the row's rule columns, and `stated` those of its other fields named like rules.
+        """
+        try:
+            puzzle, board = self._board(value, rules)
+        except BoardError as error:  # In the Flip Game, another game is the more likely way out.
+            raise error.suggest(self._rules_hint(value, rules, stated), self._options.game != FLIP) from None
+        if stated and not puzzle.has_own_rules:
+            self.stated.check(stated, rules, board if isinstance(value, Packed) else value, puzzle)
+        return puzzle, board
+
+    def _rules_hint(self, value: Any, rules: dict[str, Any], stated: Stated) -> str:
+        """Return a hint if a board that fails would be valid in the shape and the states that its row has."""
+        needed = [(field, each) for field, each in stated if field.name in (*SHAPE_OF_FIELD, "states")]
+        if as_rules(needed):
+            with suppress(FlipfastError):
+                self._board(value, rules | as_rules(needed))
+                return f"to take its rules from the file, give {rule_column_flags(needed)}"
+        return ""
+
+    def _board(self, value: Any, rules: dict[str, Any]) -> tuple[Puzzle, int]:
         own = RowRules(self._options, rules) if rules else None
         if isinstance(value, Packed):
             known = own.known(None) if own else self.known
@@ -147,14 +181,6 @@ class FieldParser:
             self._options.note(
                 f"{self._source}: each number is read as a packed board, whose cell i is bit i: if these are flat "
                 "boards or single cells, save each board as text or as a row of an array"
-            )
-
-    def _note_unused(self, fields: Sequence[str]) -> None:
-        if fields and not self._has_noted:
-            self._has_noted = True
-            self._options.note(
-                f"{self._source}: found no use for {', '.join(map(quote, fields))}: if a field holds a rule that "
-                "varies from row to row, name it with --rule-column"
             )
 
 

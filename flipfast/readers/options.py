@@ -12,6 +12,7 @@ from ..parsing.symbols import alphabets_for
 
 COUNT_LINES = ("auto", "yes", "no")
 RULES = ("goal", "size", "rows", "cols", "pattern", "wrap", "states", "buttons", "holes")
+RULE_OF_FIELD = {**{rule: rule for rule in RULES}, "width": "cols", "height": "rows"}  # for fields named like rules
 ANSWERS = ("status", "distance", "moves", "presses", "ways", "hints", "canonical")
 
 
@@ -57,23 +58,29 @@ class ReadOptions:
         for field in (column, name_column):
             of_type("a column", field or "", str)
         self.column, self.name_column, self.answer_column = column, name_column, answer_column
-        self.rule_columns = _checked("rule_columns", rule_columns)  # the field of each rule
+        named = _checked("rule_columns", rule_columns)
+        for rule, field in named.items():  # An empty field sets the one that is named like the rule aside.
+            one_of("the rule of --rule-column", rule, RULES if field else RULE_OF_FIELD)
+        self.rule_columns = {rule: field for rule, field in named.items() if field}  # the field of each rule
+        settled = {*named, *map(field_key, named.values())}
+        # A field with one of these names must not state another rule than the one in force.
+        self.rule_like = {field for field, rule in RULE_OF_FIELD.items() if settled.isdisjoint([field, rule])}
         self.set_fields = _checked("set_fields", set_fields)  # the answer for each field
-        for rule in self.rule_columns:
-            one_of("the rule of --rule-column", rule, RULES)
         for answer in self.set_fields.values():
             one_of("the answer of --set", answer, ANSWERS)
         if len({field_key(field) for field in self.set_fields}) < len(self.set_fields):
             raise OptionError("--set names one field twice")
         self.board_field = column or "board"
+        # In JSON, a leading dot makes --column a path. In JSON Lines, that can have only one key.
+        self.json_path = column.strip() if column and column.startswith(".") else ""
+        self.json_field = self.json_path[1:] or self.board_field
         self.needs_a_table = bool(column or answer_column or self.rule_columns or self.set_fields)
 
 
 def _checked(option: str, pairs: Mapping[str, str] | None) -> dict[str, str]:
     if pairs is None:
         return {}
-    if not isinstance(pairs, Mapping) or not all(
-        isinstance(text, str) and text.strip() for text in (*pairs, *pairs.values())
-    ):
+    has_only_text = isinstance(pairs, Mapping) and all(isinstance(text, str) for text in (*pairs, *pairs.values()))
+    if not has_only_text or not all(map(str.strip, pairs)) or any(map(str.isspace, pairs.values())):
         raise OptionError(f"{option} maps names to names; found {quote(pairs)}")
     return dict(pairs)

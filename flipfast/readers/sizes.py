@@ -81,7 +81,7 @@ class FileState(NamedTuple):
             cause = f"{plural(size[0] * size[1], 'cell')}, found {found[1]}"
         else:
             cause = f"a row of {plural(size[1], 'cell')}, found {found[1]}"
-        raise BoardError(f"expected {cause}").suggest(size_hint(self.game))
+        raise BoardError(f"expected {cause}").suggest(size_hint(self.game, "wb" in parsed.alphabets))
 
     def _of_field(self, parsed: Parsed) -> Size:
         """Find the size of a field when none is stated. Flat cells are square; joined rows have any shape."""

@@ -59,6 +59,8 @@ class OneBoard:
     def _size_as_rows(self, rows: Any) -> Size | None:
         """Return the size that a value has as one board, or None if it is not rows. Refuse rows that may be boards."""
         size: Any = getattr(rows, "shape", ())
+        if len(size) == 2 and all(size) and _holds_row_strings(rows):
+            return None
         if len(size) < 2:
             plain = any_size_reader().read(rows)
             try:
@@ -90,6 +92,12 @@ class OneBoard:
         if answers.distances[0] < 0:
             return None
         return make_solution(puzzle, board, answers.presses[0], answers.status(0) == "optimal")
+
+
+def _holds_row_strings(table: Any) -> bool:
+    """Whether the items of a 2-D array are whole rows in text, so that each of its rows is a board."""
+    first = table.__array__()[0, 0] if hasattr(table, "__array__") else None
+    return isinstance(first, str | bytes) and len(first) > 1
 
 
 def make_solution(puzzle: Puzzle, board: int, presses: int, is_optimal: bool) -> Solution:

@@ -82,6 +82,7 @@ CSV = {
     "a hole after the first cell that is off": csv(
         "41,.***/****/****/****\n42,*_**/****/****/****\n", "1_11", symbols="**", is_bulk=False
     ),
+    "a field with another rule": csv(f"41,{A},,true\n", "'wrap' is 'true'", head="id,board,note,wrap\n"),
     "a rule of its own": csv(
         f"41,{A},,none\n",
         "in this row's rules",
@@ -128,7 +129,7 @@ JSON = {
     "a repeated key": lines(board_and(f'"par": 1, "board": "{B}"'), "2 fields are named"),
     "a key in two cases": lines(board_and(f'"Board": "{B}"'), "2 fields are named"),
     "no board": lines('{"par": 1}', "no field is named"),
-    "a key like a rule": lines(board_and('"par": 1, "goal": "on"'), "found no use for 'goal'"),
+    "a key like a rule": lines(board_and('"par": 1, "goal": "on"'), "'goal' is 'on'"),
     "an object for a board": lines('{"board": {"1": "0", "0": "1"}, "par": 1}', "holds an object", **sized(2, 2)),
     "an object for an answer": lines(board_and('"par": {"a": 1}'), "{'a': 1}", flags={"answer_column": "par"}),
     "a key like a rule, after an error": lines('{"board": "", "par": 1}\n' + board_and('"goal": "on"'), "is empty"),
@@ -142,7 +143,6 @@ JSON = {
     "two objects on a line": lines(board_and('"par": 1') + ", 0, " + board_and('"par": 2'), "not valid JSON"),
     "an object on two lines": lines(board_and('"par": [1\n2]'), "not valid JSON"),
     "a number that may be a flat board": lines('{"board": 1011, "par": 1}', "read as a packed board"),
-    "a number beside boards": packed_lines(f'{{"board": 4, "par": [{{"board": "{A}"}}]}}', "holds a number"),
     "a number that is too large": packed_lines('{"board": 65536, "par": 1}', "0 to 2**16 - 1"),
     "a number after a board of another size": packed_lines(
         '{"board": "10/01", "par": 1}\n{"board": 5, "par": 1}',

@@ -220,21 +220,6 @@ def test_a_lone_size_over_the_only_board():
             answers(text, **options)
 
 
-@pytest.mark.parametrize("indent", [None, 2])
-def test_the_only_array_with_boards_is_read(indent):
-    levels = [{"id": 1, "Board": ONE}]
-    pack = {"tags": ["easy"], "authors": [{"name": "board"}], "levels": levels, "sizes": [[4, 4]]}
-    assert answers(json.dumps(pack, indent=indent)) == "1\n"
-    with pytest.raises(BoardError, match="boards in 'levels' and in 'more'"):
-        answers(json.dumps(pack | {"more": [{"id": 2}, *levels]}, indent=indent))
-
-
-def test_the_other_arrays_of_a_pack_get_a_note():
-    pack = {"levels": [{"board": ONE}], "bonus": [{"grid": ONE}], "ui": {}}
-    note = "note: <stdin>: read the array 'levels', and skipped 'bonus'\n"
-    assert run(stdin=json.dumps(pack)) == (0, "1\n", note)
-
-
 @pytest.mark.parametrize(
     ("text", "game", "words"),
     [

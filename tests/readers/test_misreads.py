@@ -157,7 +157,7 @@ READ["csv"] = {
     "a comment above the header": (f"# id,board\nid,board\n1,{ONE}\n", {}, "1\n"),
     "a line break in the header": (f'board,"par\n(moves)"\n{ONE},1\n', {}, "1\n"),
     "a blank line in the header": (f'"par\n\n(moves)",board\n1,{ONE}\n', {}, "1\n"),
-    "joined with swapped fields": (f"board,goal\n{A},{B}\ngoal,board\n{A},{B}\n", {}, ANSWERS),
+    "joined with swapped fields": (f"board,start\n{A},{B}\nstart,board\n{A},{B}\n", {}, ANSWERS),
 }
 REFUSED["csv"] = {
     "ditto marks in names": (f'name\tboard\nA\t{ONE}\n"\t{A}\n"\t{ONE}\n', {}, ":3: .*ditto"),
@@ -184,7 +184,7 @@ READ["json"] = {
 REFUSED["json"] = {
     "pandas by columns": (json.dumps({"name": list("abcd"), "board": ROWS[:4]}), LO, 'list of names.*orient="records"'),
     "pandas' default": (f'{{"board":{{"0":"{ONE}"}}}}', {}, 'orient="records"'),
-    "pandas by index": (f'{{"0":{{"board":"{ONE}"}}}}', {}, 'orient="records"'),
+    "pandas by index": (f'{{"0":{{"board":"{ONE}"}},"1":{{"board":"{ONE}"}}}}', {}, 'orient="records"'),
     "flat boards or rows": ('{"boards": [[1, 0, 0, 1], [1, 1, 0, 1]]}', LO, "flat boards or the rows of one"),
     "long flat boards or rows": ('[\n"110100000",\n"110100001"\n]', LO, "a row or a flat 3x3"),
 }

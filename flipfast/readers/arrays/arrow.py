@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import pyarrow as pa
+from pyarrow.types import is_temporal
 
 from ...core.batch import Batch, Damaged, TableFormat
 from ...errors import BoardError
@@ -13,7 +14,7 @@ from ..fields import FIRST_NUMBERS, FieldParser
 from ..options import ReadOptions
 from ..records import Item
 from ..tables.rows import claim_text, name_text
-from .arrow_columns import ArrowColumn, texts_of
+from .arrow_columns import ArrowColumn, texts_of, values_of
 from .columns import read_column
 
 ROWS = 1 << 16  # the most in a batch
@@ -85,18 +86,25 @@ def read_arrow(source: Source, options: ReadOptions) -> Iterator[Item]:
     names = table.schema.names
     columns = fields.columns(names)
     used = {names[at] for at in (columns.board, columns.name, columns.claim, *columns.rules.values()) if at is not None}
+    # A time is never a rule, and Python cannot hold every one.
+    rule_like = {names[at]: field for at, field in columns.rule_like.items() if not is_temporal(table.schema.types[at])}
     if options.set_fields:
         yield table.format_to_keep(columns.targets.values())
     first_row = 1
     with table.errors():
-        for rows in table.batches(None if options.set_fields else sorted(used)):
+        for rows in table.batches(None if options.set_fields else sorted({*used, *rule_like})):
             boards = ArrowColumn(rows[names[columns.board]], fields)
             if first_row == 1 and pa.types.is_primitive(table.schema.types[columns.board]):
                 fields.note_numbers(rows[names[columns.board]][:FIRST_NUMBERS].to_pylist())
             rules = {rule: rows[names[at]].to_pylist() for rule, at in columns.rules.items()}
+            stated = [
+                (rule_like[name], values_of(array))
+                for name, array in zip(rows.schema.names, rows.columns, strict=True)
+                if name in rule_like and fields.stated.is_checked(rule_like[name])
+            ]
             labels = None if columns.name is None else texts_of(rows[names[columns.name]], name_text)
             claims = None if columns.claim is None else texts_of(rows[names[columns.claim]], claim_text)
-            for item in read_column(boards, first_row, fields, options, rules):
+            for item in read_column(boards, first_row, fields, options, rules, stated):
                 if isinstance(item, Batch):
                     part = item.lines[0] - first_row, len(item.lines)
                     yield item._replace(

@@ -78,6 +78,12 @@ def texts_of(array: Any, as_text: Callable[[Any], str]) -> Texts:
     return Texts(_text_of(array), offsets[:-1].data, offsets[1:].data, as_text)
 
 
+def values_of(array: Any) -> list[Any]:
+    """Convert an array to a list. That is slow, so an array with one value throughout converts only its first."""
+    is_constant = array[1:].equals(array[:-1])
+    return list(array[:1].to_pylist() * len(array) if is_constant else array.to_pylist())
+
+
 def _plain(array: Any) -> Any:
     """Convert an array to a type whose buffers hold the values one after another."""
     if isinstance(array.type, pa.FixedShapeTensorType):

@@ -10,8 +10,10 @@ from ...errors import BoardError, FlipfastError
 from ..batches import Backoff, BatchBuilder, ParsedRecord
 from ..fields import FieldParser
 from ..options import ReadOptions
+from ..stated_rules import RuleField
 
 FIRST_BLOCK = 256  # values; each block that is regular to its end makes the next one 16 times as long
+RuleColumns = Sequence[tuple[RuleField, Sequence[Any]]]
 
 
 class Column:
@@ -46,18 +48,25 @@ class ListColumn(Column):
 
 
 def read_column(
-    column: Column, first_line: int, fields: FieldParser, options: ReadOptions, rules: Mapping[str, Sequence[Any]] = {}
+    column: Column,
+    first_line: int,
+    fields: FieldParser,
+    options: ReadOptions,
+    rules: Mapping[str, Sequence[Any]] = {},
+    rule_like: RuleColumns = (),
 ) -> Iterator[Batch | Damaged | Verbatim]:
     """Yield the boards of a column. Value n counts as line `first_line + n`.
 
-    `rules` has a column of values for each rule that varies.
+    `rules` has a column of values for each rule that varies, and `rule_like` for each other field named like one.
     """
     gathered, backoff, at = BatchBuilder(), Backoff(), 0
     while at < len(column):
         line = first_line + at
+        own = {rule: values[at] for rule, values in rules.items()}
+        stated = [(field, values[at]) for field, values in rule_like]
         at += 1
         try:
-            puzzle, board = fields.board(column.value(at - 1), {rule: each[at - 1] for rule, each in rules.items()})
+            puzzle, board = fields.board(column.value(at - 1), own, stated)
         except FlipfastError as error:
             if not (options.keep_going and isinstance(error, BoardError)):
                 yield from gathered.take()
@@ -67,7 +76,7 @@ def read_column(
         gathered.add(ParsedRecord(puzzle, board, line))
         if not rules and backoff.is_due():
             model = at - 1
-            for boards in _repeats(column, model, puzzle):
+            for boards in _repeats(column, model, puzzle, fields, rule_like):
                 yield from gathered.take()
                 yield Batch(puzzle, boards, range(first_line + at, first_line + at + len(boards)), was_scanned=True)
                 at += len(boards)
@@ -76,10 +85,15 @@ def read_column(
     yield from gathered.take()
 
 
-def _repeats(column: Column, model: int, puzzle: Puzzle) -> Iterator[Grids]:
+def _repeats(
+    column: Column, model: int, puzzle: Puzzle, fields: FieldParser, rule_like: RuleColumns
+) -> Iterator[Grids]:
     start, block = model + 1, FIRST_BLOCK
     while start < len(column):
-        boards = column.repeat(model, start, min(start + block, len(column)), puzzle)
+        stop = min(start + block, len(column))
+        stated = [(field, values[start:stop]) for field, values in rule_like]
+        agreeing = fields.stated.count_agreeing(puzzle, stated, stop - start)
+        boards = column.repeat(model, start, start + agreeing, puzzle) if agreeing else None
         if boards:
             yield boards
         if not boards or len(boards) < block:

@@ -11,19 +11,20 @@ from typing import Any, NamedTuple
 from ...errors import BoardError, LimitError
 from ...parsing.boards import MAX_NESTING
 
+BY_COLUMNS = 'if this is a table from pandas, save it with to_json(orient="records")'
 MAX_DIGITS = 99
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 _NOT_MARKS = bytes(range(256)).translate(None, b'[]{}"')
 _TOKEN = re.compile(rf'{STRING}|[\[\]{{}}:,]|[^\s\[\]{{}}:,"]++'.encode(), re.DOTALL)
 
 
-def _nested(depth: int) -> str:
+def nested(depth: int) -> str:
     """Make a pattern for a list or an object that is nested at most this deep. It matches in linear time."""
-    inner = f"|{_nested(depth - 1)}" if depth > 1 else ""
+    inner = f"|{nested(depth - 1)}" if depth > 1 else ""
     return rf'[\[{{](?:[^"\[\]{{}}]++|{STRING}{inner})*+[\]}}]'
 
 
-NESTED = _nested(MAX_NESTING - 1)
+NESTED = nested(MAX_NESTING - 1)
 # The next bracket outside a string.
 _BRACKET = rf'(?s)(?:[^"\[\]{{}}]++|{STRING})*+([\[\]{{}}])'
 
@@ -143,7 +144,7 @@ class Member(NamedTuple):
 def members_of(raw: bytes) -> list[Member]:
     """Find the members of an object that is known to be valid."""
     members: list[Member] = []
-    tokens = list(_TOKEN.finditer(raw, raw.index(b"{")))
+    tokens = _TOKEN.finditer(raw, raw.index(b"{"))
     depth, start = 0, 0
     leaves: list[Leaf] = []
     for token, following in pairwise(tokens):

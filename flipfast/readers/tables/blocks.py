@@ -12,6 +12,7 @@ from ...core.batch import Batch
 from ...core.texts import Texts
 from ...files.stream import Position, Stream
 from ...kernels.contract import LazyNumbers
+from ..stated_rules import RuleField
 from .rows import TableParser, claim_text
 
 # A block is only somewhat longer than what was taken of the last one, so that little is split in vain. Longer blocks
@@ -32,6 +33,7 @@ class Block:
         self.boards: list[Any] = []
         self.names: list[Any] = []
         self.claims: list[Any] = []
+        self.rule_like: list[tuple[RuleField, list[Any]]] = []  # the values of each field that is named like a rule
 
     def skip(self, count: int) -> int:
         """Move the parser past so many of the rows. Return how many bytes they took."""
@@ -80,7 +82,9 @@ class BlockParser(TableParser):
             return
         while self.stream.offset < stop:
             block = self.split_block(self._block_size)
-            boards = self.fields.pack(block.boards, self.last.puzzle, self.last_value, self.may_pack_integers)
+            agreeing = self.fields.stated.count_agreeing(self.last.puzzle, block.rule_like, len(block.boards))
+            values = block.boards[:agreeing]
+            boards = self.fields.pack(values, self.last.puzzle, self.last_value, self.may_pack_integers)
             count = len(boards or ())
             taken = block.skip(count) if count else 0
             meets_parser = block.meets_parser or count < len(block.boards)

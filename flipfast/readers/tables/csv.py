@@ -57,7 +57,7 @@ class CsvParser(BlockParser):
         if not row or not symbols or len(row.fields) != self._header.width or len(row.lines) > 1:
             return
         spans = field_spans(row.raw, self._delimiter)
-        fixed = {columns.board, *columns.rules.values()}
+        fixed = self.fixed_fields(columns)
         spec = self.spec(row.raw, spans[columns.board], symbols, self._edits(row))
         if not spec or fixed & {columns.name, columns.claim}:
             return
@@ -72,7 +72,8 @@ class CsvParser(BlockParser):
         block, header, delimiter = LineBlock(self.stream, size), self._header, self._delimiter
         lines, boards, starts, rows = block.lines, block.boards, block.lines_above, []
         width, board, board_field = header.width, header.board, header.fields[header.board]
-        keeps_rows, has_comments = self._columns.name is not None or self._columns.claim is not None, "#" in block.text
+        columns, has_comments = self._columns, "#" in block.text
+        keeps_rows = columns.name is not None or columns.claim is not None or bool(columns.rule_like)
         reader, start = csv_reader(lines, delimiter, strict=True), 0
         with suppress(CsvError):
             for fields in reader:
@@ -97,7 +98,8 @@ class CsvParser(BlockParser):
                     break
                 start = end
         starts.append(start)
-        block.names, block.claims = _column(rows, self._columns.name), _column(rows, self._columns.claim)
+        block.names, block.claims = _column(rows, columns.name), _column(rows, columns.claim)
+        block.rule_like = [(field, _column(rows, at)) for at, field in columns.rule_like.items()]
         return block
 
     def _is_passed_in_silence(self, fields: list[str], lines: list[str], start: int, end: int) -> bool:

@@ -5,13 +5,12 @@ from enum import Enum
 from ...files.formats import field_key
 from ...parsing.boards import has_own_rules, holds_a_board, is_row_or_board, try_line
 from ...parsing.symbols import MARKS, PADDING
-from ..fields import RULE_LIKE
-from ..options import ANSWERS, ReadOptions
+from ..options import ANSWERS, RULE_OF_FIELD, ReadOptions
 from ..syntax.csv_rows import CsvRow
 from ..text.cursor import Line, is_fence
 from ..text.titles import is_mostly_cells, is_spoiled
 
-USUAL_FIELDS = ("id", "index", "name", "title", "level", "label", "par", *RULE_LIKE, *ANSWERS)
+USUAL_FIELDS = ("id", "index", "name", "title", "level", "label", "par", *RULE_OF_FIELD, *ANSWERS)
 
 
 class Role(Enum):

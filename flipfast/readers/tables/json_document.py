@@ -1,231 +1,180 @@
-"""Reads a JSON document: an array of objects or of boards, or one object with a board.
+"""Reads a JSON document: everything that stands at the place of its boards, in the order of the file."""
 
-The array may also be in an object, as its only array or the only one with boards. The document is held as Latin-1 text,
-because that has the same offsets as the bytes.
-"""
-
-import json
 import re
-from collections.abc import Generator, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import accumulate, islice, pairwise, takewhile
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ...core.batch import Damaged, Verbatim
 from ...errors import BoardError, LimitError, OptionError, UnclearSizeError, quote
 from ...files.formats import field_key
 from ...files.stream import Stream
-from ...parsing.boards import MAX_NESTING, SIZE_FLAG, Form, holds_a_board, parse_board
+from ...parsing.boards import SIZE_FLAG, Form, parse_board
 from ..batches import ParsedRecord
-from ..fields import RULE_LIKE, Columns
-from ..json_shapes import board_key, holds_bare_boards
+from ..fields import Columns
+from ..json_boards import holds_groups
+from ..json_places import Search, leads_to, path_to
 from ..options import ReadOptions
-from ..syntax.json_values import NESTED, Object, block_decoder, check_nesting, decoder, parse
+from ..stated_rules import RuleField, Stated
+from ..syntax.json_text import JsonText, as_utf8
+from ..syntax.json_values import Object, block_decoder, decoder
 from ..text.cursor import is_fence
 from .blocks import Block
-from .json_lines import BY_COLUMNS, JsonParser
+from .json_lines import JsonParser
 
 MAX_JSON = 256 << 20
-LARGE = 1 << 16  # bytes
-_SPACE = re.compile(r"[ \t\r\n]*")
+UNKNOWN = 2 * MAX_JSON  # as the end of an array that has not been reached
 # A comma, and the start of an item: its brackets and quote, and an object's first key.
 _JOINT = re.compile(r""",\s*(?:\{\s*"\w*|[\[\s]*"?)""")
-_BOM = "\ufeff".encode().decode("latin-1")
-_ONLY_A_BOARD = Columns(board=0, name=None, claim=None, rules={}, targets={})
+_ONLY_A_BOARD = Columns(board=0, name=None, claim=None, rules={}, rule_like={}, targets={})
 
 
 class Element(NamedTuple):
-    """One value of the array, with its line and its offsets in the input."""
+    """One record or bare board, with its line, its offsets in the input, and the rules around it."""
 
     value: Any
     line: int
     start: int
     end: int
+    outer: Stated
+
+
+class Part(NamedTuple):
+    """Items with commas between them: the inside of an array, or one object. `outer` has the rules around them."""
+
+    start: int
+    end: int
+    outer: Stated
 
 
 class Document:
-    """Holds the rest of a stream, and yields its items in order."""
+    """Holds the rest of a stream. `parts` has the items at its place that have not been read yet."""
 
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         stream.fill(MAX_JSON + 1 - stream.unread())
         if stream.unread() > MAX_JSON:
-            cause = f"a JSON array is read whole, up to {MAX_JSON >> 20} MiB: use JSON Lines"
+            cause = f"a JSON document is read whole, up to {MAX_JSON >> 20} MiB: use JSON Lines"
             raise LimitError(cause, line=stream.lines + 1)
         stream.skip_half_crlf()
-        self._offset, self._field = stream.offset, options.board_field
-        self._options, self._source = options, stream.source.name
-        self.text = str(memoryview(stream.data)[stream.at :], "latin-1")
+        self._offset, self._options = stream.offset, options
+        self.json = document = JsonText(memoryview(stream.data)[stream.at :], stream.lines + 1)
         stream.at = len(stream.data)
-        self._first_line = self._line = stream.lines + 1
-        self._counted = 0  # the offset up to which `_line` has counted
-        self.line_end = "\r" if "\n" not in self.text else "\n"
-        self.next_item: int | None = None  # the offset of the array's next item, if it has one
-
-    def items(self) -> Iterator[Element]:
-        start = self.skip_space(len(_BOM) if self.text.startswith(_BOM) else 0)
-        if self.text.startswith("[", start):
-            end = yield from self._array(start)
+        self.place = Search(document, options).only_place()
+        self._outer_keys = {*options.rule_like, *map(field_key, options.rule_columns.values())}
+        start = document.start
+        if self._is_a_table(start, "") and document.first_inside(start) != "]":  # Finding its end would take a pass.
+            self.parts = deque([Part(document.skip_space(start + 1), UNKNOWN, ())])
         else:
-            array, end = self._only_array(start)
-            yield from [self._item(start)] if array is None else self._array(array)
-        end = self.skip_space(end)
-        if end < len(self.text) and not is_fence(self.text[end:].rstrip()):
-            raise self._invalid("Extra data", end)
+            self._end = document.end_of(start) if document.text[start] == "[" else document.object_at(start).end
+            self.parts = deque(self._parts_in(start, self._end, "", ()))
 
-    def _array(self, start: int) -> Generator[Element, None, int]:
-        """Yield the items of an array, and return the offset after it."""
-        at = self.skip_space(start + 1)
-        if self.text.startswith("]", at):
-            return at + 1
-        while True:
-            item = self._item(at)
-            at = self.skip_space(item.end - self._offset)
-            is_last = self._expect(",]", at) == "]"
-            self.next_item = None if is_last else self.skip_space(at + 1)
-            yield item
-            if self.next_item is None:
-                return at + 1
-            at = self.next_item
+    def take(self) -> Element | None:
+        """Return the next item, or None at the end."""
+        document = self.json
+        if not self.parts:
+            end = document.skip_space(self._end)
+            if end < len(document.text) and not is_fence(document.text[end:].rstrip()):
+                raise document.invalid("Extra data", end)
+            return None
+        part = self.parts.popleft()
+        line, (value, end) = document.line_at(part.start), document.value(part.start)
+        after = document.skip_space(end)
+        if after < part.end and document.expect(",]", after) == ",":
+            self.parts.appendleft(part._replace(start=document.skip_space(after + 1)))
+        elif part.end == UNKNOWN:
+            self._end = after + 1
+        return Element(value, line, self._offset + part.start, self._offset + end, part.outer)
 
-    def _only_array(self, start: int) -> tuple[int | None, int]:
-        """Return the offset of an object's array of rows, and the offset after the object.
+    def _is_a_table(self, start: int, path: str) -> bool:
+        """Whether a value is an array at the place, whose own items are to be read."""
+        is_there = self.json.text[start] == "[" and leads_to(self.place.holder, path)
+        return is_there and not holds_groups(self.json, start, self._options)
 
-        The first is None if the object is itself a row.
-        """
-        keys: dict[int, str] = {}  # by the offset of each value
-        ends: dict[int, int] = {}  # of each value
-        at = self.skip_space(start + 1)
-        is_over = self.text.startswith("}", at)
-        while not is_over:
-            self._expect('"', at)
-            key, at = self._value(at)
-            self._expect(":", at := self.skip_space(at))
-            at = self.skip_space(at + 1)
-            keys[at], ends[at] = key, self._skip_value(at)
-            at = self.skip_space(ends[at])
-            is_over = self._expect(",}", at) == "}"
-            at = at if is_over else self.skip_space(at + 1)
-        is_a_row = field_key(self._field) in map(field_key, keys.values())
-        return None if is_a_row else self._choose_array(keys, ends), at + 1
+    def _parts_in(self, start: int, end: int, path: str, outer: Stated) -> Iterator[Part]:
+        """Yield the parts in a value that is at the place, or on the way to it."""
+        document, first = self.json, self.json.text[start]
+        if self._is_a_table(start, path):
+            document.expect("]", end - 1)
+            if document.first_inside(start) != "]":
+                yield Part(document.skip_space(start + 1), end - 1, outer)
+        elif first == "[":
+            for item in document.items(start):
+                yield from self._parts_in(*item, path, outer)
+        elif leads_to(self.place.holder, path):
+            if first != "n":  # A null stands for no levels.
+                yield Part(start, end, outer)
+        elif first == "{":
+            yield from self._parts_in_object(start, path, outer)
 
-    def _choose_array(self, keys: dict[int, str], ends: dict[int, int]) -> int:
-        """Return the offset of the value that holds the rows."""
-
-        def named(offsets: Iterable[int]) -> str:
-            return ", ".join(quote(keys[at]) for at in islice(offsets, 20))
-
-        arrays = [at for at in keys if self.text[at] == "["]
-        with_field = [at for at in keys if board_key(self._field).search(self.text, at, ends[at])]
-        found = [at for at in with_field if re.compile(r"\[\s*\{").match(self.text, at)][:1] or arrays
-        if len(found) != 1 or not (len(keys) == 1 or self._holds_the_rows(found[0], keys)):
-            cause = f"expected the field {quote(self._field)} (see --column) or one array of objects"
-            raise BoardError(f"{cause}; found the fields {named(keys)}; {BY_COLUMNS}", line=self._first_line)
-        others = [at for at in keys if at not in found]
-        heads = {at: _as_utf8(self.text[at : min(ends[at], at + LARGE)]) for at in others}
-        if more := named(at for at in others if at in with_field or holds_bare_boards(heads[at], self._options)):
-            cause = f"found boards in {named(found)} and in {more}: join them into one array, or save each as a file"
-            raise BoardError(cause, line=self._first_line)
-        if skipped := named(at for at in others if at in arrays):
-            self._options.note(f"{self._source}: read the array {named(found)}, and skipped {skipped}")
-        if rules := named(at for at in keys if field_key(keys[at]) in RULE_LIKE):
-            self._options.note(f"{self._source}: found no use for {rules}: give a rule for all boards as a flag")
-        return found[0]
-
-    def _holds_the_rows(self, array: int, values: Iterable[int]) -> bool:
-        """Whether an array beside other fields holds the rows. If not, it may be just one field of a record."""
-        first = self.text[self.skip_space(array + 1)]
-        return first == "{" or (first == "]" and not any(map(self._may_hold_a_board, values)))
-
-    def _may_hold_a_board(self, at: int) -> bool:
-        if self.text[at] == '"':
-            return holds_a_board(self._value(at)[0], self._options.alphabets)
-        return self.text[at] == "{"
-
-    def _skip_value(self, at: int) -> int:
-        """Return the offset after a value. A large one is not parsed, as that would take thirty times its size."""
-        found = re.compile(NESTED, re.DOTALL).match(self.text, at)
-        if found and (self.text[at] == "[" or found.end() - at > LARGE):
-            return found.end()
-        return self._value(at)[1]
-
-    def _item(self, at: int) -> Element:
-        line = self.count_lines(at)
-        value, end = self._value(at)
-        return Element(value, line, self._offset + at, self._offset + end)
-
-    def item_offsets(self, at: int) -> Iterator[int]:
-        """Yield the offset of each item from `at` on. That decodes them, so a block does it only to find a line."""
-        while True:
-            yield at
-            comma = self.skip_space(decoder.raw_decode(self.text, at)[1])
-            at = self.skip_space(comma + 1)
-
-    def count_lines(self, at: int) -> int:
-        """Return the line of an offset, and remember it, so that no line is counted twice."""
-        self._line, self._counted = self._line_at(at), at
-        return self._line
-
-    def _value(self, at: int) -> tuple[Any, int]:
-        try:
-            value, end = decoder.raw_decode(self.text, at)
-        except json.JSONDecodeError as error:
-            raise self._invalid(error.msg, error.pos) from None
-        except RecursionError:
-            check_nesting(self.text, self._line_at(at), at)
-            raise
-        text = self.text[at:end]
-        if not text.isascii() or text.count("[") + text.count("{") > MAX_NESTING:
-            value = parse(_as_utf8(text), self._line_at(at))
-        return value, end
-
-    def _expect(self, choices: str, at: int) -> str:
-        found = self.text[at : at + 1]
-        if not found or found not in choices:
-            raise self._invalid(f"Expecting {' or '.join(map(repr, choices))}", at)
-        return found
-
-    def skip_space(self, at: int) -> int:
-        found = _SPACE.match(self.text, at)
-        return found.end() if found else at
-
-    def _line_at(self, at: int) -> int:
-        if at < self._counted:
-            return self._first_line + self.text.count(self.line_end, 0, at)
-        return self._line + self.text.count(self.line_end, self._counted, at)
-
-    def _invalid(self, cause: str, at: int) -> BoardError:
-        column = at - self.text.rfind(self.line_end, 0, at)
-        return BoardError(f"not valid JSON: {cause}", None, self._line_at(at), column)
+    def _parts_in_object(self, start: int, path: str, outer: Stated) -> Iterator[Part]:
+        on_the_way = []
+        for field in self.json.object_at(start).fields:
+            if leads_to(path_to(path, field.key), self.place.holder):
+                on_the_way.append(field)
+            elif (key := field_key(field.key)) in self._outer_keys:
+                outer = [*outer, (RuleField(key, path.casefold()), self.json.value(field.start)[0])]
+        for field in on_the_way:
+            yield from self._parts_in(field.start, field.end, path_to(path, field.key), outer)
 
 
 class ItemBlock(Block):
     """A block for the items in a document's next `size` bytes, which are decoded at once.
 
-    They are taken to end at the last comma that looks like the one before them. A wrong guess is not valid JSON.
+    It takes whole parts if they fit, so that small worlds share a block. Otherwise it takes the start of one.
     """
 
-    def __init__(self, document: Document, size: int) -> None:
-        text, start = document.text, document.next_item or 0
-        joint = _JOINT.match(text, text.rfind(",", 0, start)) if start else None
-        self._document, self._start = document, start
-        self._end = max(text.rfind(joint[0], start, start + size), start) if joint else start
-        super().__init__(_as_utf8(text[start : self._end]))
+    def __init__(self, document: Document, size: int, may_take: Callable[[Part], bool]) -> None:
+        self._document = document
+        self._parts = _parts_within(size, takewhile(may_take, document.parts), document.json.text)
+        text = document.json.text
+        super().__init__(as_utf8(",".join([text[part.start : part.end] for part in self._parts])))
         self.items: list[Any] = []
         with suppress(ValueError, RecursionError):
             self.items = block_decoder(self.text).decode(f"[{self.text}]")
-        counts = (text.count(document.line_end, *span) for span in pairwise(document.item_offsets(start)))
-        self.starts = accumulate(counts, initial=document.count_lines(start) if self.items else 0)
+        if self.items:
+            self.starts = _item_lines(document.json, self._parts, document.json.line_at(self._parts[0].start))
 
     def skip(self, count: int) -> int:
-        if count == len(self.items):
-            self._document.next_item = self._document.skip_space(self._end + 1)
-        else:
-            self._document.next_item = next(islice(self._document.item_offsets(self._start), count, None))
-        return self._document.next_item - self._start
+        document, parts = self._document, self._document.parts
+        if count < len(self.items):
+            taken = [document.take() for _ in range(count)]
+            return sum(item.end - item.start for item in taken if item)
+        for part in self._parts:
+            whole = parts.popleft()
+            if part.end < whole.end:
+                parts.appendleft(whole._replace(start=document.json.skip_space(part.end + 1)))
+        return len(self.text)
 
 
-def _as_utf8(latin1: str) -> str:
-    return latin1.encode("latin-1").decode(errors="surrogateescape")
+def _parts_within(size: int, parts: Iterable[Part], text: str) -> list[Part]:
+    """List the first parts that fit in `size` bytes together, or else the start of the very first."""
+    taken: list[Part] = []
+    for part in parts:
+        if part.end - part.start > size:
+            return taken or _start_of(part, size, text)
+        taken.append(part)
+        size -= part.end - part.start
+    return taken
+
+
+def _start_of(part: Part, size: int, text: str) -> list[Part]:
+    """Cut a part at the last comma within `size` that looks like the one before it. A wrong guess is not valid JSON."""
+    joint = _JOINT.match(text, text.rfind(",", 0, part.start))
+    end = text.rfind(joint[0], part.start, part.start + size) if joint else -1
+    return [part._replace(end=end)] if end > 0 else []
+
+
+def _item_lines(document: JsonText, parts: list[Part], line: int) -> Iterator[int]:
+    """Yield the line of each item, given that of the first. That decodes them, so it is done only on demand."""
+    counted = parts[0].start
+    for at, end, _ in parts:
+        while at < end:
+            line, counted = line + document.text.count(document.line_end, counted, at), at
+            yield line
+            comma = document.skip_space(decoder.raw_decode(document.text, at)[1])
+            at = document.skip_space(comma + 1)
 
 
 class JsonDocument(JsonParser):
@@ -234,36 +183,43 @@ class JsonDocument(JsonParser):
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         super().__init__(stream, options)
         self._document = Document(stream, options)
-        self._items = self._document.items()
-        self._holds_objects: bool | None = None  # as its first item shows
+        place = self._document.place
+        self._holds_objects, self._is_at_start = place.field is not None, True
+        self.board_key = place.field or self.board_key
+        needs_fields = options.set_fields or options.answer_column or (options.needs_a_table and not place.holder)
+        if needs_fields and not self._holds_objects and self._document.parts:
+            cause = f"found an array of boards, but no table with the field {quote(options.board_field)}"
+            raise OptionError(cause, line=self._document.json.line_at(self._document.parts[0].start))
 
     def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
-        item = next(self._items, None)
-        if item is None:
+        is_first, self._is_at_start = self._is_at_start, False
+        if (item := self._document.take()) is None:
             return self.rest()
-        if self._holds_objects is None:
-            self._holds_objects = not isinstance(item.value, str | list)
-            if not self._holds_objects and self._is_a_row(item):
-                rows = [item.value, *(each.value for each in self._items)]
-                return self.entry(rows, (), _ONLY_A_BOARD, item.line, None)
+        self.outer = item.outer
         if self._holds_objects or isinstance(item.value, Object):
-            return self.record(*item)
-        return self.entry(item.value, (), _ONLY_A_BOARD, item.line, None)
+            return self.record(item.value, item.line, item.start, item.end)
+        board = item.value
+        if is_first and self._is_a_row(item):
+            board = [item.value, *(each.value for each in iter(self._document.take, None))]
+        return self.entry(board, (), _ONLY_A_BOARD, item.line, None)
 
     def split_block(self, size: int) -> Block:
-        block = ItemBlock(self._document, size)
+        block = ItemBlock(self._document, size, self._needs_no_check)
         if self._holds_objects:
-            return self.fill_block(block, block.items, block.text)
-        self.may_pack_integers = False  # Only an object's field can hold a packed board.
-        block.boards = list(takewhile(lambda item: type(item) is not tuple, block.items))  # A tuple is an object.
-        block.meets_parser = len(block.boards) < len(block.items)
+            self.fill_block(block, block.items, block.text)
+        else:
+            self.may_pack_integers = False  # Only an object's field can hold a packed board.
+            block.boards = list(takewhile(lambda item: type(item) is not tuple, block.items))  # A tuple is an object.
+            block.meets_parser = len(block.boards) < len(block.items)
         return block
+
+    def _needs_no_check(self, part: Part) -> bool:
+        """Whether the rules around a part are known to agree with the last board's puzzle."""
+        columns = [(field, [value]) for field, value in part.outer]
+        return self.last is not None and self.fields.stated.count_agreeing(self.last.puzzle, columns, 1) == 1
 
     def _is_a_row(self, item: Element) -> bool:
         """Whether the first item is a row of the only board, and not a whole board."""
-        if self.options.needs_a_table:
-            cause = f"found an array of boards, but no table with the field {quote(self.options.board_field)}"
-            raise OptionError(cause, line=item.line)
         try:
             parsed = parse_board(item.value, self.options.alphabets, flat_lists=True)
         except BoardError:  # it is reported as any other

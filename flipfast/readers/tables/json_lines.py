@@ -8,20 +8,29 @@ from typing import Any
 from ...core.batch import Damaged, Verbatim
 from ...core.texts import Slot
 from ...errors import BoardError, quote
-from ...files.formats import field_key
 from ...files.stream import Stream
 from ...kernels.contract import JSON_SCALAR, JSON_STRING, JSON_VALUE, Step
 from ..batches import ParsedRecord
-from ..fields import FIRST_NUMBERS, RULE_LIKE, Columns, Packed
-from ..json_shapes import board_key, holds_bare_boards
+from ..fields import FIRST_NUMBERS, Columns, Packed
 from ..layout import MAX_RECORD, PRINTABLE, Capture, Gap, Layout, capture
 from ..options import ReadOptions
-from ..syntax.json_values import Leaf, LongInteger, Member, Number, Object, decode_lines, is_shallow, members_of, parse
+from ..stated_rules import RuleField
+from ..syntax.json_values import (
+    BY_COLUMNS,
+    Leaf,
+    LongInteger,
+    Member,
+    Number,
+    Object,
+    decode_lines,
+    is_shallow,
+    members_of,
+    parse,
+)
 from ..text.cursor import BLANK, has_comment_mark, is_fence
 from .blocks import Block, BlockParser, LineBlock
 from .rows import Edit, claim_text, name_text
 
-BY_COLUMNS = 'if this is a table from pandas, save it with to_json(orient="records")'
 MAX_KEY_LISTS = 1024  # whose columns are remembered
 _STRING = Step(JSON_STRING, PRINTABLE.translate(None, b'"\\'))
 _SCALAR = Step(JSON_SCALAR)
@@ -34,7 +43,8 @@ class JsonParser(BlockParser):
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         super().__init__(stream, options)
         self._known_keys: dict[tuple[str, ...], Columns] = {}
-        self._field = field_key(options.board_field)
+        self._rule_keys: dict[str, RuleField] = {}  # each key that is named like a rule, as it is spelled
+        self.board_key = options.json_field
         self.columns: Columns  # of the last object
 
     def state(self) -> object:
@@ -49,7 +59,6 @@ class JsonParser(BlockParser):
 
     def record(self, item: Any, line: int, start: int, end: int) -> ParsedRecord | Damaged:
         """Turn an item into a record. `start` and `end` are its offsets in the input."""
-        raw = self.stream.data[start - self.stream.start : end - self.stream.start]
         try:
             if not isinstance(item, Object):
                 raise BoardError(f"expected a JSON object, found {quote(item)}")
@@ -57,38 +66,27 @@ class JsonParser(BlockParser):
             board = self._packed_if_number(item.values[self.columns.board])
             if isinstance(board, Object):
                 raise BoardError(f"the board's field holds an object: {BY_COLUMNS}")
-            if isinstance(board, Packed):
-                self._check_no_other_boards(item, raw)
             if self.columns.name is not None and _are_columns(item.values[self.columns.name], board):
                 raise BoardError(f"found a list of names beside a list of boards: {BY_COLUMNS}")
         except BoardError as error:
             return self.damaged(error, line)
-        row = self.cut(start, end, self.edits(members_of(raw))) if self.options.set_fields else None
+        row = None
+        if self.options.set_fields:
+            raw = self.stream.data[start - self.stream.start : end - self.stream.start]
+            row = self.cut(start, end, self.edits(members_of(raw)))
         return self.entry(board, item.values, self.columns, line, row)
-
-    def _check_no_other_boards(self, item: Object, raw: bytes) -> None:
-        """Refuse a number in the board's field if the object holds boards too, since it may be their size or count."""
-        if self.boards and raw.count(b"{") == 1:  # Arrays of bare boards are slow to find, so only a first is searched.
-            return
-        for key, member in zip(item.keys, members_of(raw), strict=True):
-            text = raw[member.start : member.end].decode(errors="surrogateescape")
-            if board_key(self._field).search(text) or (not self.boards and holds_bare_boards(text, self.options)):
-                raise BoardError(
-                    f"the board's field holds a number, and {quote(key)} holds boards: remove or rename one of the two"
-                )
 
     def fill_block(self, block: Block, items: list[Any], text: str) -> Block:
         """Add the objects that were decoded from `text`, up to one that needs a closer look."""
-        has_inner_objects = text.count("{") > list(map(type, items)).count(tuple)
+        rows = []
         for item in items if is_shallow(text) else ():
-            keys = tuple(dict(item)) if type(item) is tuple else ()
-            columns = self._known_keys.get(keys) or self._columns_without_notes(keys)
+            row = dict(item) if type(item) is tuple else {}
+            keys = tuple(row)
+            columns = self._known_keys.get(keys) or self._try_columns(keys)
             if columns is None or len(keys) < len(item):  # A key may be repeated.
                 break
             board, name = item[columns.board][1], "" if columns.name is None else item[columns.name][1]
             if type(board) is tuple or (type(name) is not str and isinstance(name, (float, list, tuple))):
-                break
-            if has_inner_objects and type(board) is int and repr(item).casefold().count(self._field) > 1:
                 break
             if columns.claim is not None:
                 if not isinstance(claim := item[columns.claim][1], str) and "(" in repr(claim):  # It holds an object.
@@ -96,6 +94,8 @@ class JsonParser(BlockParser):
                 block.claims.append(claim)
             block.boards.append(board)
             block.names.append(name)
+            rows.append(row)
+        block.rule_like = [(field, [row.get(key) for row in rows]) for key, field in self._rule_keys.items()]
         block.meets_parser |= len(block.boards) < len(items)
         return block
 
@@ -125,15 +125,17 @@ class JsonParser(BlockParser):
         if len(self._known_keys) >= MAX_KEY_LISTS:
             self._known_keys.clear()
         try:
-            return self._known_keys.setdefault(keys, self.fields.columns(keys, rules_may_lack=True))
+            columns = self._known_keys[keys] = self.fields.columns(keys, self.board_key)
         except BoardError as error:
             is_by_index = values and all(isinstance(value, Object) for value in values)
             raise error.suggest(BY_COLUMNS if is_by_index else "", is_more_likely=True) from None
+        self._rule_keys |= {keys[at]: field for at, field in columns.rule_like.items()}
+        return columns
 
-    def _columns_without_notes(self, keys: tuple[str, ...]) -> Columns | None:
-        """Find the columns for new keys, unless they need a note or an error, which only the parser gives."""
+    def _try_columns(self, keys: tuple[str, ...]) -> Columns | None:
+        """Find the columns for new keys, unless they need an error, which only the parser gives."""
         with suppress(BoardError):
-            return self._columns_of(keys) if {*map(field_key, keys)}.isdisjoint(RULE_LIKE) else None
+            return self._columns_of(keys)
         return None
 
 
@@ -168,7 +170,7 @@ class JsonLines(JsonParser):
         symbols = self._symbols(raw[board.start : board.end])
         edits = self.edits(members) if self.options.set_fields else []
         spec = self.spec(raw, (board.start, board.end), symbols, edits) if symbols else None
-        fixed = {columns.board, *columns.rules.values()}
+        fixed = self.fixed_fields(columns)
         if not spec or fixed & {columns.name, columns.claim}:
             return
         if columns.name is not None and raw.startswith(b"null", members[columns.name].start):

@@ -15,6 +15,7 @@ from ..fields import Columns, FieldParser
 from ..layout import AFTER, BEFORE, MAX_RECORD, Capture, Layout, LayoutSpec, Point, cells_in, compile_layout
 from ..options import ReadOptions
 from ..records import JOINED, LATER_SHIFTED, RecordParser
+from ..stated_rules import Stated
 
 Span = tuple[int, int]
 
@@ -39,6 +40,7 @@ class TableParser(RecordParser):
     name_of = staticmethod(name_text)
     long_match = 1 << 13
     null_line = 0  # The first blank line in a table of one column. It is skipped, but it may stand for a null.
+    outer: Stated = ()  # the fields for rules in the objects around the current row, the outermost first
 
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         self.stream, self.options = stream, options
@@ -51,9 +53,13 @@ class TableParser(RecordParser):
     ) -> ParsedRecord | Damaged:
         """Make a record from the `value` of a row's board, and the `values` of all its fields."""
         name = None if columns.name is None else self.name_of(values[columns.name])
+        rules = {rule: values[at] for rule, at in columns.rules.items()}
+        stated = [(field, values[at]) for at, field in columns.rule_like.items()]
+        if self.outer:
+            rules = self.fields.with_outer_rules(rules, self.outer)
+            stated += [(field, each) for field, each in self.outer if field.name in self.options.rule_like]
         try:
-            rules = {rule: values[at] for rule, at in columns.rules.items()}
-            puzzle, board = self.fields.board(value, rules)
+            puzzle, board = self.fields.board(value, rules, stated)
         except BoardError as error:
             return self.damaged(error, line, name, row)
         except FlipfastError as error:
@@ -98,6 +104,11 @@ class TableParser(RecordParser):
         slots = tuple([edit.slot for edit in edits])
         kept = _kept(edits, len(record)) if edits else []
         return LayoutSpec(record, self.last.puzzle, symbols, cells, kept=kept, slots=slots)
+
+    def fixed_fields(self, columns: Columns) -> set[int]:
+        """Return the fields that a layout has to hold as they are, apart from the cells: the board and its rules."""
+        checked = [at for at, field in columns.rule_like.items() if self.fields.stated.is_checked(field)]
+        return {columns.board, *columns.rules.values(), *checked}
 
     def settled_symbols(self) -> str | None:
         """Return the symbols that every later board in text must use, or None if they are not certain."""

@@ -18,6 +18,7 @@ BLANK = PADDING + "\f\x1a"  # with a page break, and the end-of-file mark of DOS
 _TO_SPACES = dict.fromkeys(map(ord, PADDING), " ")
 # Spaced cells that are each `#` or one other sign, which a drawing might use for off.
 _DRAWN_ROW = r"(?=[^.\-_oO]*+([.\-_oO])?)(?:(?:#|\1)(?:[ \t,;/|]++|$)){2,}+"
+_LIST_OF_LISTS = r"""[^\[]*\[\s*\[(?:\s*(?:['"]|(?:[-+]?[0-9]+|nan|inf|None)\b)|[^\]]*\][\s,]*\[)"""
 
 
 class Count(NamedTuple):
@@ -37,7 +38,8 @@ class Line(NamedTuple):
     after_blank: bool
     empty_row: int = 0  # the number of a line of empty fields just above this one, if there is one
     is_comment: bool = False
-    breaks: tuple[int, ...] = ()  # where in the text each further line of a list starts
+    joined: str = ""  # the text of a list over several lines, with its line ends
+    passed_limit: str = ""  # such as "64 MiB", if the list goes on past that
 
     @property
     def position(self) -> Position:
@@ -45,14 +47,15 @@ class Line(NamedTuple):
 
     def place(self, error: BoardError) -> BoardError:
         """Give this line to an error in its text. In a list, that is the line on which the error's column lies."""
-        starts = [start for start in self.breaks if error.line is None and start < (error.column or 0)]
-        if starts and error.column:
-            error.column -= starts[-1]
-        return error.at(None, self.number + len(starts))
+        if error.line is not None or not error.column:
+            return error.at(None, self.number)
+        above = self.joined[: error.column - 1]
+        error.column -= above.rfind("\n") + 1
+        return error.at(None, self.number + above.count("\n"))
 
     def parsed(self, alphabets: Alphabets) -> Parsed | None:
         try:
-            return try_line(self.text, alphabets)
+            return None if self.passed_limit else try_line(self.text, alphabets)
         except LimitError as error:
             raise error.at(None, self.number) from None
 
@@ -67,6 +70,10 @@ class Line(NamedTuple):
         """Whether the line has four different letters or digits, which is more than a row with one typo has."""
         # A byte that is not UTF-8 is held as a surrogate. In Excel's default CSV, it is mostly a letter.
         return sum(each.isalnum() or "\udc80" <= each <= "\udcff" for each in set(self.text.lower())) >= 4
+
+    def is_list_of_lists(self) -> bool:
+        """Whether the line is a printed array, even one with `nan` in it. A title such as `[[Level pack]]` is not."""
+        return self.text.lstrip(PADDING).startswith("[") and bool(re.match(_LIST_OF_LISTS, self.text))
 
     def numbers(self, count: int) -> list[str]:
         """Return the line's words if they are exactly `count` integers without leading zeros, or else nothing."""
@@ -231,8 +238,8 @@ class Cursor:
             return line
         from .lists import join_list
 
-        text, breaks = join_list(line.text, self.stream, self.known.game.size)
-        return line._replace(text=text, breaks=breaks)
+        text, limit = join_list(line.text, self.stream, self.known.game.size)
+        return line._replace(text=text.replace("\n", " "), joined=text if "\n" in text else "", passed_limit=limit)
 
     def _is_comment(self, line: Line, body: str) -> bool:
         if "#" in self._given[0]:

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from ...core.batch import Batch, Damaged
 from ...core.puzzle import puzzle_of
-from ...errors import BoardError, FlipfastError, LostRowError, UnclearSizeError, plural
-from ...game import check_size
+from ...errors import BoardError, FlipfastError, LimitError, LostRowError, UnclearSizeError, plural
+from ...game import check_size, size_hint
 from ...packing import HOLE, Size, pack_rows, size_text
-from ...parsing.boards import SIZE_FLAG, Form, has_own_rules, parse_line
-from ...parsing.doubts import check_blank_edges
+from ...parsing.boards import AS_FLAT_BOARDS, SIZE_FLAG, Form, Parsed, has_own_rules, parse_line
+from ...parsing.doubts import check_blank_edges, may_be_many_boards
 from ...parsing.symbols import fitting
 from ..batches import ParsedRecord
 from ..layout import Layout, compile_layout
@@ -191,6 +191,8 @@ class Grammar(RecordParser):
     def _is_row_and_not_name(self, line: Line) -> bool:
         """Whether a line is a row, and so cannot be a name. Lines such as `1_1` and `1.0` are names."""
         cursor, known = self._cursor, self._cursor.known
+        if line.is_list_of_lists():
+            return True
         if not cursor.is_row(line) or not fitting(line.text, known.alphabets):
             return False
         parsed = parse_line(line.text, known.alphabets)
@@ -214,6 +216,9 @@ class Grammar(RecordParser):
     def _read_board(self, line: Line, draft: Draft) -> ParsedRecord | None:
         cursor, known = self._cursor, self._cursor.known
         draft.first, draft.rows = line, [line]
+        if line.passed_limit:
+            error = LimitError(f"this list has more than {line.passed_limit}, which is too much for one board")
+            raise error.suggest(size_hint(known.game) if known.game.size else AS_FLAT_BOARDS)
         if not known.game.size and len(words := line.words()) == 2 and words[0].isdigit():
             draft.repeatable = False  # with other cells, this could be a size line
         try:
@@ -222,6 +227,8 @@ class Grammar(RecordParser):
         except BoardError as error:
             self._pass_damaged_board(line, draft, error)
             return None
+        if not known.size:
+            self._check_only_list(parsed, draft)
         cursor.note_symbols(parsed)
         cursor.on_one_line = parsed.fills(size)
         rows = list(parsed.rows)
@@ -234,6 +241,15 @@ class Grammar(RecordParser):
         cursor.note_board(size, rows)
         board, holes = pack_rows(rows, known.game.states)
         return ParsedRecord(puzzle_of(known.game, size, holes), board, line.number, draft.name)
+
+    def _check_only_list(self, parsed: Parsed, draft: Draft) -> None:
+        """Refuse a first list that may hold flat boards, unless a name, a count of 1 or a second board settles it."""
+        count = self._cursor.last_count
+        is_one_board = draft.name is not None or self.boards > 0 or (count is not None and count.promised == 1)
+        is_doubtful = parsed.form is Form.LISTED and may_be_many_boards(parsed.size)
+        if is_doubtful and not is_one_board and self._cursor.peek() is None:
+            cause = f"this list could be one {size_text(parsed.size)} board or {plural(parsed.size[0], 'flat board')}"
+            raise UnclearSizeError(f"{cause}: {SIZE_FLAG}")
 
     def _check_blanks_as_cells(self, rows: list[str], lines: list[Line], has_size: bool) -> None:
         """Refuse a first board with no off cell, if it may be a drawing that leaves those blank."""

@@ -35,7 +35,7 @@ def layout_specs(
 
     def span_of(line: Line) -> tuple[int, int]:
         first = line.number - 1 - start.lines
-        return spans[first][0], spans[first + len(line.breaks)][1]
+        return spans[first][0], spans[first + line.joined.count("\n")][1]
 
     cells = [cell for row in rows for cell in cells_in(record, *span_of(row), symbols)]
     spec = LayoutSpec(record, puzzle, symbols, cells, lines=len(lines), board_line=rows[0].number - 1 - start.lines)

@@ -7,13 +7,13 @@ from itertools import islice
 from ...errors import FlipfastError
 from ...packing import DIGITS, Size
 from ...parsing.boards import Form, Parsed, blank_decimals, try_line
+from ...parsing.doubts import MANY_CELLS
 from ...parsing.symbols import MARKS, PADDING, Alphabets, fitting
 from .cursor import MAX_TITLE, Cursor, Line
 
 MOSTLY = 3 / 4
 MAX_EXAMINED = 10_000  # characters of a line
 MAX_LINES_TO_BOARD = 8  # A title is compared with a board that starts within so many lines.
-MANY_CELLS = 9  # Fewer cells on a line may well be a count, or part of a title.
 # What a spreadsheet leaves of a board: a number such as 1.1001E+15, or an error such as #VALUE!.
 _SPOILED = (
     r"(?i)(?:^|[,;\t])[ \"']*(?:[0-9]+(?:[.,][0-9]+)?e\+?[0-9]+|#(?:[a-z/0_]+[!?]|n/a)|err:[0-9]+)[ \"']*(?:$|[,;\t])"
@@ -32,7 +32,7 @@ def is_damaged_board(line: Line, cursor: Cursor) -> bool:
     alphabets, size = cursor.known.alphabets, cursor.known.size
     if re.search(_BROKEN_RULES, line.text) or _has_high_digits(line, alphabets, size):
         return True
-    if re.search(BOOLEANS, line.text) or _is_like_board_below(line, cursor):
+    if re.search(BOOLEANS, line.text) or line.is_list_of_lists() or _is_like_board_below(line, cursor):
         return True
     return is_mostly_cells(line, alphabets) or is_spoiled(line.text) or _holds_a_board(line.text, alphabets, size)
 

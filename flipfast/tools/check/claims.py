@@ -19,6 +19,7 @@ from ...readers.detect import detect
 from ...readers.fields import FieldParser, required_index
 from ...readers.layout import PRINTABLE
 from ...readers.options import ReadOptions
+from ...readers.stated_rules import Stated
 from ...readers.tables import table_parser
 from ...readers.tables.rows import claim_text
 from ...readers.text.cursor import Cursor, is_fence
@@ -71,7 +72,7 @@ def _lines(stream: Stream, kernel: Kernel) -> Iterator[Texts]:
 class _NoBoards(FieldParser):
     """Lets the usual parsers read a table of answers, by treating the answers' field as the boards' field."""
 
-    def board(self, value: Any, rules: dict[str, Any] | None = None) -> tuple[Puzzle, int]:
+    def board(self, value: Any, rules: dict[str, Any], stated: Stated = ()) -> tuple[Puzzle, int]:
         return puzzle_of(LIGHTS_OUT, (1, 1), 0), 0
 
 

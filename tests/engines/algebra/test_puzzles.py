@@ -293,6 +293,6 @@ def test_rules_that_go_unused_are_never_silent():
     rules = "--goal", "off", "--rule-column", "goal"
     assert "no record has the field 'goal'" in run(*rules, stdin='{"board": "01/11", "Gaol": "on"}')[2]
     assert run(*rules, stdin='{"board": "01/11"}\n{"board": "01/11", "goal": "on"}\n') == (0, "1\n3\n", "")
-    assert "no use for 'goal'" in run("--goal", "off", stdin='{"goal": "on", "levels": [{"board": "01/11"}]}')[2]
+    assert "'.goal' is 'on'" in run("--goal", "off", stdin='{"goal": "on", "levels": [{"board": "01/11"}]}')[2]
     status, _, err = run(*rules, stdin='{"board": "[##] (0) (1)", "goal": "on"}')
     assert status == 2 and "its own rules" in err

@@ -77,7 +77,7 @@ def test_columns_names_and_lines(text, lines):
         (f"id,board\n1,{A}\n2,\n", {}, ":3: the board's field is empty"),
         (f"id,board\n1,{A}\n2\n", {}, ":3: this row has 1 field"),
         (f"id,board\n1,2,{A}\n", {}, ":2: this row has 3 fields"),
-        (f"id,board,goal\n1,{A},{B}\n{A},{B}\n", {}, ":3: this row has 2 fields"),
+        (f"id,board,start\n1,{A},{B}\n{A},{B}\n", {}, ":3: this row has 2 fields"),
         (f'board,note\n{A},"oops\n{B},fine\n', {}, ":2: .*quote"),
         (f"id,board\n1,{A}\n2,{B[:-1]}q\n", {}, ":3: character 19 of the board: expected 'b' or 'w', found 'q'"),
         ("id,board\n1,1.00111E+15\n", {}, ":2: .*spreadsheet"),

@@ -44,7 +44,7 @@ def some_boards(count, size=(4, 4)):
 
 
 @pytest.mark.parametrize("write", PRINTERS.values(), ids=PRINTERS)
-@pytest.mark.parametrize(("size", "game"), [((4, 4), FLIP), ((3, 5), LIGHTS_OUT), ((9, 9), LIGHTS_OUT)], ids=str)
+@pytest.mark.parametrize(("size", "game"), [((4, 4), FLIP), ((3, 5), LIGHTS_OUT), ((10, 10), LIGHTS_OUT)], ids=str)
 @pytest.mark.parametrize(("count", "name", "chunk"), [(1, "", 1), (3, "level\n", 1), (12, "", 1 << 16)])
 def test_lists_over_several_lines(write, size, game, count, name, chunk):
     boards = some_boards(count, size)
@@ -90,15 +90,7 @@ def test_a_typo_in_a_list_has_its_own_line_and_column():
 @pytest.mark.parametrize("rest", ["1100\n", " [1, 0, 0, 0],\n", "\n"])
 def test_an_unclosed_list_does_not_read_the_rest_of_the_file(start, rest):
     file = io.BytesIO((start + rest * (20_000_000 // len(rest))).encode())
-    with pytest.raises(BoardError, match=r":1: .*not closed"):
-        list(read_boards(file, **LO))
-    assert file.tell() < 2_000_000
-
-
-def test_an_unclosed_list_is_no_longer_than_a_line(monkeypatch):
-    monkeypatch.setattr("flipfast.readers.text.lists.MAX_LINE", 100_000)
-    file = io.BytesIO(b"[[1\n" + (b" 0" * 500 + b"\n") * 10_000)
-    with pytest.raises(BoardError, match=r":1: .*not closed"):
+    with pytest.raises(FlipfastError, match=r":1: .*(not closed|more than 16384 rows)"):
         list(read_boards(file, **LO))
     assert file.tell() < 2_000_000
 

@@ -1,0 +1,96 @@
+"""Tells whether a JSON value is a board, an array of whole boards, or neither."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from ..errors import FlipfastError
+from ..parsing.boards import Form, Parsed, has_own_rules, parse_board, try_line
+from ..parsing.doubts import MANY_CELLS
+from ..parsing.symbols import MARKS, PAIRS
+from .options import ReadOptions
+from .syntax.json_text import Field, JsonText, as_utf8
+from .syntax.json_values import STRING, decoder, nested
+from .text.titles import MAX_EXAMINED, MOSTLY
+
+MAX_ITEMS = 1000  # of an array, that are looked at to tell whether it holds boards
+# The next item that is text, or a list no deeper than a board. It need not be valid, so a typo does not hide the rest.
+_ITEM = re.compile(rf'[^\[\]{{}}"]*+((?=\[){nested(2)}|{STRING})', re.DOTALL)
+_INNERMOST = re.compile(r"[\s,\[\]]*\[(?=\s*[{\"])")  # reaches to the first array that starts with an object or text
+_NOT_CELLS = re.compile(rf"\\.|[\s{re.escape(MARKS)}]")
+
+
+def is_a_board(document: JsonText, field: Field, options: ReadOptions) -> bool:
+    """Whether a field's value is a board: a number, valid text or a valid list, or cells with a typo."""
+    first = document.text[field.start]
+    if first == "{" or (first == "[" and document.first_inside(field.start) == "{"):
+        return False
+    if is_number(document, field) or looks_like_cells(document, field, options):
+        return True
+    value = document.value(field.start)[0]
+    return _is_a_puzzle(value) or _parsed(value, options) is not None
+
+
+def is_number(document: JsonText, field: Field) -> bool:
+    return document.text[field.start] in "-0123456789"
+
+
+def looks_like_cells(document: JsonText, field: Field, options: ReadOptions) -> bool:
+    """Whether text or a list is mostly cells, even of another game. Skipping it would lose a board in silence."""
+    text = as_utf8(document.text[field.start : min(field.end, field.start + MAX_EXAMINED)])
+    characters = _NOT_CELLS.sub("", text).lower()
+    alphabets = (*options.alphabets, *PAIRS, ".#", "012")
+    cells = max(sum(map(characters.count, symbols.lower())) for symbols in alphabets)
+    return len(characters) >= MANY_CELLS and cells >= MOSTLY * len(characters)
+
+
+def holds_whole_boards(document: JsonText, start: int, options: ReadOptions) -> bool:
+    """Whether an array holds whole boards, and not rows. Its first valid item decides, so that a typo does not."""
+    size = options.game.size
+    for text, is_last in loose_items(document, start):
+        value = _decoded(text)
+        parsed = _parsed(value, options)
+        if _is_a_puzzle(value) or (parsed and parsed.form is not Form.FLAT):
+            return True
+        if parsed and size and parsed.fills(size):
+            return size[0] > 1 or not is_last  # A list of one row is a board of one row.
+        if parsed and (not size or parsed.cells == size[1]):
+            return False
+    return False
+
+
+def holds_groups(document: JsonText, start: int, options: ReadOptions) -> bool:
+    """Whether an array holds further arrays of objects, or of whole boards in text."""
+    inner = _INNERMOST.match(document.text, start + 1)
+    if inner is None:
+        return False
+    return document.first_inside(inner.end() - 1) == "{" or holds_whole_boards(document, inner.end() - 1, options)
+
+
+def loose_items(document: JsonText, start: int) -> Iterator[tuple[str, bool]]:
+    """Yield the text of an array's first items, and whether each is the last. The array may be damaged or cut off."""
+    at = start + 1
+    for _ in range(MAX_ITEMS):
+        if not (item := _ITEM.match(document.text, at)):
+            return
+        at = document.skip_space(item.end())
+        yield as_utf8(item[1]), document.text.startswith("]", at)
+
+
+def _decoded(text: str) -> Any:
+    with suppress(ValueError):
+        return decoder.decode(text)
+    return None
+
+
+def _is_a_puzzle(value: Any) -> bool:
+    return isinstance(value, str) and has_own_rules(value)
+
+
+def _parsed(value: Any, options: ReadOptions) -> Parsed | None:
+    with suppress(FlipfastError):
+        if isinstance(value, str) and value.isprintable():  # Most are words, and this spares working out a message.
+            return try_line(value, options.alphabets)
+        return parse_board(value, options.alphabets, flat_lists=True) if isinstance(value, str | list) else None
+    return None

@@ -14,8 +14,9 @@ from ..files.sink import Sink
 from ..files.source import Input, open_source
 from ..files.stream import Stream
 from ..pipeline.driver import Meter, Pipeline
-from ..tools.check.claims import read_claims
-from ..tools.check.compare import Claims, Comparison, GridClaims, ListedClaims
+from ..tools.check.claims import AnswerFile
+from ..tools.check.compare import Claims, Comparison, ListedClaims
+from ..tools.check.grids import GridClaims
 from ..tools.check.verdicts import CLAIMS
 from ..writers.placeholders import Field
 from ..writers.templates import Template, make_template
@@ -89,11 +90,11 @@ class Checker:
     def check(self, boards: Input, answers: Input | None) -> None:
         pipeline = Pipeline([boards], self._options, self._report_invalid, self.meter)
         with ExitStack() as stack:
-            doubts: list[BoardError] = []
-            comparison = Comparison(pipeline, self.engines, self._claims(answers, doubts, stack))
+            claims = self._claims(answers, stack)
+            comparison = Comparison(pipeline, self.engines, claims)
             for lines in comparison.failure_lines():
-                if doubts:  # Then these may be the wrong boards to blame.
-                    raise doubts[0]
+                if claims.file and claims.file.doubt:  # Then these may be the wrong boards to blame.
+                    raise claims.file.doubt
                 self._write(boards, lines)
                 self.wrong += len(lines)
         if comparison.note():
@@ -124,18 +125,22 @@ class Checker:
             parts.append(plural(self.bad_files, "bad file"))
         return ", ".join(parts)
 
-    def _claims(self, answers: Input | None, doubts: list[BoardError], stack: ExitStack) -> Claims:
-        args, listed = self._args, None
+    def _claims(self, answers: Input | None, stack: ExitStack) -> Claims:
+        args, file = self._args, None
         if answers and self.template:
             from ..tools.check.templates import TemplateClaims
 
-            stream = Stream(stack.enter_context(open_source(answers)))
-            return TemplateClaims(stream, self.template, args.any, self.engines.kernel)
+            source = stack.enter_context(open_source(answers))
+            if source.binary:
+                raise OptionError("this file of answers is not text, so leave out --template and --impossible")
+            return TemplateClaims(Stream(source), self.template, args.any, self.engines.kernel)
+        has_grids = args.format == "presses" and not args.answer_column
         if answers:
-            listed = stack.enter_context(closing(read_claims(answers, args.answer_column, self.engines.kernel, doubts)))
-        if listed and args.format == "presses" and not args.answer_column:
-            return GridClaims(listed, args.any, self.engines)
-        return ListedClaims(listed, args.format or "distance", args.any, self.engines)
+            file = AnswerFile(answers, args.answer_column, self._options, keeps_gaps=has_grids)
+            stack.enter_context(closing(file.texts))
+        if file and has_grids:
+            return GridClaims(file, args.any, self.engines)
+        return ListedClaims(file, args.format or "distance", args.any, self.engines)
 
     def _write(self, boards: Input, lines: list[str]) -> None:
         name = boards.label

@@ -75,10 +75,12 @@ def _solve_each(args: Namespace, engines: EngineCache, inputs: list[Input], opti
     """Answer each input into a file of its own, for --suffix."""
     from .suffix import answer_paths, for_each
 
-    paths, meter = answer_paths(inputs, args.suffix, args.output), Meter(inputs)
+    paths = answer_paths(inputs, args.suffix, args.output, keeps_partitions=bool(options.set_fields))
+    meter = Meter(inputs)
     extension = Sink(paths[0]).extension  # This refuses a name that we do not write, before the folder is made.
     if args.output is not None:
-        os.makedirs(args.output, exist_ok=True)
+        for folder in {args.output, *map(os.path.dirname, paths)}:
+            os.makedirs(folder, exist_ok=True)
     exit_on_signals()
     invalid = unproven = 0
 

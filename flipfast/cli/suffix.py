@@ -9,7 +9,9 @@ from .flags import STDIN
 from .messages import is_closed_pipe, report_error
 
 
-def answer_paths(inputs: Sequence[Input], suffix: str, folder: str | None = None) -> list[str]:
+def answer_paths(
+    inputs: Sequence[Input], suffix: str, folder: str | None = None, keeps_partitions: bool = False
+) -> list[str]:
     """Name each input's answer file. Refuse a name that comes twice, or that is one of the inputs."""
     if any(origin.name == STDIN for origin in inputs) or folder == "-":
         raise OptionError("--suffix works on named files, and not on standard input or output")
@@ -17,7 +19,7 @@ def answer_paths(inputs: Sequence[Input], suffix: str, folder: str | None = None
         raise OptionError(f"--suffix is the end of a file's name, such as .out; found {quote(suffix)}")
     if suffix[:1].isalnum():
         suffix = "." + suffix
-    paths = [_answer_path(origin.label, suffix, folder) for origin in inputs]
+    paths = [_answer_path(origin.label, suffix, folder, keeps_partitions) for origin in inputs]
 
     input_files = {_identity(origin.label) for origin in inputs}
     owners: dict[object, str] = {}
@@ -46,11 +48,16 @@ def for_each(inputs: Sequence[Input], paths: Sequence[str], action: Callable[[In
     return bad_files
 
 
-def _answer_path(path: str, suffix: str, folder: str | None) -> str:
+def _answer_path(path: str, suffix: str, folder: str | None, keeps_partitions: bool) -> str:
     stem, extension = os.path.splitext(path)
     if extension[1:].lower() in ARCHIVES.values():
         stem = os.path.splitext(stem)[0]
-    return (stem if folder is None else os.path.join(folder, os.path.basename(stem))) + suffix
+    if folder is None:
+        return stem + suffix
+    # A data set stores a partition's column only in the name of a folder, as `key=value`.
+    above, own = (os.path.normpath(each).split(os.sep) for each in (os.path.dirname(stem), os.path.abspath(folder)))
+    partitions = [name for name in above if keeps_partitions and "=" in name and name not in own]
+    return os.path.join(folder, *partitions, os.path.basename(stem)) + suffix
 
 
 def _identity(path: str) -> object:

@@ -1,21 +1,27 @@
 """Asks an open file what kind it is. Wrappers pass their attributes on from the file inside, so those prove nothing."""
 
+import codecs
 import io
 import os
 from contextlib import suppress
 from typing import Any
 
 
-def reader_behind(file: Any) -> Any:
-    """Return the file whose `read` a wrapper merely passes on, or else the file itself."""
-    read = getattr(file.read, "__wrapped__", file.read)
-    owner = getattr(read, "__self__", None)
-    return owner if getattr(owner, "read", None) == read else file
+def file_behind(file: Any, method: str) -> Any:
+    """Return the file whose `read` or `write` a wrapper merely passes on, or else the file itself."""
+    function = getattr(file, method)
+    function = getattr(function, "__wrapped__", function)
+    owner = getattr(function, "__self__", None)
+    return owner if getattr(owner, method, None) == function else file
 
 
 def takes_text(file: Any) -> bool:
-    """Whether a file takes text and no bytes. Text goes first, as an error can cost a codec its byte-order mark."""
-    return isinstance(file, io.TextIOBase) or (_accepts(file, "") and not _accepts(file, b""))
+    """Whether a file takes text. Some text files write out any object, so one that may be text is never given bytes."""
+    if isinstance(file, io.TextIOBase):
+        return True
+    # An encoding alone proves nothing, since the binary files of Click have one.
+    may_be_text = hasattr(file, "encoding") or isinstance(file_behind(file, "write"), codecs.StreamWriter)
+    return _accepts(file, "") if may_be_text else not _accepts(file, b"")
 
 
 def _accepts(file: Any, nothing: str | bytes) -> bool:
@@ -32,6 +38,13 @@ def write_byte_order_mark(file: Any) -> None:
         file.write("")  # An encoding that has a mark of its own writes it even for no text.
         if file.tell() == 0:
             file.write("\ufeff")
+
+
+def is_terminal(file: Any) -> bool:
+    try:
+        return bool(file.isatty())
+    except (OSError, AttributeError):  # A wrapper has the method even if the file inside does not.
+        return False
 
 
 def is_non_blocking(file: Any) -> bool:

@@ -9,13 +9,14 @@ from typing import Any, BinaryIO, Self
 
 from ..errors import OptionError
 from .formats import FOREIGN_EXTENSIONS
-from .open_files import is_non_blocking, takes_text, write_byte_order_mark
+from .open_files import is_non_blocking, is_terminal, takes_text, write_byte_order_mark
 from .source import ARCHIVES, Input, PathOrFile, archive_of, named_errors
 
 PACKED_AT_ONCE = 1 << 16  # xz takes a second for a megabyte, and Ctrl-C is handled only between calls.
 STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
-# These hold the sizes or offsets of the files in their folder: Parquet's summary, and the logs of Delta and Spark.
-DATA_SET_INDEXES = ("_metadata", "_delta_log", "_spark_metadata")
+# These patterns match what holds the sizes or offsets of all the files below its folder: Parquet's summary, the logs of
+# Delta and Spark, and Iceberg's metadata.
+DATA_SET_INDEXES = ("_metadata", "_delta_log", "_spark_metadata", "metadata/*.metadata.json*")
 # A signal can strike anywhere, even in the code that cleans up. So each temporary file is listed before it is made.
 _temporaries: set[str] = set()
 
@@ -61,7 +62,7 @@ class Sink:
 
     @property
     def is_terminal(self) -> bool:
-        return hasattr(self._file, "isatty") and bool(self._file.isatty())
+        return is_terminal(self._file)
 
     @property
     def can_patch(self) -> bool:
@@ -157,8 +158,8 @@ class Sink:
             self._file = self._open_path(old)
         if is_an_input and not (self._rewrites and self._temporary):
             raise OptionError("the output would overwrite an input", self.name)
-        if is_an_input:  # A file that is rewritten in place keeps its compression, whatever its name says.
-            self.archive = archive_of(self._path)
+        if is_an_input:  # A file that is rewritten in place keeps its format and compression, whatever its name says.
+            self.archive, self.extension = archive_of(self._path), ""
         if self.archive:
             from .archives import compressor
 
@@ -188,14 +189,17 @@ class Sink:
 
 
 def _describing_file(path: str, is_rewritten: bool) -> str | None:
-    """Find a file that holds this one's checksum or, if it is rewritten in place, its size in a data set."""
+    """Find a file that holds this one's checksum or, if it is rewritten in place, describes it in a data set."""
     others = []
     for folder, name in map(os.path.split, (os.path.abspath(path), os.path.realpath(path))):
         others.append(os.path.join(folder, f".{name}.crc"))  # Hadoop's, which Spark checks
-        folders = [folder] if is_rewritten else []
-        while folders and "=" in os.path.basename(folders[-1]):  # A data set has a folder `key=value` for each part.
-            folders.append(os.path.dirname(folders[-1]))
-        others += [os.path.join(each, index) for each in folders for index in DATA_SET_INDEXES]
+        if is_rewritten:
+            from glob import escape, glob
+            from pathlib import Path
+
+            others.append(os.path.join(folder, "dataset_info.json"))  # Hugging Face's list of the columns
+            for above in Path(folder, name).parents:
+                others += [each for index in DATA_SET_INDEXES for each in glob(os.path.join(escape(str(above)), index))]
     return next(filter(os.path.exists, others), None)
 
 

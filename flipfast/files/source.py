@@ -11,7 +11,7 @@ from itertools import chain
 from typing import Any, BinaryIO, TextIO
 
 from ..errors import BoardError, FlipfastError, OptionError
-from .open_files import is_non_blocking, reader_behind
+from .open_files import file_behind, is_non_blocking, is_terminal
 
 PathOrFile = str | os.PathLike[str] | BinaryIO | TextIO
 
@@ -70,7 +70,7 @@ class Source:
             raise OptionError(f"a source is a path or an open file, not {type(file).__name__}")
         self.name = origin.label
         self._is_text = isinstance(file.read(0), str)  # A text file is only read, and never measured or mapped.
-        self._file: BinaryIO = file if self._is_text else reader_behind(file)
+        self._file: BinaryIO = file if self._is_text else file_behind(file, "read")
         self.done = self._start = 0
         self.total: int | None = None
         self.binary: str | None = None  # the format, if it is not text
@@ -87,7 +87,8 @@ class Source:
 
     def place(self, error: FlipfastError) -> None:
         """Add this file's name to an error. A binary file has rows in place of lines."""
-        error.in_rows |= bool(self.binary)
+        if error.source in (None, self.name):  # Another file's error may pass by while this one is open.
+            error.in_rows |= bool(self.binary)
         error.at(self.name)
 
     def identify(self) -> None:
@@ -198,8 +199,7 @@ class Source:
         if is_non_blocking(file):
             raise OptionError("a non-blocking file in text mode cannot tell a pause from its end: pass a binary file")
         try:
-            is_typed = hasattr(file, "isatty") and file.isatty()
-            return str.encode(file.readline() if is_typed else file.read(size), errors="surrogateescape")
+            return str.encode(file.readline() if is_terminal(file) else file.read(size), errors="surrogateescape")
         except UnicodeError as error:  # The file decodes far ahead, so the line is not known.
             reason = getattr(error, "reason", error)
             raise BoardError(f"this file cannot be read as text ({reason}): pass its path", self.name) from None

@@ -1,7 +1,6 @@
 """Writes Parquet and Arrow IPC through pyarrow: columns of answers, after a table's own columns if it has any."""
 
 import io
-import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,6 +14,7 @@ from ..files.formats import bytes_of_rows, dictionaries, field_key
 from ..files.sink import Sink
 from ..kernels import Kernel
 from .base import Writer
+from .footers import with_column_listed, with_pandas_label, without_pandas_type
 from .lines import Lines
 from .placeholders import COLUMN_FIELDS, Field
 from .templates import Template
@@ -24,10 +24,6 @@ ALWAYS_THERE = ("status", "board", "canonical")  # the other answers are null fo
 GROUP_ROWS = 1 << 17
 GROUP_BYTES = 1 << 24
 ROWS_PER_CATEGORY = 10
-# Spark and Avro each keep their own list of the columns in the footer. It has types that Parquet lacks.
-SPARK_KEY = b"org.apache.spark.sql.parquet.row.metadata"
-AVRO_KEYS = (b"parquet.avro.schema", b"avro.schema")
-TYPE_NAMES = {pa.int32(): ("integer", "int"), pa.int64(): ("long", "long"), pa.string(): ("string", "string")}
 
 
 class ArrowWriter(Writer[Any]):
@@ -124,7 +120,7 @@ def without_dictionaries(schema: Any) -> Any:
     """Change each column of categories into a column of their values."""
     for at, field in enumerate(schema):
         if pa.types.is_dictionary(field.type):
-            schema = _without_pandas_type(schema.set(at, field.with_type(field.type.value_type)), field.name)
+            schema = without_pandas_type(schema.set(at, field.with_type(field.type.value_type)), field.name)
     return schema
 
 
@@ -148,33 +144,9 @@ def _with_answers(schema: Any, fields: Mapping[str, str]) -> tuple[Any, dict[int
         if at < len(schema):
             old = schema.field(at)
             field_id = {key: value for key, value in (old.metadata or {}).items() if key == b"PARQUET:field_id"}
-            schema = _without_pandas_type(schema.set(at, pa.field(old.name, kind, metadata=field_id or None)), old.name)
+            schema = without_pandas_type(schema.set(at, pa.field(old.name, kind, metadata=field_id or None)), old.name)
         else:
-            schema = schema.append(pa.field(name, kind))
-        schema, answers[at] = _with_column_listed(schema, schema.field(at)), answer
+            schema = with_pandas_label(schema.append(pa.field(name, kind)), name)
+        schema = with_column_listed(schema, schema.field(at))
+        answers[at] = answer
     return schema, answers
-
-
-def _with_column_listed(schema: Any, field: Any) -> Any:
-    """Add a column to Spark's and Avro's lists, or replace it there. They would not see it otherwise."""
-    footer, (spark_type, avro_type) = dict(schema.metadata or {}), TYPE_NAMES[field.type]
-    entries: dict[bytes, dict[str, Any]] = {SPARK_KEY: {"type": spark_type, "nullable": True, "metadata": {}}}
-    entries |= {key: {"type": ["null", avro_type], "default": None} for key in AVRO_KEYS}
-    for key in entries.keys() & footer.keys():
-        try:
-            listed = json.loads(footer.pop(key))
-            columns = {column["name"]: column for column in listed["fields"]}
-        except (ValueError, KeyError, TypeError):  # Nothing can read this list, so nothing is lost with it.
-            continue
-        columns[field.name] = {"name": field.name, **entries[key]}
-        footer[key] = json.dumps({**listed, "fields": list(columns.values())}).encode()
-    return schema.with_metadata(footer) if schema.metadata else schema
-
-
-def _without_pandas_type(schema: Any, name: str) -> Any:
-    """Remove pandas' note of a column's type, which would turn a replaced column back into the old type."""
-    noted = schema.pandas_metadata
-    if not noted or name in noted.get("index_columns", []):
-        return schema
-    noted["columns"] = [column for column in noted.get("columns", []) if column.get("field_name") != name]
-    return schema.with_metadata({**schema.metadata, b"pandas": json.dumps(noted).encode()})

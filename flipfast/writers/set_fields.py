@@ -47,7 +47,8 @@ class TableWriter(Writer[Any]):
         from .arrow import ArrowWriter, without_dictionaries
 
         format = ARROW_EXTENSIONS.get(sink.extension, table.name)
-        if format != table.name:
+        is_a_stream_by_that_name = (table.name, sink.extension) == ("arrow stream", "arrow")  # as Hugging Face's are
+        if format != table.name and not is_a_stream_by_that_name:
             # An Arrow file has one dictionary for each column, where the other formats may have one for each part.
             schema = without_dictionaries(table.schema) if format == "arrow" else table.schema
             table = TableFormat(format, schema=schema)

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import os
+import tarfile
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -50,7 +51,41 @@ def test_a_file_that_takes_anything_gets_bytes_unless_it_says_that_it_is_text():
 
     solve_file(io.StringIO(ONE), SimpleNamespace(write=parts.append))
     solve_file(SimpleNamespace(read=io.BytesIO(ONE.encode()).read1), Log())
-    assert b"".join(filter(None, parts)) == b"1\n" and "".join(texts) == "1\n"
+    assert b"".join(parts) == b"1\n" and "".join(texts) == "1\n"
+
+
+@pytest.mark.parametrize("encoding", ["cp949", "gbk", "big5", "shift_jis", "iso2022_jp", "utf-16", "utf-8"])
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda file, encoding: codecs.getwriter(encoding)(file),
+        lambda file, encoding: codecs.StreamReaderWriter(file, *codecs.lookup(encoding)[2:]),
+        lambda file, encoding: SimpleNamespace(write=codecs.getwriter(encoding)(file).write),
+    ],
+    ids=["getwriter", "reader and writer", "a wrapper"],
+)
+def test_a_writer_of_the_codecs_module_gets_text(wrap, encoding):
+    solve_file(io.StringIO(ONE), wrap(out := io.BytesIO(), encoding))
+    assert out.getvalue() == "1\n".encode(encoding)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", None])
+def test_a_file_that_takes_anything_and_has_an_encoding_gets_only_text(encoding):
+    """tqdm's wrapper of standard output is such a file."""
+    parts = []
+    solve_file(io.StringIO(ONE), SimpleNamespace(write=parts.append, encoding=encoding))
+    assert "".join(parts) == "1\n"
+
+
+def test_a_wrapper_around_a_file_that_is_never_a_terminal():
+    Path("in.txt").write_text(ONE)
+    with tarfile.open("a.tar", "w") as archive:
+        archive.add("in.txt")
+    with tarfile.open("a.tar") as archive:
+        assert solved(io.TextIOWrapper(archive.extractfile("in.txt"))) == "1\n"
+    parts = []
+    solve_file("in.txt", SimpleNamespace(write=parts.append, isatty=lambda: parts.isatty()))
+    assert b"".join(parts) == b"1\n"
 
 
 def test_a_wrapper_that_only_passes_reads_on_keeps_the_fast_path():

@@ -1,5 +1,6 @@
 """No output replaces a file with less than it held."""
 
+import contextlib
 import json
 from pathlib import Path
 
@@ -50,19 +51,28 @@ def test_a_json_file_holds_json():
         assert Path("a.json").read_text() == ANSWERS
 
 
-@pytest.mark.parametrize("other", ["a=1/b=2/.part.csv.crc", "a=1/b=2/_metadata", "_metadata", "_delta_log"])
+@pytest.mark.parametrize(
+    "other",
+    [
+        *("a=1/85/.part.csv.crc", "a=1/85/_metadata", "a=1/85/dataset_info.json", "_metadata", "_delta_log"),
+        *("_spark_metadata", "metadata/00001-7f.metadata.json", "metadata/v1.metadata.json.gz"),
+    ],
+)
 def test_a_file_that_another_describes_is_not_rewritten(other):
-    part = Path("set/a=1/b=2/part.csv")
+    part = Path("set [1]/a=1/85/part.csv")
     part.parent.mkdir(parents=True)
     part.write_text(TABLE)
-    Path("set", other).touch()
+    Path("set [1]/metadata").mkdir()
+    Path("set [1]", other).touch()
     with pytest.raises(FlipfastError, match=f"{Path(other).name} describes this file"):
         solve_file(part, part, **LABEL)
     assert part.read_text() == TABLE and solve_file(part, part.with_name("new.csv"), **LABEL).boards == 1
 
 
-def test_only_the_folders_of_a_data_set_are_searched():
-    Path("_metadata").touch()
+def test_other_files_near_a_table_do_not_describe_it():
+    Path("metadata").mkdir()
+    for name in "metadata/notes.json", "dataset_info.json":
+        Path(name).touch()
     Path("own").mkdir()
     Path("own/a.csv").write_text(TABLE)
     Path("link.csv").symlink_to("own/a.csv")
@@ -71,3 +81,28 @@ def test_only_the_folders_of_a_data_set_are_searched():
     for dest in "own/a.csv", "link.csv":  # A checksum goes stale wherever the new contents come from.
         with pytest.raises(FlipfastError, match=r"\.a\.csv\.crc"):
             solve_file(as_file(TABLE), dest, **LABEL)
+
+
+def test_a_table_in_place_keeps_its_format_whatever_its_name():
+    Path("a.json").write_text(TABLE)
+    solve_file("a.json", "a.json", **LABEL)
+    assert Path("a.json").read_text().startswith("board,par")
+
+
+@pytest.mark.parametrize(
+    ("flags", "written"),
+    [
+        (["--set", "par=distance", "-o", "out"], ["out/k=a/j=1/p.csv", "out/k=b/j=1/p.csv"]),
+        (["--set", "par=distance", "-o", "run=7/j=1"], ["run=7/j=1/k=a/p.csv", "run=7/j=1/k=b/p.csv"]),
+        (["-o", "out"], []),
+    ],
+)
+def test_labelled_parts_keep_their_partitions(flags, written):
+    for key in "ab":
+        Path(f"run=7/k={key}/raw/j=1").mkdir(parents=True)
+        Path(f"run=7/k={key}/raw/j=1/p.csv").write_text(TABLE)
+    folder = "." if flags[-1] != "out" else "run=7"
+    with contextlib.chdir(folder):
+        status = main([f"{'run=7/' * (folder == '.')}k=*/raw/*/p.csv", "--suffix", ".csv", *flags])
+        assert status == (0 if written else 2)  # Without --set, the two would share an answer file.
+        assert sorted(path.as_posix() for path in Path(flags[-1]).glob("**/p.csv")) == written

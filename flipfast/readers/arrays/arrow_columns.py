@@ -78,6 +78,12 @@ def texts_of(array: Any, as_text: Callable[[Any], str]) -> Texts:
     return Texts(_text_of(array), offsets[:-1].data, offsets[1:].data, as_text)
 
 
+def boards_of(array: Any) -> list[Any]:
+    """Convert a column of text or lists to a list. Any other column gives no values."""
+    is_boards = is_text_or_list(array.type) or isinstance(array.type, _LISTS)
+    return list(_plain(array).to_pylist()) if is_boards else []
+
+
 def values_of(array: Any) -> list[Any]:
     """Convert an array to a list. That is slow, so an array with one value throughout converts only its first."""
     is_constant = array[1:].equals(array[:-1])

@@ -1,6 +1,6 @@
 """Reads claimed answers from their own file: one to a line, a column of a table, or a NumPy array."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -16,13 +16,14 @@ from ...kernels.contract import FIXED, MARK, TEXT, Step
 from ...parsing.symbols import PADDING
 from ...readers.batches import BATCH_BOARDS, ParsedRecord
 from ...readers.detect import detect
-from ...readers.fields import FieldParser, required_index
+from ...readers.fields import Columns, FieldParser, field_index, required_index
 from ...readers.layout import PRINTABLE
 from ...readers.options import ReadOptions
 from ...readers.stated_rules import Stated
 from ...readers.tables import table_parser
 from ...readers.tables.rows import claim_text
 from ...readers.text.cursor import Cursor, is_fence
+from .same_boards import TableBoards
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -40,75 +41,107 @@ MAY_BE_NULL = (
 SCANNED_AT_ONCE = 1 << 17  # bytes
 
 
-def read_claims(
-    origin: Input, column: str | None, kernel: Kernel, doubts: list[BoardError]
-) -> Generator[Texts, None, None]:
-    """Yield the answers, some at a time. If they may be out of step with the boards, add the reason to `doubts`."""
-    with open_source(origin) as source:
-        if source.binary:
-            yield from _binary(source, column)
-        elif column:
-            yield from _table(Stream(source), column, kernel, doubts)
-        else:
-            yield from _lines(Stream(source), kernel)
+class AnswerFile:
+    """The answers to boards that are read with `options`. In a table, they are in the field `column`.
+
+    `texts` yields them, some at a time. With `keeps_gaps`, a line that is skipped gives an empty text.
+    """
+
+    def __init__(self, origin: Input, column: str | None, options: ReadOptions, keeps_gaps: bool) -> None:
+        self._origin, self._column, self._kernel = origin, column, options.kernel
+        self.doubt: BoardError | None = None  # why the answers may be out of step with the boards
+        self.boards = TableBoards(options)
+        self.texts = self._read(keeps_gaps)
+
+    def _read(self, keeps_gaps: bool) -> Generator[Texts, None, None]:
+        with open_source(self._origin) as source:
+            if source.binary in ("npy", "zip"):
+                yield from _array(source, self._column)
+            elif source.binary:
+                yield from self._arrow_table(source)
+            elif self._column:
+                yield from self._text_table(Stream(source), self._column)
+            else:
+                yield from _lines(Stream(source), self._kernel, keeps_gaps)
+
+    def _text_table(self, stream: Stream, column: str) -> Iterator[Texts]:
+        options = ReadOptions(LIGHTS_OUT, self._kernel, column=column, answer_column=column)
+        _, table = detect(Cursor(stream, options), options)
+        if table is None:
+            raise BoardError(f"found no table with the field {quote(column)}")
+        parser = table_parser(stream, table, options)
+        fields = parser.fields = _AnswerFields(options, self.boards.field)
+        records = (record for record in iter(parser.next_record, None) if isinstance(record, ParsedRecord))
+        while rows := [(record.line, fields.last_board, record.claim) for record in islice(records, BATCH_BOARDS)]:
+            if parser.null_line and not self.doubt:
+                self.doubt = BoardError(MAY_BE_NULL, stream.source.name, parser.null_line)
+            self.boards.add(stream.source, ((line, board) for line, board, _ in rows))
+            yield Texts.of([claim or "" for *_, claim in rows])
+
+    def _arrow_table(self, source: Source) -> Iterator[Texts]:
+        if not self._column:
+            raise OptionError("name the answers' column with --answer-column")
+        require_pyarrow()
+        from ...readers.arrays.arrow import ArrowTable
+        from ...readers.arrays.arrow_columns import boards_of, texts_of
+
+        table, first_row = ArrowTable(source), 1
+        names = table.schema.names
+        name, at = names[required_index(names, self._column)], field_index(names, self.boards.field)
+        with table.errors():
+            for rows in table.batches([name] if at is None else sorted({name, names[at]})):
+                if at is not None and self.boards.room:
+                    self.boards.add(source, enumerate(boards_of(rows[names[at]][: self.boards.room]), first_row))
+                first_row += rows.num_rows
+                yield texts_of(rows[name], claim_text)
 
 
 def _trimmed(text: str) -> str:
     return text.strip(PADDING)
 
 
-def _lines(stream: Stream, kernel: Kernel) -> Iterator[Texts]:
+def _lines(stream: Stream, kernel: Kernel, keeps_gaps: bool) -> Iterator[Texts]:
     steps = [Step(MARK), _CLAIM, Step(MARK)]
     scanners = [kernel.Scanner([*steps, Step(FIXED, end)], 2, b"01", False) for end in (b"\n", b"\r\n")]
     while (line := stream.line()) is not None:
         if (claim := _trimmed(line)) and not claim.startswith("# ") and not is_fence(claim):
             yield Texts.of([claim])
+        elif keeps_gaps:
+            yield Texts.of([""])
         for scanner in scanners:
             while (found := scanner.scan(stream.data, stream.at, stream.at + SCANNED_AT_ONCE)).records:
                 yield Texts(stream.data, found.marks[0], found.marks[1], _trimmed)
                 stream.go_to(Position(stream.start + found.end, stream.lines + found.records))
 
 
-class _NoBoards(FieldParser):
-    """Lets the usual parsers read a table of answers, by treating the answers' field as the boards' field."""
+class _AnswerFields(FieldParser):
+    """Lets the usual parsers read a table of answers, by treating the answers' field as the boards' field.
+
+    The field of the real boards is fetched as a rule would be. `last_board` has its value in the last row.
+    """
+
+    def __init__(self, options: ReadOptions, board_field: str) -> None:
+        super().__init__(options)
+        self._board_field = board_field
+        self.last_board: Any = None
+
+    def columns(self, fields: Sequence[str], json_field: str | None = None) -> Columns:
+        claim = required_index(fields, json_field or self._options.board_field)
+        board = field_index(fields, self._board_field)
+        rules = {} if board is None or board == claim else {"board": board}
+        return Columns(board=claim, name=None, claim=claim, rules=rules, rule_like={}, targets={})
 
     def board(self, value: Any, rules: dict[str, Any], stated: Stated = ()) -> tuple[Puzzle, int]:
+        self.last_board = rules.get("board")
         return puzzle_of(LIGHTS_OUT, (1, 1), 0), 0
 
 
-def _table(stream: Stream, column: str, kernel: Kernel, doubts: list[BoardError]) -> Iterator[Texts]:
-    options = ReadOptions(LIGHTS_OUT, kernel, column=column, answer_column=column)
-    _, table = detect(Cursor(stream, options), options)
-    if table is None:
-        raise BoardError(f"found no table with the field {quote(column)}")
-    records = table_parser(stream, table, options)
-    records.fields = _NoBoards(options)
-    claims = (record.claim or "" for record in iter(records.next_record, None) if isinstance(record, ParsedRecord))
-    while some := list(islice(claims, BATCH_BOARDS)):
-        if records.null_line and not doubts:
-            doubts.append(BoardError(MAY_BE_NULL, stream.source.name, records.null_line))
-        yield Texts.of(some)
+def _array(source: Source, name: str | None) -> Iterator[Texts]:
+    from ...readers.arrays.npy import blocks_of
 
-
-def _binary(source: Source, column: str | None) -> Iterator[Texts]:
-    if source.binary in ("npy", "zip"):
-        from ...readers.arrays.npy import blocks_of
-
-        for block in blocks_of(source, column):
-            for start in range(0, len(block), BATCH_BOARDS):
-                yield _array_texts(block[start : start + BATCH_BOARDS])
-        return
-    if not column:
-        raise OptionError("name the answers' column with --answer-column")
-    require_pyarrow()
-    from ...readers.arrays.arrow import ArrowTable
-    from ...readers.arrays.arrow_columns import texts_of
-
-    table = ArrowTable(source)
-    name = table.schema.names[required_index(table.schema.names, column)]
-    with table.errors():
-        for rows in table.batches([name]):
-            yield texts_of(rows[name], claim_text)
+    for block in blocks_of(source, name):
+        for start in range(0, len(block), BATCH_BOARDS):
+            yield _array_texts(block[start : start + BATCH_BOARDS])
 
 
 def _array_texts(array: "NDArray[Any]") -> Texts:

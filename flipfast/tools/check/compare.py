@@ -14,7 +14,8 @@ from ...kernels.contract import IMPOSSIBLE, Detail
 from ...pipeline.driver import Pipeline
 from ...pipeline.jobs import SolveAndKeep
 from ...writers.placeholders import BoardText
-from .verdicts import MISSING, Case, is_row_of_presses, judge
+from .claims import AnswerFile
+from .verdicts import MISSING, Case, judge
 
 Failure = tuple[int, str]  # a board's place in its batch, and the verdict
 REPORTED_AT_ONCE = 4096
@@ -26,6 +27,7 @@ class Claims:
     wanted = Detail.DISTANCES
     most_boards = MAX_BOARDS_PER_CALL  # in a batch
     shows_names = False
+    file: AnswerFile | None = None  # if they are listed in a file of their own
 
     def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
         raise NotImplementedError
@@ -40,20 +42,22 @@ class Claims:
 
 
 class ListedClaims(Claims):
-    """Claims that are one text for each board. They come from `listed`, or from the board's own row if that is None."""
+    """Claims that are one text for each board. They come from `file`, or from the board's own row if that is None."""
 
-    def __init__(self, listed: Iterator[Texts] | None, format: str, allow_longer: bool, engines: EngineCache) -> None:
-        self._listed, self._format, self._allow_longer = listed, format, allow_longer
+    def __init__(self, file: AnswerFile | None, format: str, allow_longer: bool, engines: EngineCache) -> None:
+        self.file, self._format, self._allow_longer = file, format, allow_longer
         self._kernel = engines.kernel
         self._rest = Texts.of([])
 
     def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
         done, count = 0, len(batch.lines)
         while done < count:
-            claims = batch.claims if self._listed is None else self._take(count - done)
+            claims = batch.claims if self.file is None else self._take(count - done)
             if not claims:
                 yield from ((n, MISSING) for n in range(done, count))
                 return
+            if self.file:
+                self.file.boards.compare(batch, done, len(claims))
             for n in self._doubtful(claims, answers, done):
                 if verdict := judge(Case(batch, answers, done + n), self._format, claims[n], self._allow_longer):
                     yield done + n, verdict
@@ -67,8 +71,8 @@ class ListedClaims(Claims):
             yield from (claims[n] for n in range(len(claims)))
 
     def _take(self, most: int) -> Texts:
-        if not self._rest and self._listed:
-            self._rest = next(self._listed, self._rest)
+        if not self._rest and self.file:
+            self._rest = next(self.file.texts, self._rest)
         taken, self._rest = self._rest.slice(0, most), self._rest.slice(most, len(self._rest))
         return taken
 
@@ -81,36 +85,6 @@ class ListedClaims(Claims):
             return []
         pairs = enumerate(zip(claimed, true, strict=True))
         return [n for n, (one, other) in pairs if one != other or not (is_distance or other == IMPOSSIBLE)]
-
-
-class GridClaims(ListedClaims):
-    """Grids of presses from the lines of a file. A grid may be on one line, or have a line for each row."""
-
-    def __init__(self, lines: Iterator[Texts], allow_longer: bool, engines: EngineCache) -> None:
-        super().__init__(lines, "presses", allow_longer, engines)
-        self._lines = (some[n] for some in lines for n in range(len(some)))
-        self._next_line = next(self._lines, None)
-        # A damaged board and an extra answer have no size of their own, so they get that of the last board.
-        self._size = engines.own_puzzle("").press_shape.size if engines.game.size else (1, 1)
-
-    def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
-        self._size = batch.puzzle.press_shape.size
-        return super().failures(batch, answers)
-
-    def _take(self, most: int) -> Texts:
-        return Texts.of(list(islice(iter(self._next_grid, ""), most)))
-
-    def _next_grid(self) -> str:
-        rows: list[str] = []
-        while (line := self._next_line) is not None and len(rows) < self._size[0]:
-            is_row = is_row_of_presses(line, self._size)
-            if rows and not is_row:  # This grid has lost a row.
-                break
-            rows.append(line)
-            self._next_line = next(self._lines, None)
-            if not is_row:
-                break
-        return "\n".join(rows)
 
 
 class Comparison:

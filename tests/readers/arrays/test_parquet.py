@@ -193,3 +193,51 @@ def test_the_older_lz4_codec():
     Path("t.parquet").write_bytes(Path("t.parquet").read_bytes().replace(b"\x05board\x15\x0e", b"\x05board\x15\x0a"))
     assert pq.read_metadata("t.parquet").row_group(0).column(0).compression != "LZ4_RAW"
     assert label().read().to_pydict() == {"board": [ONE], "par": [1]}
+
+
+@pytest.mark.parametrize(
+    ("source", "dest"), [("s.arrow", "s.arrow"), ("s.arrow", "t.arrow"), ("s.feather", "s.feather")]
+)
+def test_an_arrow_stream_stays_a_stream(source, dest):
+    table = pa.table({"board": [ONE]})
+    with pa.ipc.new_stream(source, table.schema) as writer:
+        writer.write_table(table)
+    solve_file(source, dest, set_fields={"par": "distance"})
+    assert pa.ipc.open_stream(dest).read_all().to_pydict() == {"board": [ONE], "par": [1]}
+
+
+@pytest.mark.parametrize("format", ["parquet", "feather"])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        lambda pandas: pandas.RangeIndex(2),
+        lambda pandas: [0.5, 1.5],
+        lambda pandas: pandas.date_range("2020", periods=2, tz="UTC"),
+        lambda pandas: pandas.MultiIndex.from_tuples([("a", "x"), ("a", "y")], names=["one", "two"]),
+        lambda pandas: pandas.MultiIndex.from_tuples([("a", 1), ("b", 2)]),
+    ],
+    ids=["integers", "floats", "dates", "a MultiIndex", "a MultiIndex with integers"],
+)
+def test_pandas_reads_the_table_whatever_its_labels(format, labels):
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame([[ONE, 5]], index=["first"], columns=labels(pandas))
+    getattr(frame, f"to_{format}")("t")
+    column = pa.Table.from_pandas(frame).column_names[0]
+    for _ in range(2):  # The second time replaces the column.
+        solve_file("t", "t", column=column, set_fields={"par": "distance"})
+        found = getattr(pandas, f"read_{format}")("t")
+        assert found.values.tolist() == [[ONE, 5, 1]] and found["par"].to_dict() == {"first": 1}
+        assert found.columns.names == frame.columns.names
+
+
+@pytest.mark.parametrize("key", ["parquet.avro.schema", "avro.schema"])
+@pytest.mark.parametrize("name", ["min-moves", "2nd", "é"])
+def test_a_name_that_avro_cannot_list_is_refused(key, name):
+    listed = json.dumps({"type": "record", "name": "r", "fields": [{"name": "board", "type": "string"}]})
+    pq.write_table(pa.table({"board": [ONE]}, metadata={key: listed}), "t.parquet")
+    before = Path("t.parquet").read_bytes()
+    with pytest.raises(FlipfastError, match="Avro"):
+        solve_file("t.parquet", "t.parquet", set_fields={name: "distance"})
+    assert Path("t.parquet").read_bytes() == before
+    pq.write_table(pa.table({"board": [ONE]}), "t.parquet")
+    assert solve_file("t.parquet", "t.parquet", set_fields={name: "distance"}).boards == 1

@@ -1,0 +1,134 @@
+"""`check` blames no answer that belongs to another board, or that only seems wrong because an earlier one is."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import answers
+from oracles import PAIR, flip_answers, flip_text, rows_of
+
+from flipfast import BoardError
+from flipfast.cli import main
+from flipfast.files.source import Input, open_source
+
+ONE = "1100/1000/0000/0000"
+
+
+@pytest.fixture
+def check(capfd):
+    return lambda *arguments: (main(["check", *arguments]), *capfd.readouterr())
+
+
+def write_table(name, rows):
+    if name.endswith(".parquet"):
+        table = pytest.importorskip("pyarrow").Table.from_pylist(rows)
+        pytest.importorskip("pyarrow.parquet").write_table(table, name, row_group_size=300)
+    elif name.endswith(".csv"):
+        Path(name).write_text("board,par\n" + "".join(f'"{row["board"]}",{row["par"]}\n' for row in rows))
+    else:
+        Path(name).write_text(
+            json.dumps({"levels": rows}) if name.endswith("json") else "\n".join(map(json.dumps, rows))
+        )
+
+
+TABLES = pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.json", "a.parquet"])
+SPELLINGS = ["/".join, "".join, list, lambda rows: [list(map(int, row)) for row in rows]]
+
+
+@TABLES
+@pytest.mark.parametrize("spell", SPELLINGS, ids=range(4))
+def test_answers_to_other_boards_stop_the_check(check, name, spell):
+    Path("boards.txt").write_text(flip_text(range(1000)))
+    pars = flip_answers(range(1000)).split()
+    rows = [{"board": spell(rows_of(bits, (4, 4))), "par": par} for bits, par in enumerate(pars)]
+    write_table(name, rows)
+    assert check("boards.txt", name, "--answer-column", "par")[:2] == (0, "")
+    write_table(name, [*rows[:998], rows[999], rows[998]])
+    status, out, err = check("boards.txt", name, "--answer-column", "par")
+    place = {"a.csv": ":1000:", "a.jsonl": ":999:", "a.json": ":1:", "a.parquet": ": row 999:"}[name]
+    assert (status, out) == (2, "") and err.startswith(name + place)
+    assert "board 999 of boards.txt" in err and "each pack on its own" in err
+
+
+@TABLES
+@pytest.mark.parametrize("values", [range(1, 1001), ["-"] * 1000, ["Dusk"] * 1000], ids=["numbers", "marks", "names"])
+def test_a_field_that_holds_no_boards_is_not_compared(check, name, values):
+    Path("boards.txt").write_text("11/10\n" * 1000)
+    write_table(name, [{"board": value, "par": 1} for value in values])
+    assert check("boards.txt", name, "--answer-column", "par", "--game", "lights-out")[:2] == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("boards", "same", "other", "flags"),
+    [
+        ("##./#../...", "110/100/000", "##./#../..#", ["--symbols", ".#"]),
+        ("110/100/001", "110/100/00_", "111/100/000", ["--holes", "000/000/001"]),
+        ("220/200/000", "220200000", "120200000", ["--states", "3"]),
+        ("0010/0111/0010/0000", "10011100100000", "010111010", []),
+        ("[##] (0,1) (1)", "[##] (0,1) (1)", "[##] (0) (1)", []),
+    ],
+)
+def test_a_board_may_be_spelled_otherwise_among_the_answers(check, boards, same, other, flags):
+    Path("boards.txt").write_text(boards)
+    for value, status in (same, 0), (other, 2):
+        write_table("a.csv", [{"board": value, "par": 1}])
+        assert check("boards.txt", "a.csv", "--answer-column", "par", "--game", "lights-out", *flags)[0] == status
+
+
+def test_answers_that_look_like_no_board_are_found_in_a_pack(check):
+    Path("boards.txt").write_text(ONE)
+    Path("a.json").write_text(json.dumps({"runs": [{"moves": "r1c1", "frames": [ONE]}]}))
+    for column in "moves", ".runs.moves":
+        assert check("boards.txt", "a.json", "--answer-column", column, "--format", "moves")[0] == 0
+
+
+GRID = ["1000", "0000", "0000", "0000"]
+
+
+@pytest.mark.parametrize(
+    ("between_rows", "between_grids"),
+    [
+        ("\n", "\n\n"),
+        ("\r\n", "\r\n```\r\n```\r\n"),
+        ("\n", "\n# next\n"),
+        ("\n\n", "\n\n\n"),
+        ("\n\n", "\n```\n```\n"),
+    ],
+)
+@pytest.mark.parametrize("damaged", [[0], [1], [3], [1, 2]], ids=str)
+@pytest.mark.parametrize("rows", [1, 3, 5])
+def test_a_lost_or_doubled_row_spoils_only_its_grid(check, between_rows, between_grids, damaged, rows):
+    if rows == 1 and len(damaged) > 1:  # Two single rows may be the start of one grid.
+        rows = 3
+    Path("boards.txt").write_text(f"{ONE}\n" * 4)
+    grids = [between_rows.join((GRID * 2)[: rows if n in damaged else 4]) for n in range(4)]
+    Path("a.txt").write_bytes(between_grids.join(grids).encode())
+    status, out, _ = check("boards.txt", "a.txt", "--format", "presses")
+    assert status == 1
+    assert [line.split(": ")[1:3] for line in out.splitlines()] == [[f"board {n + 1}", "malformed"] for n in damaged]
+
+
+@pytest.mark.parametrize("between_grids", ["", "\n"])
+@pytest.mark.parametrize("stray", range(12))
+def test_a_stray_blank_line_spoils_no_grid(check, between_grids, stray):
+    Path("boards.txt").write_text(f"{ONE}\n" * 3)
+    lines = [f"{row}\n" + between_grids * (n % 4 == 3) + "\n" * (n == stray) for n, row in enumerate(GRID * 3)]
+    for text in "".join(lines), "".join(lines).replace("\n", "\n\n"):
+        Path("a.txt").write_text(text)
+        assert check("boards.txt", "a.txt", "--format", "presses")[:2] == (0, "")
+
+
+@pytest.mark.parametrize("flags", [["--impossible", "-1"], ["--template", "{distance}"]])
+def test_an_array_of_answers_is_not_read_as_text(check, flags):
+    Path("boards.txt").write_text(PAIR)
+    np.save("a.npy", [4, -1])
+    status, out, err = check("boards.txt", "a.npy", *flags)
+    assert (status, out) == (2, "") and err.startswith("a.npy: ") and f"{flags[0]}" in err
+    assert check("boards.txt", "a.npy")[0] == 0
+
+
+def test_an_error_keeps_the_place_in_its_own_file():
+    np.save("a.npy", [4, -1])
+    with pytest.raises(BoardError, match="<input>:2:3: "), open_source(Input("a.npy")):
+        answers(PAIR.replace("bbwb", "bbxb", 1))

@@ -27,8 +27,9 @@ class BuildExtension(build_ext):
             older = [path for path in places if path.exists()]
             if older and self._compiler_works():  # Then an edit has broken the code.
                 extension.optional = False
-            for path in older if extension.optional else ():
-                path.unlink()
+            if extension.optional:  # The install goes on, and must fall back to pure Python.
+                for path in older:
+                    path.unlink()
             raise CompileError(error) from error
 
     def _compiler_works(self) -> bool:

@@ -38,7 +38,8 @@ class Solution(Frozen):
         set_optimal(self, optimal)
 
     def __repr__(self) -> str:
-        return super().__repr__().replace("(", f"(distance={self.distance}, moves={self.moves}, ", 1)
+        fields = f"presses={self.presses!r}, goal={self.goal!r}, optimal={self.optimal!r}"
+        return f"Solution(distance={self.distance}, moves={self.moves}, {fields})"
 
     @property
     def distance(self) -> int:

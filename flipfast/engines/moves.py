@@ -74,8 +74,10 @@ def pack_buttons(buttons: Iterable[int], shape: Shape) -> int:
 
 
 def check_not_on_holes(puzzle: Puzzle, presses: int) -> None:
+    if not puzzle.missing_buttons:
+        return
     shape = puzzle.press_shape
-    for button in cells_on(presses, shape.states) if puzzle.missing_buttons else ():
+    for button in cells_on(presses, shape.states):
         if puzzle.missing_buttons >> button & 1:
             row, col = divmod(button, shape.size[1])
             raise BoardError(f"r{row + 1}c{col + 1} is a hole, which cannot be pressed")

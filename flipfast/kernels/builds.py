@@ -23,5 +23,6 @@ def check_not_stale() -> None:
     spec = find_spec(".native", __package__)
     built = Path(spec.origin).stat().st_mtime if spec and spec.origin else math.inf
     for source in FOLDER.rglob("*"):
-        if source.suffix in (".pyx", ".pxi", ".h") and source.stat().st_mtime > built:
+        # An editor's lock file, such as Emacs's `.#bfs.pxi`, is a link to nothing.
+        if source.suffix in (".pyx", ".pxi", ".h") and source.exists() and source.stat().st_mtime > built:
             raise OptionError(f"the extension is older than {source.name}: {REBUILD}")

@@ -9,7 +9,7 @@ large. For 4x4 boards the engine is the breadth-first search in kernels/bfs.pxi.
 from contextlib import closing
 from typing import Any
 
-from ..core.batch import Answers, Batch, Damaged, TableFormat
+from ..core.batch import Answers, Batch, Damaged
 from ..core.puzzle import Puzzle
 from ..engines import EngineCache
 from ..files.sink import Sink
@@ -43,9 +43,7 @@ def solve_file(
                 unproven += result.unproven
             elif isinstance(result, Damaged):  # a board that cannot be read, under --keep-going
                 writer.write_damaged(result)
-            elif isinstance(result, TableFormat):  # Under --set, a table is written back in its own format.
-                writer = job.writer = writer.for_table(result)
-            else:  # the text around the rows of such a table
+            else:  # Under --set, this is a table's format, or the text around its rows.
                 writer.write(result)
     writer.finish()
     return Summary(pipeline.boards, impossible, pipeline.damaged, unproven)

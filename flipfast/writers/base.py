@@ -1,8 +1,8 @@
 """The interface of a writer."""
 
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from ..core.batch import Answers, Batch, Damaged, TableFormat
+from ..core.batch import Answers, Batch, Damaged
 from ..core.puzzle import Puzzle
 from ..kernels.contract import Detail
 
@@ -37,10 +37,6 @@ class Writer(Generic[Part]):
         raise NotImplementedError
 
     def write_damaged(self, record: Damaged) -> None:
-        raise NotImplementedError
-
-    def for_table(self, table: TableFormat) -> "Writer[Any]":
-        """Return the writer that takes over once a table's format is known. This is called only under --set."""
         raise NotImplementedError
 
     def finish(self) -> None:

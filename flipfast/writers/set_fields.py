@@ -27,16 +27,38 @@ FORMATS = {
 
 
 class TableWriter(Writer[Any]):
-    """Stands in until the reader has found the table's format, and then chooses the writer for it."""
+    """Chooses a writer once the reader has found the table's format, and passes each later call on to that."""
 
     def __init__(self, sink: Sink, fields: Mapping[str, str], kernel: Kernel) -> None:
         self._sink, self._fields, self._kernel = sink, fields, kernel
         self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
+        self._chosen: Writer[Any] | None = None
+
+    def bytes_per_board(self, puzzle: Puzzle) -> int:
+        return self._writer.bytes_per_board(puzzle)
+
+    def render(self, batch: Batch, answers: Answers) -> Any:
+        return self._writer.render(batch, answers)
+
+    def write(self, part: Any) -> None:
+        if isinstance(part, TableFormat):  # It comes before the first row.
+            self._chosen = self._choose(part)
+        else:
+            self._writer.write(part)
+
+    def write_damaged(self, record: Damaged) -> None:
+        self._writer.write_damaged(record)
 
     def finish(self) -> None:
-        raise OptionError("--set needs a table, and the input holds none")  # An empty output would lose its comments.
+        self._writer.finish()
 
-    def for_table(self, table: TableFormat) -> Writer[Any]:
+    @property
+    def _writer(self) -> Writer[Any]:
+        if self._chosen is None:  # An empty output would lose the comments of the input.
+            raise OptionError("--set needs a table, and the input holds none")
+        return self._chosen
+
+    def _choose(self, table: TableFormat) -> Writer[Any]:
         sink = self._sink
         if table.name not in FORMATS.get(sink.extension, [table.name]):
             raise OptionError(f"--set keeps a table's format, here {table.name}, so it cannot write .{sink.extension}")

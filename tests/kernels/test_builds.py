@@ -10,6 +10,7 @@ import pytest
 from oracles import FOUR
 
 import flipfast
+from flipfast.kernels import builds
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -35,3 +36,13 @@ def test_a_stale_extension_stops_the_benchmarks_and_the_tests():
     assert python("flipfast") == (0, "4\n") and python(*bench, "--backend", "python")[0] == 0
     os.utime("flipfast/kernels/scan/scan.h", (0, 0))
     assert python(*bench)[0] == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+def test_a_link_to_nothing_is_no_source(monkeypatch):
+    monkeypatch.setattr(builds, "FOLDER", Path.cwd())
+    Path(".#bfs.pxi").symlink_to("editor@host.1234")
+    builds.check_not_stale()
+    Path("bfs.pxi").touch()
+    with pytest.raises(flipfast.FlipfastError, match=r"older than bfs\.pxi"):
+        builds.check_not_stale()

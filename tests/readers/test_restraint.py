@@ -55,3 +55,15 @@ def test_a_first_row_gives_no_warning_about_the_next_line(capfd):
         assert main(["in.txt"]) == 0
     out, err = capfd.readouterr()
     assert out == "1\n" and "wait for the next line" not in err
+
+
+def test_the_middle_tier_keeps_its_turn_if_a_layout_stops_at_a_record_for_the_parser():
+    """Otherwise the scanner is tried after each such record, and its short matches make the parser wait longer."""
+    plain, noted, with_hole = {"board": ONE}, {"board": ONE, "x": 1}, {"board": ONE.replace("11", "1_")}
+    rows = [*[plain] * 30, *[noted] * 3, with_hole, with_hole] * 100
+    spy = mock.patch.object(
+        records.RecordLoop, "_try_layouts", autospec=True, side_effect=records.RecordLoop._try_layouts
+    )
+    with counting_the_parser() as parser, spy as try_layouts:
+        assert answers("".join(json.dumps(row) + "\n" for row in rows)).count("\n") == len(rows)
+    assert parser.call_count < 330 and try_layouts.call_count < 150

@@ -115,7 +115,9 @@ def _int96_unit(file: BinaryIO) -> str:
 
 def _timestamps(parquet: Any, paths: list[str]) -> Iterator[Any]:
     """Yield the timestamps in these columns as NumPy arrays of integers."""
-    for batch in parquet.iter_batches(MAX_ROWS, columns=paths, use_threads=False) if paths else ():
+    if not paths:
+        return
+    for batch in parquet.iter_batches(MAX_ROWS, columns=paths, use_threads=False):
         for array in leaves(batch.columns):
             if pa.types.is_timestamp(array.type):
                 yield np.from_dlpack(array.drop_null().cast(pa.int64()))

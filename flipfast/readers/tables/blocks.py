@@ -15,9 +15,11 @@ from ...kernels.contract import LazyNumbers
 from ..stated_rules import RuleField
 from .rows import TableParser, claim_text
 
-# A block is only somewhat longer than what was taken of the last one, so that little is split in vain. Longer blocks
-# would be slower, because the garbage collector then has more to walk.
+# Longer blocks would be slower, because the garbage collector then has more to walk.
 MIN_BLOCK, MAX_BLOCK = 1 << 9, 1 << 16  # bytes
+CAUTIOUS_GROWTH = 1.5  # after a row that needs the parser. More may follow, and all that is split behind one is lost.
+QUICK_GROWTH = 4  # after a block that was taken whole
+GROWTH_TO_FIT = 2  # after a block that was shorter than one row
 # `splitlines` would take these for line ends.
 _ODD_CHARACTERS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 
@@ -88,9 +90,7 @@ class BlockParser(TableParser):
             count = len(boards or ())
             taken = block.skip(count) if count else 0
             meets_parser = block.meets_parser or count < len(block.boards)
-            # A block with no rows and no obstacle was shorter than one row.
-            wanted = 3 * taken // 2 if meets_parser else 4 * taken or 2 * self._block_size
-            self._block_size = min(max(wanted, MIN_BLOCK), MAX_BLOCK)
+            self._resize_block(taken, meets_parser)
             if not boards:
                 return
             claims = Texts.of(list(map(claim_text, block.claims[:count]))) if block.claims else None
@@ -99,3 +99,13 @@ class BlockParser(TableParser):
             yield Batch(self.last.puzzle, boards, LazyNumbers(count, block.starts), named, claims, was_scanned=True)
             if meets_parser:
                 return
+
+    def _resize_block(self, taken: int, meets_parser: bool) -> None:
+        """Choose the size of the next block, from the bytes that were taken of the last one."""
+        if meets_parser:
+            wanted = int(CAUTIOUS_GROWTH * taken)
+        elif taken:
+            wanted = QUICK_GROWTH * taken
+        else:
+            wanted = GROWTH_TO_FIT * self._block_size
+        self._block_size = min(max(wanted, MIN_BLOCK), MAX_BLOCK)

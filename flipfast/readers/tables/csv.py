@@ -80,7 +80,8 @@ class CsvParser(BlockParser):
                 count, end = len(fields), reader.line_num
                 # Asking each row for its role would take several times as long. A row that passes these tests can only
                 # be a record, provided that its text is a board, which the kernel checks.
-                has_text = count > board and "" != (text := fields[board]) != board_field
+                text = fields[board] if count > board else ""
+                has_text = text != "" and text != board_field
                 is_plain = (
                     has_text
                     and (count <= width or not any(fields[width:]))

@@ -78,8 +78,11 @@ class JsonParser(BlockParser):
 
     def fill_block(self, block: Block, items: list[Any], text: str) -> Block:
         """Add the objects that were decoded from `text`, up to one that needs a closer look."""
+        if not is_shallow(text):
+            block.meets_parser = True
+            return block
         rows = []
-        for item in items if is_shallow(text) else ():
+        for item in items:
             row = dict(item) if type(item) is tuple else {}
             keys = tuple(row)
             columns = self._known_keys.get(keys) or self._try_columns(keys)

@@ -57,7 +57,7 @@ def _check_last_count(cursor: Cursor, first: Count | None, boards: int, options:
     known, side = cursor.known, first.promised if first and options.count_line == "auto" else 0
     # The judges of the Flip Game write counts, and never its size.
     may_be_a_size = boards == 1 and side > 1 and known.game != FLIP and not known.size_line_numbers
-    if first and may_be_a_size and first is cursor.last_count and known.first == (side, side):
+    if first and may_be_a_size and known.first == (side, side):
         options.note(f"{cursor.stream.source.name}:{first.line}: read {side} as the size of the only board")
     else:
         check_count(cursor.last_count, boards)

@@ -17,8 +17,8 @@ def file_behind(file: Any, method: str) -> Any:
 
 def takes_text(file: Any) -> bool:
     """Whether a file takes text. Some text files write out any object, so one that may be text is never given bytes."""
-    if isinstance(file, io.TextIOBase):
-        return True
+    if isinstance(file, io.TextIOBase | io.BufferedIOBase | io.RawIOBase):
+        return isinstance(file, io.TextIOBase)
     # An encoding alone proves nothing, since the binary files of Click have one.
     may_be_text = hasattr(file, "encoding") or isinstance(file_behind(file, "write"), codecs.StreamWriter)
     return _accepts(file, "") if may_be_text else not _accepts(file, b"")

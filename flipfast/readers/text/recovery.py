@@ -52,7 +52,9 @@ def begins_a_board(line: Line, size: Size, cursor: Cursor, names: bool) -> bool:
 
 
 def is_a_name(line: Line, size: Size, cursor: Cursor) -> bool:
-    """Whether a line is followed by a whole board, or is the closing `end`."""
+    """Whether a line is followed by a whole board, or is the closing `end`. A list of lists is never a name."""
+    if line.is_list_of_lists():
+        return False
     below = cursor.parsed(cursor.peek())
     if below and below.fills(size):
         return True

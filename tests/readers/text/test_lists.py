@@ -3,6 +3,7 @@
 import io
 import json
 import pprint
+from itertools import islice
 from unittest import mock
 
 import numpy as np
@@ -68,6 +69,12 @@ def test_a_list_of_lists_is_never_a_title_or_a_name(bad, shape, names):
     array[0, :3] = bad, 0.375, 0
     with pytest.raises(BoardError, match=":1:"):
         answers(f"{array}\n[[0. 0.]\n [0. 0.]]\n", names=names, **LO)
+
+
+def test_a_damaged_list_above_a_board_is_reported_once():
+    text = f"Dawn\n{FLAT}\nDusk\n[[1, 7], [0, 0]]\n{FLAT}\n"
+    records = islice(read_boards(as_file(text), names=True, keep_going=True), 9)
+    assert [(record.line, record.board is None) for record in records] == [(2, False), (4, True), (5, True)]
 
 
 @pytest.mark.parametrize("form", ["indented", "indented strings", "pprint"])

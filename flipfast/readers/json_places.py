@@ -42,9 +42,8 @@ class Way(NamedTuple):
     """How the search has come to a value."""
 
     path: str = ""
-    is_item: bool = False  # of an array
     passed_other_keys: bool = False
-    passed_the_field: bool = False  # whether an object above it has the board's field
+    passed_the_field: bool = False  # whether an object above it has the board's field, with no array between them
 
 
 def path_to(path: str, key: str) -> str:
@@ -119,7 +118,7 @@ class Search:
         if has_the_key or _LIST_OF_ROWS.search(document.text, start + 1, end):
             # With no key to look for, the first items have to show any boards. So a wrong --column is refused quickly.
             for item in islice(document.items(start), None if has_the_key else MAX_ITEMS):
-                if self._search(*item, way._replace(is_item=True)):
+                if self._search(*item, way._replace(passed_the_field=False)):
                     break
 
     def _search_object(self, start: int, way: Way) -> bool:
@@ -127,13 +126,13 @@ class Search:
         own = [field for field in fields if self._is_the_field(way.path, field.key)]
         is_record = any(map(self._holds_one_board, own))
         if own:
-            place = Place(way.path, own[0].key, needs_a_path=way.passed_the_field and not way.is_item)
+            place = Place(way.path, own[0].key, needs_a_path=way.passed_the_field)
             (self._found if is_record else self._without_board).setdefault(place.path.casefold(), place)
         if is_record:
             if start != document.start or self._path:  # The whole document may be a pack, so it is searched on.
                 return True
             self._is_a_level = not is_number(document, own[0])
-        below = Way("", False, way.passed_other_keys or len(fields) > 1, way.passed_the_field or bool(own))
+        below = Way("", way.passed_other_keys or len(fields) > 1, way.passed_the_field or bool(own))
         for field in fields:
             inner = below._replace(path=path_to(way.path, field.key))
             if (is_record and field in own) or (self._path and not leads_to(inner.path, self._path)):
@@ -174,11 +173,8 @@ class Search:
         arrays = [field for field in fields if document.text[field.start] == "["]
         first = document.first_inside(arrays[0].start) if len(arrays) == 1 else ""
         # Beside other fields, an array may be just one field of a record.
-        if (
-            first == "{"
-            or (first and len(fields) == 1)
-            or (first == "]" and not any(map(self._may_hold_cells, fields)))
-        ):
+        is_an_empty_pack = first == "]" and not any(map(self._may_hold_cells, fields))
+        if first == "{" or is_an_empty_pack or (first and len(fields) == 1):
             return Place(path_to("", arrays[0].key), None if first in '["' else key)
         cause = f"expected the field {quote(key)} (see --column) or one array of objects"
         raise BoardError(f"{cause}; found the fields {_listed(each.key for each in fields)}; {BY_COLUMNS}", line=line)

@@ -58,9 +58,8 @@ def _is_an_array(document: JsonText, options: ReadOptions) -> bool:
 
 def _has_no_row(document: JsonText, options: ReadOptions) -> bool:
     """Whether a list starts as JSON, but has nothing that is a row in text. A printed array is not JSON."""
-    if document.first_inside(0) not in '["' or any(
-        try_line(text, options.alphabets) for text, _ in loose_items(document, 0)
-    ):
+    has_a_row = any(try_line(text, options.alphabets) for text, _ in loose_items(document, 0))
+    if has_a_row or document.first_inside(0) not in '["':
         return False
     try:
         document.value(document.skip_space(1))

@@ -110,6 +110,7 @@ def test_one_place_needs_no_flag(pack, indent):
         ({"tutorial": {"board": ZERO}, "levels": LEVELS}, {".tutorial.board": "0", ".levels.board": "12"}),
         ({"board": ZERO, "levels": LEVELS}, {".board": "0", ".levels.board": "12"}),
         ({"board": ZERO, "data": {"levels": LEVELS}}, {".board": "0", ".data.levels.board": "12"}),
+        ({"board": ZERO, "levels": [{"start": {"board": ONE}}]}, {".board": "0", ".levels.start.board": "1"}),
         ({"board": ZERO, "boards": [ONE]}, {".board": "0", ".boards": "1"}),
         ({"board": 19, "solutions": [ZERO]}, {".board": "1", ".solutions": "0"}),
         ({"board": 19, "end": {"board": ZERO}}, {".board": "1", ".end.board": "0"}),
@@ -121,7 +122,7 @@ def test_one_place_needs_no_flag(pack, indent):
         ([{"board": None, "parent": {"board": ONE}}], {".parent.board": "1"}),
         ({"board": [ONE, TWO]}, {".board": "12"}),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_doubt_names_each_path_and_each_path_works(pack, found, indent):
     text = json.dumps(pack, indent=indent)

@@ -151,3 +151,8 @@ def test_an_array_of_row_strings_holds_many_boards(count, game, kind):
     least = flipfast.canonical(rows, game=game)
     assert flipfast.canonical(np.array([rows] * count, kind), game=game).tolist() == [np.array(least).tolist()] * count
     assert flipfast.canonical(np.array(list(map(list, rows)), kind), game=game) == least
+
+
+def test_an_array_of_decimals_in_text_is_not_taken_for_many_boards():
+    with pytest.raises(flipfast.BoardError, match=r"'1\.0'"):
+        flipfast.canonical(np.eye(3).astype(str), game=flipfast.LIGHTS_OUT)

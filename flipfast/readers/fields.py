@@ -2,14 +2,13 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
-from itertools import takewhile
+from itertools import combinations, takewhile
 from typing import Any, NamedTuple
 
 from ..board import Board, as_board, from_packed, plain_reader
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle, puzzle_of
-from ..errors import BoardError, FlipfastError, OptionError, UnclearSizeError, quote
+from ..errors import BoardError, OptionError, UnclearSizeError, quote
 from ..files.formats import field_key
 from ..game import FLIP
 from ..kernels.contract import Bytes
@@ -18,7 +17,7 @@ from ..parsing.boards import AS_PACKED, SIZE_FLAG, Form, has_own_rules, is_row_o
 from ..parsing.doubts import check_blank_lines, check_first_board, may_be_flat_boards
 from .layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
 from .options import ReadOptions
-from .rule_columns import RowRules
+from .rule_columns import RowRules, is_missing
 from .sizes import FileState
 from .stated_rules import SHAPE_OF_FIELD, RuleField, Stated, StatedRules, as_rules, rule_column_flags
 
@@ -87,15 +86,20 @@ class FieldParser:
         rule_like = {at: RuleField(key) for at, key in unused.items() if key in options.rule_like}
         return Columns(board, name, claim, rules, rule_like, targets)
 
-    def with_outer_rules(self, rules: dict[str, Any], outer: Stated) -> dict[str, Any]:
-        """Fill in the rules that a row leaves out, from the nearest object around it that has their fields."""
+    def with_outer_rules(self, value: Any, rules: dict[str, Any], outer: Stated) -> dict[str, Any]:
+        """Fill in the rules that a row leaves out, from the nearest objects around it, if its board can have them."""
         inherited = {}
         for rule, name in self._options.rule_columns.items():
-            for field, value in outer:
-                if field.name == field_key(name) and value not in (None, "") and rules.get(rule) in (None, ""):
-                    inherited[rule] = value
+            for field, each in outer:
+                if field.name == field_key(name) and is_missing(rules.get(rule)) and not is_missing(each):
+                    inherited[rule] = each
                     self._rules_not_met.pop(rule, None)
-        return rules | inherited
+        # Some of those may be no rules, such as a `goal` in prose. So as many are taken as leave the board valid.
+        for count in range(len(inherited), 0, -1):
+            for some in combinations(inherited.items(), count):
+                if self._is_valid(value, rules | dict(some)):
+                    return rules | dict(some)
+        return rules
 
     def board(self, value: Any, rules: dict[str, Any], stated: Stated = ()) -> tuple[Puzzle, int]:
         """Return a row's puzzle and its packed board.
@@ -113,11 +117,15 @@ class FieldParser:
     def _rules_hint(self, value: Any, rules: dict[str, Any], stated: Stated) -> str:
         """Return a hint if a board that fails would be valid in the shape and the states that its row has."""
         needed = [(field, each) for field, each in stated if field.name in (*SHAPE_OF_FIELD, "states")]
-        if as_rules(needed):
-            with suppress(FlipfastError):
-                self._board(value, rules | as_rules(needed))
-                return f"to take its rules from the file, give {rule_column_flags(needed)}"
-        return ""
+        is_a_way_out = as_rules(needed) and self._is_valid(value, rules | as_rules(needed))
+        return f"to take its rules from the file, give {rule_column_flags(needed)}" if is_a_way_out else ""
+
+    def _is_valid(self, value: Any, rules: dict[str, Any]) -> bool:
+        try:
+            self._board(value, rules)
+        except BoardError:
+            return False
+        return True
 
     def _board(self, value: Any, rules: dict[str, Any]) -> tuple[Puzzle, int]:
         own = RowRules(self._options, rules) if rules else None

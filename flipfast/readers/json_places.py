@@ -61,6 +61,8 @@ class Search:
     def __init__(self, document: JsonText, options: ReadOptions) -> None:
         self._document, self._options, self._path = document, options, options.json_path
         self._key = field_key(self._path.rpartition(".")[2] if self._path else options.board_field)
+        # `check` reads a table of answers as if they were its boards. They may have any form, but are never bare.
+        self._seeks_answers = bool(options.column) and options.column == options.answer_column
         self._key_in_text = _key_pattern(self._key)
         self._found: dict[str, Place] = {}  # Both dicts have the paths in lower case for their keys.
         self._without_board: dict[str, Place] = {}  # where the board's field holds something else
@@ -83,18 +85,19 @@ class Search:
     def only_place(self) -> Place:
         """Return the place to read, or raise an error that says how to choose one."""
         places, line = self.places(), self._document.line_at(self._document.start)
+        flag, boards = ("--answer-column", "answers") if self._seeks_answers else ("--column", "boards")
         if not places and self._path:
-            raise BoardError(f"found nothing at the path {quote(self._path, 200)} (--column)", line=line)
+            raise BoardError(f"found nothing at the path {quote(self._path, 200)} ({flag})", line=line)
         if not places:
             return self._only_array(line)
         if self._path or (len(places) == 1 and not places[0].needs_a_path):
             return places[0]
         paths = _listed(place.path for place in places)
         if len(places) == 1:
-            cause = f"the only valid boards are at {paths}, and may be just a part of a record: if they are meant"
-            raise BoardError(f"{cause}, give --column {paths}; if not, name the board's field with --column", line=line)
-        found = "boards" if self._found else "the board's field, but no valid board,"
-        error = BoardError(f"found {found} at several places, {paths}: choose one with --column", line=line)
+            cause = f"the only valid {boards} are at {paths}, and may be just a part of a record: if they are meant"
+            raise BoardError(f"{cause}, give {flag} {paths}; if not, name their field with {flag}", line=line)
+        found = boards if self._found else "the board's field, but no valid board,"
+        error = BoardError(f"found {found} at several places, {paths}: choose one with {flag}", line=line)
         raise error.suggest(BY_COLUMNS if places[0].holder == ".0" else "")
 
     def _search(self, start: int, end: int, way: Way) -> bool:
@@ -143,6 +146,8 @@ class Search:
         return False
 
     def _add_bare_boards(self, way: Way) -> None:
+        if self._seeks_answers:
+            return
         needs_a_path = (way.passed_other_keys or way.passed_the_field) and not self._is_plural(way.path)
         self._found.setdefault(way.path.casefold(), Place(way.path, None, needs_a_path))
 
@@ -158,7 +163,7 @@ class Search:
 
     def _holds_one_board(self, field: Field) -> bool:
         document, options = self._document, self._options
-        if field_key(field.key) == field_key(options.answer_column or ""):  # `check` reads answers, of any form.
+        if self._seeks_answers:
             return document.text[field.start] != "{"
         if document.text[field.start] == "[" and holds_whole_boards(document, field.start, options):
             return False

@@ -15,7 +15,8 @@ from .sizes import FileState
 from .syntax.json_values import Object
 
 SIDES = "rows", "cols"
-YES, NO = ("true", "yes", "1", "1.0"), ("false", "no", "0", "0.0")
+YES, NO = ("true", "t", "yes", "y", "1", "1.0"), ("false", "f", "no", "n", "0", "0.0")
+NO_VALUE = ("", "none", "null", "nan", "na", "n/a", "-", "default", "[]")  # as people and programs leave a rule out
 
 
 class RowRules:
@@ -26,8 +27,7 @@ class RowRules:
         # The rules are a key of the cache of games. A mapping of steps cannot be hashed, so it is passed as text.
         if isinstance(buttons := values.get("buttons"), list) and any(map(_has_steps, buttons)):
             values = {**values, "buttons": " ".join(map(_button_text, buttons))}
-        hashable = {rule: _hashable(value) for rule, value in values.items()}
-        self._values = {rule: value for rule, value in hashable.items() if value not in (None, "")}
+        self._values = {rule: _hashable(value) for rule, value in values.items() if not is_missing(value)}
 
     def __bool__(self) -> bool:
         return bool(self._values)
@@ -66,6 +66,10 @@ class RowRules:
             cells = parse_board(board, alphabets, flat_lists=True).cells
             sides = dict.fromkeys(SIDES, -(-cells // given)) | sides
         return (sides["rows"], sides["cols"]) if sides else None
+
+
+def is_missing(value: Any) -> bool:
+    return not value if isinstance(value, list) else str(value).strip().lower() in NO_VALUE
 
 
 @lru_cache(maxsize=16)

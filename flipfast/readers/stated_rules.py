@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 from ..core.puzzle import Puzzle, puzzle_of
 from ..errors import BoardError, LimitError, quote
 from ..parsing.boards import Form, parse_board
+from ..parsing.doubts import MANY_CELLS
 from .options import RULE_OF_FIELD, ReadOptions
-from .rule_columns import RowRules
+from .rule_columns import RowRules, is_missing
 
 SHAPES = ("size",), ("rows", "cols"), ("height", "width")  # the fields that give a shape together
 SHAPE_OF_FIELD = {name: shape for shape in SHAPES for name in shape}
-NO_VALUE = ("", "none", "null", "nan", "na", "n/a", "[]")  # as programs write a missing value
+MAX_PACKED_CELLS = 64  # A small number is hardly a larger board, so a larger shape counts pixels or cells.
 MAX_AGREED = 8  # values that are remembered for each field
 
 
@@ -69,25 +70,32 @@ class StatedRules:
         if puzzle is not self._puzzle:
             self._puzzle = puzzle
             self._agreed.clear()
-        others = []
+        refused, ordinary = [], []
         for field, value in stated:
             if not self.is_checked(field) or value in self._agreed[field]:
                 continue
             if is_missing(value):
-                meaning = Meaning.SAME_RULE
-            else:
-                meaning = self._meaning(field, value, stated, rules, board, puzzle)
-                self._holds_rules.setdefault(field, meaning is not Meaning.NO_RULE)
+                self._agreed[field].append(value)
+                continue
+            meaning = self._meaning(field, value, stated, rules, board, puzzle)
+            if meaning is not Meaning.NO_RULE:
+                self._holds_rules[field] = True
             if meaning is Meaning.SAME_RULE:
                 self._agreed[field].append(value)
-            elif meaning is Meaning.OTHER_RULE:
-                others.append((field, value))
-        if others:
-            raise _refusal(others)
+            elif field not in self._holds_rules:
+                ordinary.append(field)
+            # Among rules, a value such as `knight` is a rule that we do not know. A shape must fit the cells to count.
+            elif meaning is Meaning.OTHER_RULE or field.name not in SHAPE_OF_FIELD:
+                refused.append((field, value))
+        if refused:  # Under the rules that it states, this row's other fields may be valid rules too.
+            raise _refusal(refused)
+        self._holds_rules |= dict.fromkeys(ordinary, False)
 
     def _meaning(
         self, field: RuleField, value: Any, stated: Stated, rules: dict[str, Any], board: Any, puzzle: Puzzle
     ) -> Meaning:
+        if field.name == "pattern" and str(value).isdigit() and len(str(value)) < MANY_CELLS:  # It numbers the levels.
+            return Meaning.NO_RULE
         try:
             if field.name in SHAPE_OF_FIELD:
                 names = SHAPE_OF_FIELD[field.name]
@@ -111,15 +119,11 @@ class StatedRules:
         if known.size is None or known.size == puzzle.shape.size:
             return Meaning.SAME_RULE
         rows, cols = known.size
-        if is_packed:  # A size such as 25, beside a 5x5 board, is the number of its cells.
-            fits = board.bit_length() <= rows * cols and known.size != (cells, cells)
+        if is_packed:
+            fits = board.bit_length() <= rows * cols <= MAX_PACKED_CELLS
         else:
             fits = rows * cols == cells and parse_board(board, known.alphabets, flat_lists=True).form is Form.FLAT
         return Meaning.OTHER_RULE if fits else Meaning.NO_RULE
-
-
-def is_missing(value: Any) -> bool:
-    return str(value).strip().lower() in NO_VALUE
 
 
 def as_rules(stated: Stated) -> dict[str, Any]:
@@ -147,5 +151,5 @@ def _refusal(stated: Stated) -> BoardError:
     aside = " ".join(f"--rule-column {name}=" for name in names)
     return BoardError(
         f"{found}, which is not the rule in force: take the rule from the file with {rule_column_flags(stated)}, "
-        f"set it for all boards with {flags}, or set the field aside with {aside}"
+        f"make {flags} agree with it, or set the field aside with {aside}"
     )

@@ -12,7 +12,7 @@ from ..errors import BoardError, as_integer
 from ..game import hole_bits
 from ..kernels.contract import KERNEL_CELLS, Detail
 from ..packing import Size
-from ..parsing.boards import has_own_rules, parse_board
+from ..parsing.boards import has_own_rules, parse_board, try_line
 from ..parsing.doubts import may_be_flat_boards, row_or_board_error
 from ..parsing.symbols import Alphabets, alphabets_for
 from ..results import Solution
@@ -59,7 +59,7 @@ class OneBoard:
     def _size_as_rows(self, rows: Any) -> Size | None:
         """Return the size that a value has as one board, or None if it is not rows. Refuse rows that may be boards."""
         size: Any = getattr(rows, "shape", ())
-        if len(size) == 2 and all(size) and _holds_row_strings(rows):
+        if len(size) == 2 and all(size) and _holds_row_strings(rows, self._alphabets):
             return None
         if len(size) < 2:
             plain = any_size_reader().read(rows)
@@ -94,10 +94,11 @@ class OneBoard:
         return make_solution(puzzle, board, answers.presses[0], answers.status(0) == "optimal")
 
 
-def _holds_row_strings(table: Any) -> bool:
+def _holds_row_strings(table: Any, alphabets: Alphabets) -> bool:
     """Whether the items of a 2-D array are whole rows in text, so that each of its rows is a board."""
     first = table.__array__()[0, 0] if hasattr(table, "__array__") else None
-    return isinstance(first, str | bytes) and len(first) > 1
+    parsed = try_line(first, alphabets) if isinstance(first, str) else None
+    return parsed is not None and parsed.cells > 1
 
 
 def make_solution(puzzle: Puzzle, board: int, presses: int, is_optimal: bool) -> Solution:

@@ -84,7 +84,7 @@ CSV = {
     ),
     "a field with another rule": csv(f"41,{A},,true\n", "'wrap' is 'true'", head="id,board,note,wrap\n"),
     "a rule of its own": csv(
-        f"41,{A},,none\n",
+        f"41,{A},,nowhere\n",
         "in this row's rules",
         head="id,board,note,goal\n",
         flags={"rule_columns": {"goal": "goal"}},

@@ -64,6 +64,7 @@ def test_a_field_that_holds_no_boards_is_not_compared(check, name, values):
     [
         ("##./#../...", "110/100/000", "##./#../..#", ["--symbols", ".#"]),
         ("110/100/001", "110/100/00_", "111/100/000", ["--holes", "000/000/001"]),
+        ("110/100/000", "000/000/000", "000/000/001", []),
         ("220/200/000", "220200000", "120200000", ["--states", "3"]),
         ("0010/0111/0010/0000", "10011100100000", "010111010", []),
         ("[##] (0,1) (1)", "[##] (0,1) (1)", "[##] (0) (1)", []),
@@ -81,6 +82,25 @@ def test_answers_that_look_like_no_board_are_found_in_a_pack(check):
     Path("a.json").write_text(json.dumps({"runs": [{"moves": "r1c1", "frames": [ONE]}]}))
     for column in "moves", ".runs.moves":
         assert check("boards.txt", "a.json", "--answer-column", column, "--format", "moves")[0] == 0
+
+
+def test_answers_at_several_places_name_their_own_flag(check):
+    Path("boards.txt").write_text(ONE)
+    results = {"inputs": [ONE], "results": [{"distance": 1}]}
+    Path("a.json").write_text(json.dumps(results))
+    assert check("boards.txt", "a.json", "--answer-column", "distance")[0] == 0
+    Path("a.json").write_text(json.dumps({"mean": {"distance": 3}, **results}))
+    assert "choose one with --answer-column" in check("boards.txt", "a.json", "--answer-column", "distance")[2]
+    assert check("boards.txt", "a.json", "--answer-column", ".results.distance")[0] == 0
+
+
+def test_a_joined_table_may_have_the_boards_twice(check):
+    Path("boards.txt").write_text(ONE)
+    Path("a.csv").write_text(f"board,par,board\n{ONE},1,{ONE}\n")
+    assert check("boards.txt", "a.csv", "--answer-column", "par")[0] == 0
+    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    pq.write_table(pa.table([[ONE], [1], [ONE]], ["board", "par", "board"]), "a.parquet")
+    assert check("boards.txt", "a.parquet", "--answer-column", "par")[0] == 0
 
 
 GRID = ["1000", "0000", "0000", "0000"]

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import pyarrow as pa
-from pyarrow.types import is_temporal
 
 from ...core.batch import Batch, Damaged, TableFormat
 from ...errors import BoardError
@@ -86,8 +85,7 @@ def read_arrow(source: Source, options: ReadOptions) -> Iterator[Item]:
     names = table.schema.names
     columns = fields.columns(names)
     used = {names[at] for at in (columns.board, columns.name, columns.claim, *columns.rules.values()) if at is not None}
-    # A time is never a rule, and Python cannot hold every one.
-    rule_like = {names[at]: field for at, field in columns.rule_like.items() if not is_temporal(table.schema.types[at])}
+    rule_like = {names[at]: field for at, field in columns.rule_like.items()}
     if options.set_fields:
         yield table.format_to_keep(columns.targets.values())
     first_row = 1

@@ -87,7 +87,10 @@ def boards_of(array: Any) -> list[Any]:
 def values_of(array: Any) -> list[Any]:
     """Convert an array to a list. That is slow, so an array with one value throughout converts only its first."""
     is_constant = array[1:].equals(array[:-1])
-    return list(array[:1].to_pylist() * len(array) if is_constant else array.to_pylist())
+    try:
+        return list(array[:1].to_pylist() * len(array) if is_constant else array.to_pylist())
+    except OverflowError:  # Python cannot hold every time, but no time is a rule.
+        return [None] * len(array)
 
 
 def _plain(array: Any) -> Any:

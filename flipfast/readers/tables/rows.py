@@ -55,10 +55,10 @@ class TableParser(RecordParser):
         name = None if columns.name is None else self.name_of(values[columns.name])
         rules = {rule: values[at] for rule, at in columns.rules.items()}
         stated = [(field, values[at]) for at, field in columns.rule_like.items()]
-        if self.outer:
-            rules = self.fields.with_outer_rules(rules, self.outer)
-            stated += [(field, each) for field, each in self.outer if field.name in self.options.rule_like]
         try:
+            if self.outer:
+                rules = self.fields.with_outer_rules(value, rules, self.outer)
+                stated += [(field, each) for field, each in self.outer if field.name in self.options.rule_like]
             puzzle, board = self.fields.board(value, rules, stated)
         except BoardError as error:
             return self.damaged(error, line, name, row)

@@ -16,7 +16,7 @@ from ...kernels.contract import FIXED, MARK, TEXT, Step
 from ...parsing.symbols import PADDING
 from ...readers.batches import BATCH_BOARDS, ParsedRecord
 from ...readers.detect import detect
-from ...readers.fields import Columns, FieldParser, field_index, required_index
+from ...readers.fields import Columns, FieldParser, required_index
 from ...readers.layout import PRINTABLE
 from ...readers.options import ReadOptions
 from ...readers.stated_rules import Stated
@@ -70,7 +70,7 @@ class AnswerFile:
         if table is None:
             raise BoardError(f"found no table with the field {quote(column)}")
         parser = table_parser(stream, table, options)
-        fields = parser.fields = _AnswerFields(options, self.boards.field)
+        fields = parser.fields = _AnswerFields(options, self.boards)
         records = (record for record in iter(parser.next_record, None) if isinstance(record, ParsedRecord))
         while rows := [(record.line, fields.last_board, record.claim) for record in islice(records, BATCH_BOARDS)]:
             if parser.null_line and not self.doubt:
@@ -87,11 +87,11 @@ class AnswerFile:
 
         table, first_row = ArrowTable(source), 1
         names = table.schema.names
-        name, at = names[required_index(names, self._column)], field_index(names, self.boards.field)
+        name, at = names[required_index(names, self._column)], self.boards.field_among(names)
         with table.errors():
             for rows in table.batches([name] if at is None else sorted({name, names[at]})):
-                if at is not None and self.boards.room:
-                    self.boards.add(source, enumerate(boards_of(rows[names[at]][: self.boards.room]), first_row))
+                if self.boards.room and (at := self.boards.field_among(rows.schema.names)) is not None:
+                    self.boards.add(source, enumerate(boards_of(rows[at][: self.boards.room]), first_row))
                 first_row += rows.num_rows
                 yield texts_of(rows[name], claim_text)
 
@@ -120,14 +120,14 @@ class _AnswerFields(FieldParser):
     The field of the real boards is fetched as a rule would be. `last_board` has its value in the last row.
     """
 
-    def __init__(self, options: ReadOptions, board_field: str) -> None:
+    def __init__(self, options: ReadOptions, boards: TableBoards) -> None:
         super().__init__(options)
-        self._board_field = board_field
+        self._boards = boards
         self.last_board: Any = None
 
     def columns(self, fields: Sequence[str], json_field: str | None = None) -> Columns:
         claim = required_index(fields, json_field or self._options.board_field)
-        board = field_index(fields, self._board_field)
+        board = self._boards.field_among(fields)
         rules = {} if board is None or board == claim else {"board": board}
         return Columns(board=claim, name=None, claim=claim, rules=rules, rule_like={}, targets={})
 

@@ -10,6 +10,7 @@ from ...core.batch import Batch
 from ...core.grids import Grids
 from ...core.puzzle import Puzzle
 from ...errors import BoardError, FlipfastError
+from ...files.formats import field_key
 from ...files.source import Source
 from ...parsing.boards import has_own_rules
 from ...parsing.doubts import MANY_CELLS
@@ -24,13 +25,17 @@ class TableBoards:
 
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
-        self.field = options.json_path.rpartition(".")[2] or options.board_field
+        self._key = field_key(options.json_path.rpartition(".")[2] or options.board_field)
         self._source: Source
         self._rows: list[tuple[int, Any]] = []  # each with its line
 
     @property
     def room(self) -> int:
         return COMPARED_ROWS - len(self._rows)
+
+    def field_among(self, fields: Iterable[str]) -> int | None:
+        """Find the board's field. A table that was joined from two may have it twice."""
+        return next((at for at, field in enumerate(fields) if field_key(field) == self._key), None)
 
     def add(self, source: Source, rows: Iterable[tuple[int, Any]]) -> None:
         self._source = source
@@ -62,7 +67,7 @@ class TableBoards:
                 grid = as_board(value, shape.size, shape.states, alphabets, flat_lists=True)
                 if grid.size == shape.size:
                     both = Grids.of(shape, [grid._packed, board]).without(puzzle.holes)
-                    matches.append(both[0] == both[1])
+                    matches.append(both[0] in (both[1], *puzzle.goals))  # It may show the board after the moves.
                 elif min(grid.size) > 1:  # One row may be just a mark, such as `-`.
                     matches.append(False)
         return bool(matches) and not any(matches)

@@ -42,6 +42,9 @@ RULES = [
     ("wrap", False, True),
     ("wrap", None, True),
     ("wrap", "NA", "yes"),
+    ("wrap", "f", "t"),
+    ("pattern", "default", "square"),
+    ("pattern", "plus", "knight"),
     ("states", 2, 3),
     ("goal", "off", "on"),
     ("Goal", "000/000/000", "111/111/110"),
@@ -98,6 +101,7 @@ def test_a_packed_board_has_the_size_of_its_row():
     with pytest.raises(BoardError, match=r":2: 'size' is 3.*--rule-column size"):
         answers('{"board": 19, "size": 4}\n{"board": 11, "size": 3}\n')
     assert answers('{"board": 19, "size": 16}\n') == answers('{"board": 19, "size": 2}\n') == "1\n"
+    assert answers('{"width": 64, "height": 64, "levels": [{"board": 19}]}') == "1\n"
 
 
 @pytest.mark.parametrize(
@@ -106,7 +110,7 @@ def test_a_packed_board_has_the_size_of_its_row():
         {"size": 3, "rows": 3.0, "width": "3", "wrap": "no", "goal": [0] * 9, "states": 2.0, "holes": []},
         {"size": "small", "goal": 5, "pattern": "Heart", "width": 640, "buttons": 9, "holes": 0, "states": 512},
         {"size": 9, "rows": ONE.split("/"), "wrap": {"x": 1}, "buttons": ["ok"], "pattern": [], "cols": 10**9},
-        {"width": 9, "height": 1},
+        {"width": 9, "height": 1, "pattern": 1},
     ],
     ids=range(4),
 )
@@ -122,6 +126,17 @@ def test_a_field_that_starts_with_no_rule_is_ordinary(format):
     with counting_the_parser() as parser:
         assert answers(FORMATS[format](rows), **LO) == "1\n" * len(rows)
     assert parser.call_count < 30
+
+
+@pytest.mark.parametrize("missing", ["NA", "none", "default", float("nan"), [], None])
+def test_a_value_that_is_missing_leaves_the_commands_rule(missing):
+    rows = [{"board": "111/100/100", "wrap": wrap} for wrap in (missing, "t")]
+    assert answers(json.dumps(rows), rule_columns={"wrap": "wrap"}, **LO) == "7\n1\n"
+
+
+def test_a_refused_row_makes_no_field_ordinary():
+    text = f"board,states,goal\n{ONE},3,222/222/222\n{ONE},2,111/111/111\n"
+    assert answers(text, keep_going=True, **LO) == "Invalid\nInvalid\n"
 
 
 def test_a_field_that_is_used_is_not_checked():
@@ -162,6 +177,11 @@ def test_a_level_overrides_the_rule_of_its_pack():
     assert answers(json.dumps({"k": 3, "boards": [ONE]}), rule_columns={"states": "k"}, **LO) == "2\n"
 
 
+def test_a_field_of_the_pack_that_is_no_rule_is_not_inherited():
+    pack = {"goal": "Turn them off", "states": 3, "levels": [{"board": ONE}, {"board": ONE, "goal": ONE}]}
+    assert answers(json.dumps(pack), rule_columns={"goal": "goal", "states": "states"}, **LO) == "2\n0\n"
+
+
 def test_a_right_par_is_not_overwritten():
     Path("pack.csv").write_text(text := "board,wrap,par\n111/100/100,true,1\n")
     with pytest.raises(BoardError, match="wrap"):
@@ -179,6 +199,12 @@ def test_setting_aside_needs_neither_a_game_nor_a_table():
 
 def test_any_column_of_parquet_may_be_named_like_a_rule():
     pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
-    columns = [[ONE] * 2, pa.array([2**60] * 2, pa.timestamp("ms")), [b"\xff", b"\0"], [{"x": 1}] * 2, [False, True]]
+    columns = [
+        [ONE] * 2,
+        pa.array([[2**60]] * 2, pa.list_(pa.timestamp("ms"))),
+        [b"\xff", b"\0"],
+        [{"x": 1}] * 2,
+        [False, True],
+    ]
     pq.write_table(pa.table(columns, ["board", "goal", "pattern", "size", "wrap"]), out := io.BytesIO())
     assert answers(out.getvalue(), keep_going=True, **LO) == "1\nInvalid\n"

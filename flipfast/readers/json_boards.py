@@ -1,12 +1,14 @@
 """Tells whether a JSON value is a board, an array of whole boards, or neither."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from ..errors import FlipfastError
-from ..parsing.boards import Form, Parsed, has_own_rules, parse_board, try_line
+from ..packing import DIGITS
+from ..parsing.boards import Form, Parsed, has_own_rules, is_row_or_board, parse_board, try_line
 from ..parsing.doubts import MANY_CELLS
 from ..parsing.symbols import MARKS, PAIRS
 from .options import ReadOptions
@@ -18,6 +20,8 @@ MAX_ITEMS = 1000  # of an array, that are looked at to tell whether it holds boa
 # The next item that is text, or a list no deeper than a board. It need not be valid, so a typo does not hide the rest.
 _ITEM = re.compile(rf'[^\[\]{{}}"]*+((?=\[){nested(2)}|{STRING})', re.DOTALL)
 _INNERMOST = re.compile(r"[\s,\[\]]*\[(?=\s*[{\"])")  # reaches to the first array that starts with an object or text
+_HAS_ROWS = re.compile(r'[/|]|\\n|^\[\s*["\[]')
+_TRUTHS = re.compile("true|false|null")
 _NOT_CELLS = re.compile(rf"\\.|[\s{re.escape(MARKS)}]")
 
 
@@ -39,18 +43,30 @@ def is_number(document: JsonText, field: Field) -> bool:
 def looks_like_cells(document: JsonText, field: Field, options: ReadOptions) -> bool:
     """Whether text or a list is mostly cells, even of another game. Skipping it would lose a board in silence."""
     text = as_utf8(document.text[field.start : min(field.end, field.start + MAX_EXAMINED)])
-    characters = _NOT_CELLS.sub("", text).lower()
-    alphabets = (*options.alphabets, *PAIRS, ".#", "012")
+    characters = _NOT_CELLS.sub("", _TRUTHS.sub("0", text)).lower()
+    alphabets, least = [*options.alphabets, *PAIRS, ".#_", "012"], MANY_CELLS
+    if _HAS_ROWS.search(text):  # Then any digits will do, or any two symbols, and a smaller board.
+        commonest = "".join(symbol for symbol, _ in Counter(characters).most_common(2))
+        alphabets, least = [*alphabets, DIGITS, commonest], 4
     cells = max(sum(map(characters.count, symbols.lower())) for symbols in alphabets)
-    return len(characters) >= MANY_CELLS and cells >= MOSTLY * len(characters)
+    return len(characters) >= least and cells >= MOSTLY * len(characters)
+
+
+def may_hold_flat_boards(document: JsonText, start: int, options: ReadOptions) -> bool:
+    """Whether an array starts with 9, 16, 25... flat cells, which are not a row of the game's boards."""
+    text, _ = next(loose_items(document, start), ("", True))
+    parsed, size = _parsed(_decoded(text), options), options.game.size
+    return parsed is not None and is_row_or_board(parsed.cells) and not (size and size[1] == parsed.cells)
 
 
 def holds_whole_boards(document: JsonText, start: int, options: ReadOptions) -> bool:
     """Whether an array holds whole boards, and not rows. Its first valid item decides, so that a typo does not."""
     size = options.game.size
-    for text, is_last in loose_items(document, start):
+    for number, (text, is_last) in enumerate(loose_items(document, start)):
         value = _decoded(text)
         parsed = _parsed(value, options)
+        if parsed and number and parsed.cells < MANY_CELLS and parsed.form is not Form.FLAT and start > document.start:
+            continue  # Among the other values of a pack, it may be a tag such as `b/w`, or a list of moves.
         if _is_a_puzzle(value) or (parsed and parsed.form is not Form.FLAT):
             return True
         if parsed and size and parsed.fills(size):
@@ -65,7 +81,10 @@ def holds_groups(document: JsonText, start: int, options: ReadOptions) -> bool:
     inner = _INNERMOST.match(document.text, start + 1)
     if inner is None:
         return False
-    return document.first_inside(inner.end() - 1) == "{" or holds_whole_boards(document, inner.end() - 1, options)
+    if document.first_inside(inner.end() - 1) == "{":
+        return True
+    # With no key above them, such arrays may be the rows of a table, each with a board and its solution.
+    return start > document.start and holds_whole_boards(document, inner.end() - 1, options)
 
 
 def loose_items(document: JsonText, start: int) -> Iterator[tuple[str, bool]]:

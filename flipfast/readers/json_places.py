@@ -13,25 +13,37 @@ from typing import NamedTuple
 
 from ..errors import BoardError, quote
 from ..files.formats import field_key
-from .json_boards import MAX_ITEMS, holds_whole_boards, is_a_board, is_number, looks_like_cells
-from .options import ReadOptions
+from .json_boards import (
+    MAX_ITEMS,
+    holds_groups,
+    holds_whole_boards,
+    is_a_board,
+    is_number,
+    looks_like_cells,
+    may_hold_flat_boards,
+)
+from .options import RULES, ReadOptions
 from .syntax.json_text import Field, JsonText
 from .syntax.json_values import BY_COLUMNS
 
+PANDAS_PATHS = (".0", ".data")  # where a table has its first board if it was saved by its index, or split
 MAX_LISTED = 20  # places or fields in a message
 MAX_VALIDATED = 1 << 16  # bytes of an object that is skipped
 _LIST_OF_ROWS = re.compile(r'\[\s*["\[]')
+_ROW_WITH_A_SLASH = re.compile(r'\[\s*"[^"/|]*[/|]"')  # In the board's field, it is a row and not a whole board.
 
 
 class Place(NamedTuple):
     """`holder` is the path of the records, or of the arrays of bare boards. `field` is None for bare boards.
 
-    A place `needs_a_path` if it may hold just a part of some record, such as its solutions or its parent.
+    A place `needs_a_path` if it may hold just a part of some record, such as its solutions or its parent. It `is_lone`
+    if each record is the value of a key, and not an item of an array.
     """
 
     holder: str
     field: str | None
     needs_a_path: bool = False
+    is_lone: bool = False
 
     @property
     def path(self) -> str:
@@ -42,6 +54,7 @@ class Way(NamedTuple):
     """How the search has come to a value."""
 
     path: str = ""
+    is_item: bool = False  # of an array
     passed_other_keys: bool = False
     passed_the_field: bool = False  # whether an object above it has the board's field, with no array between them
 
@@ -60,10 +73,10 @@ class Search:
 
     def __init__(self, document: JsonText, options: ReadOptions) -> None:
         self._document, self._options, self._path = document, options, options.json_path
-        self._key = field_key(self._path.rpartition(".")[2] if self._path else options.board_field)
+        name = self._path.rpartition(".")[2] if self._path else options.board_field
+        self._key, self._key_in_text = field_key(name), _key_pattern(name)
         # `check` reads a table of answers as if they were its boards. They may have any form, but are never bare.
         self._seeks_answers = bool(options.column) and options.column == options.answer_column
-        self._key_in_text = _key_pattern(self._key)
         self._found: dict[str, Place] = {}  # Both dicts have the paths in lower case for their keys.
         self._without_board: dict[str, Place] = {}  # where the board's field holds something else
         self._is_a_level = False  # whether the whole document is a record, with a board that is not a number
@@ -94,11 +107,12 @@ class Search:
             return places[0]
         paths = _listed(place.path for place in places)
         if len(places) == 1:
-            cause = f"the only valid {boards} are at {paths}, and may be just a part of a record: if they are meant"
-            raise BoardError(f"{cause}, give {flag} {paths}; if not, name their field with {flag}", line=line)
-        found = boards if self._found else "the board's field, but no valid board,"
-        error = BoardError(f"found {found} at several places, {paths}: choose one with {flag}", line=line)
-        raise error.suggest(BY_COLUMNS if places[0].holder == ".0" else "")
+            cause = f"the only valid {boards} are at {paths}, and may be just a part of a record: if they are meant, "
+            cause += f"give {flag} {paths}; if not, name their field with {flag}"
+        else:
+            found = boards if self._found else "the board's field, but no valid board,"
+            cause = f"found {found} at several places, {paths}: choose one with {flag}"
+        raise BoardError(cause, line=line).suggest(BY_COLUMNS if places[0].holder in PANDAS_PATHS else "")
 
     def _search(self, start: int, end: int, way: Way) -> bool:
         """Search any value. Return whether it is a record."""
@@ -121,7 +135,7 @@ class Search:
         if has_the_key or _LIST_OF_ROWS.search(document.text, start + 1, end):
             # With no key to look for, the first items have to show any boards. So a wrong --column is refused quickly.
             for item in islice(document.items(start), None if has_the_key else MAX_ITEMS):
-                if self._search(*item, way._replace(passed_the_field=False)):
+                if self._search(*item, way._replace(is_item=True, passed_the_field=False)):
                     break
 
     def _search_object(self, start: int, way: Way) -> bool:
@@ -129,26 +143,28 @@ class Search:
         own = [field for field in fields if self._is_the_field(way.path, field.key)]
         is_record = any(map(self._holds_one_board, own))
         if own:
-            place = Place(way.path, own[0].key, needs_a_path=way.passed_the_field)
+            place = Place(way.path, own[0].key, needs_a_path=way.passed_the_field, is_lone=not way.is_item)
             (self._found if is_record else self._without_board).setdefault(place.path.casefold(), place)
         if is_record:
-            if start != document.start or self._path:  # The whole document may be a pack, so it is searched on.
+            # The whole document may be a pack, so it is searched on. So is a world, which may have a par of its own.
+            if self._path or not (start == document.start or self._seeks_answers):
                 return True
-            self._is_a_level = not is_number(document, own[0])
-        below = Way("", way.passed_other_keys or len(fields) > 1, way.passed_the_field or bool(own))
+            self._is_a_level = start == document.start and not is_number(document, own[0])
+        below = Way("", False, way.passed_other_keys or len(fields) > 1, way.passed_the_field or bool(own))
         for field in fields:
             inner = below._replace(path=path_to(way.path, field.key))
             if (is_record and field in own) or (self._path and not leads_to(inner.path, self._path)):
                 continue
-            if self._is_plural(inner.path) and self._is_array_of_cells(field):  # They may be flat, or all damaged.
+            if self._may_be_bare_boards(field, inner.path):
                 self._add_bare_boards(inner)
             self._search(field.start, field.end, inner)
-        return False
+        return is_record
 
     def _add_bare_boards(self, way: Way) -> None:
         if self._seeks_answers:
             return
-        needs_a_path = (way.passed_other_keys or way.passed_the_field) and not self._is_plural(way.path)
+        may_be_a_part = way.passed_other_keys or way.passed_the_field or way.is_item
+        needs_a_path = may_be_a_part and bool(way.path) and not self._is_plural(way.path)
         self._found.setdefault(way.path.casefold(), Place(way.path, None, needs_a_path))
 
     def _is_the_field(self, path: str, key: str) -> bool:
@@ -157,15 +173,23 @@ class Search:
     def _is_plural(self, path: str) -> bool:
         return not self._path and path.casefold().endswith((f".{self._key}s", f".{self._key}es"))
 
-    def _is_array_of_cells(self, field: Field) -> bool:
-        is_array = _LIST_OF_ROWS.match(self._document.text, field.start)
-        return bool(is_array) and looks_like_cells(self._document, field, self._options)
+    def _may_be_bare_boards(self, field: Field, path: str) -> bool:
+        """Whether an array may hold boards that are not whole as they stand: flat ones, or damaged ones."""
+        document, options = self._document, self._options
+        if self._path or field_key(field.key) in RULES or not _LIST_OF_ROWS.match(document.text, field.start):
+            return False
+        if self._is_plural(path):
+            return looks_like_cells(document, field, options)
+        return may_hold_flat_boards(document, field.start, options)
 
     def _holds_one_board(self, field: Field) -> bool:
         document, options = self._document, self._options
         if self._seeks_answers:
             return document.text[field.start] != "{"
-        if document.text[field.start] == "[" and holds_whole_boards(document, field.start, options):
+        is_list = document.text[field.start] == "[" and not _ROW_WITH_A_SLASH.match(document.text, field.start)
+        if is_list and holds_whole_boards(document, field.start, options):
+            return False
+        if is_list and holds_groups(document, field.start, options):
             return False
         return is_a_board(document, field, options)
 
@@ -189,10 +213,12 @@ class Search:
         return first == "{" or (first == '"' and is_a_board(self._document, field, self._options))
 
 
-def _key_pattern(key: str) -> re.Pattern[str]:
+def _key_pattern(name: str) -> re.Pattern[str]:
     """Make a pattern for a key or its plural. Without the opening quote it finds more, which only costs time."""
-    spellings = {json.dumps(key)[1:-1], key.encode(errors="surrogateescape").decode("latin-1")}
-    return re.compile(rf'(?i)(?:{"|".join(map(re.escape, spellings))})(?:e?s)?\s*"\s*:')
+    if not name.isascii():  # Such letters have many spellings in JSON, so any key is taken to match.
+        return re.compile(r'"\s*:')
+    spelling = re.escape(json.dumps(field_key(name))[1:-1])
+    return re.compile(rf'(?i){spelling}(?:e?s)?\s*"\s*:')
 
 
 def _listed(names: Iterable[str]) -> str:

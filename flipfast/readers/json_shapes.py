@@ -51,7 +51,7 @@ def _as_json(text: str) -> JsonText:
 
 def _is_an_array(document: JsonText, options: ReadOptions) -> bool:
     """Whether a list is empty, or holds objects or whole boards, and not cells or rows."""
-    if document.first_inside(0) in ("]", "{"):
+    if document.first_inside(0) == "{" or re.fullmatch(r"\[\s*\]", document.text):
         return True
     return holds_whole_boards(document, 0, options) or holds_groups(document, 0, options)
 

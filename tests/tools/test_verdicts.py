@@ -94,6 +94,12 @@ def test_answers_at_several_places_name_their_own_flag(check):
     assert check("boards.txt", "a.json", "--answer-column", ".results.distance")[0] == 0
 
 
+def test_the_par_of_a_world_is_not_taken_for_that_of_its_level(check):
+    Path("a.json").write_text(json.dumps({"worlds": [{"par": 2, "levels": [{"board": ONE, "par": 1}]}]}))
+    assert check("a.json", "a.json", "--answer-column", "par")[:2] == (2, "")
+    assert check("a.json", "a.json", "--answer-column", ".worlds.levels.par")[0] == 0
+
+
 def test_a_joined_table_may_have_the_boards_twice(check):
     Path("boards.txt").write_text(ONE)
     Path("a.csv").write_text(f"board,par,board\n{ONE},1,{ONE}\n")

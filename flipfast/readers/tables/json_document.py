@@ -103,18 +103,22 @@ class Document:
             for item in document.items(start):
                 yield from self._parts_in(*item, path, outer)
         elif leads_to(self.place.holder, path):
-            if first != "n":  # A null stands for no levels.
+            if first != "n" or self.place.is_lone:  # A null in place of an array stands for no levels.
                 yield Part(start, end, outer)
         elif first == "{":
             yield from self._parts_in_object(start, path, outer)
 
     def _parts_in_object(self, start: int, path: str, outer: Stated) -> Iterator[Part]:
-        on_the_way = []
-        for field in self.json.object_at(start).fields:
+        (_, end, fields), on_the_way = self.json.object_at(start), []
+        for field in fields:
             if leads_to(path_to(path, field.key), self.place.holder):
                 on_the_way.append(field)
             elif (key := field_key(field.key)) in self._outer_keys:
                 outer = [*outer, (RuleField(key, path.casefold()), self.json.value(field.start)[0])]
+        # Where each row of a table wraps one record, a row that lacks it is damaged. Later answers must not shift.
+        is_a_wrapper = self.place.is_lone and leads_to(self.place.holder.rpartition(".")[0], path)
+        if is_a_wrapper and not on_the_way and not self._options.json_path:
+            yield Part(start, end, outer)
         for field in on_the_way:
             yield from self._parts_in(field.start, field.end, path_to(path, field.key), outer)
 
@@ -186,8 +190,10 @@ class JsonDocument(JsonParser):
         place = self._document.place
         self._holds_objects, self._is_at_start = place.field is not None, True
         self.board_key = place.field or self.board_key
-        needs_fields = options.set_fields or options.answer_column or (options.needs_a_table and not place.holder)
-        if needs_fields and not self._holds_objects and self._document.parts:
+        # Under a key, bare boards may have the name that --column gives, and rules around them.
+        is_named = not options.column or field_key(options.json_field) in place.holder.casefold()
+        needs_fields = options.set_fields or options.answer_column or (options.rule_columns and not place.holder)
+        if (needs_fields or not is_named) and not self._holds_objects and self._document.parts:
             cause = f"found an array of boards, but no table with the field {quote(options.board_field)}"
             raise OptionError(cause, line=self._document.json.line_at(self._document.parts[0].start))
 

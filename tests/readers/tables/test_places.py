@@ -90,14 +90,16 @@ def test_hidden_boards_are_read_back_whole(seed):
         {"worlds": [{"levels": LEVELS[:1]}, {"levels": None}, {"name": "soon"}, {"levels": LEVELS[1:]}]},
         {"worlds": [[], LEVELS[:1], LEVELS[1:]]},
         [[], LEVELS],
-        [[ONE], [], [TWO]],
+        {"boards": [[ONE], [], [TWO]]},
+        {"tags": ["easy", "b/w"], "moves": [[[2, 2], [1, 1]], [[0, 1], [1, 1]]], "levels": LEVELS},
+        [{"board": [f"{row}/" for row in board.split("/")]} for board in (ONE, TWO)],
         [{"puzzle": level} for level in LEVELS],
         {"seed": 1, "Boards": [ONE, TWO]},
         {"worlds": [{"id": 1, "boards": [ONE.split("/")]}, {"id": 2, "boards": [TWO.replace("/", "")]}]},
         {"data": {"levels": [ONE, TWO]}},
         [{"board": 19, "solutions": [ZERO]}, {"board": TWO, "steps": LEVELS}],
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_one_place_needs_no_flag(pack, indent):
     assert answers(json.dumps(pack, indent=indent)) == "1\n2\n"
@@ -120,9 +122,10 @@ def test_one_place_needs_no_flag(pack, indent):
         ({"state": 19, "solutions": [ONE]}, {".solutions": "1"}),
         ({"state": 19, "more": {"solutions": [ONE]}}, {".more.solutions": "1"}),
         ([{"board": None, "parent": {"board": ONE}}], {".parent.board": "1"}),
+        ({"data": [[ONE, ZERO]]}, {".data": "10"}),
         ({"board": [ONE, TWO]}, {".board": "12"}),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_doubt_names_each_path_and_each_path_works(pack, found, indent):
     text = json.dumps(pack, indent=indent)
@@ -132,9 +135,24 @@ def test_a_doubt_names_each_path_and_each_path_works(pack, found, indent):
     assert {path: answers(text, column=path).replace("\n", "") for path in found} == found
 
 
-@pytest.mark.parametrize("board", ["1100/1?00/0000/0000", "##../#.../..../....", ["120", "201", "012"], "[#.] (0,1)"])
+@pytest.mark.parametrize(
+    "board",
+    [
+        *(
+            "1100/1?00/0000/0000",
+            "110/100/00",
+            "##../#.../..../....",
+            "#_#/___/#_#",
+            "YYN/YNN/NNN",
+            "12/20",
+            "0123/3210",
+        ),
+        *(["120", "201", "012"], [[True, None], [False, True]], "[#.] (0,1)"),
+    ],
+)
 def test_a_board_with_a_typo_or_of_another_game_is_not_skipped(board):
-    for pack in {"tutorial": {"board": board}, "levels": LEVELS}, {"levels": LEVELS, "more": [{"board": board}]}:
+    for other in {"tutorial": {"board": board}}, {"more": [{"board": board}]}, {"board": board}:
+        pack = {"levels": LEVELS, **other}
         with pytest.raises(BoardError, match="several places"):
             answers(json.dumps(pack))
 
@@ -152,6 +170,10 @@ def test_a_board_with_a_typo_or_of_another_game_is_not_skipped(board):
         (json.dumps({"seed": 1, "boards": ["110100000"] * 2}), {"game": LIGHTS_OUT}, "--size"),
         (json.dumps({"levels": LEVELS, "boards": ["110100000"]}), {"game": LIGHTS_OUT}, "several places"),
         (json.dumps([{"levels": LEVELS}, {"levels": [{"grid": ONE}]}]), {}, "no field is named 'board'"),
+        (json.dumps({"boards": [ONE], "bonus": ["110100000"]}), {"game": LIGHTS_OUT}, "several places"),
+        (json.dumps({"solutions": [ONE]}), {"column": "puzzle"}, "no table with the field 'puzzle'"),
+        (json.dumps([[ONE, ZERO]] * 2, indent=1), {}, "expected one row"),
+        (json.dumps({"columns": ["name", "board"], "data": [["Dusk", ONE]]}), {}, 'orient="records"'),
         (json.dumps([{"levels": LEVELS}, {"levels": "TODO"}]), {}, "expected a JSON object"),
         (f'{{"levels": {json.dumps(LEVELS)},\n"bonus": {{board: "{ONE}"}}}}', {}, ":2:11: not valid JSON"),
         (f'[{{"levels": [{{"board": "{ONE}"}}\n}}}}]', {}, ":2:1: not valid JSON"),
@@ -160,10 +182,10 @@ def test_a_board_with_a_typo_or_of_another_game_is_not_skipped(board):
         (f"{json.dumps(LEVELS)}\n[]", {}, ":2:1: not valid JSON: Extra data"),
         (json.dumps([[[[0]] * 4] * 4] * 2, indent=1), {"game": LIGHTS_OUT}, "expected 0 or 1"),
     ],
-    ids=range(13),
+    ids=range(17),
 )
 def test_errors(text, options, words):
-    with pytest.raises(BoardError, match=words):
+    with pytest.raises(FlipfastError, match=words):
         answers(text, **options)
 
 
@@ -176,6 +198,25 @@ def test_bare_boards_have_no_fields():
 def test_a_damaged_record_keeps_its_place(damaged):
     for pack in [damaged, *LEVELS], {"worlds": [{"levels": [damaged]}, {"levels": LEVELS}]}:
         assert answers(json.dumps(pack), keep_going=True) == "Invalid\n1\n2\n"
+
+
+@pytest.mark.parametrize("damaged", [{"data": None}, {"error": "timed out"}, {"data": {}}])
+def test_a_row_that_wraps_no_record_keeps_its_place(damaged):
+    rows = [{"data": LEVELS[0]}, damaged, {"data": LEVELS[1]}]
+    assert answers(json.dumps(rows), keep_going=True) == "1\nInvalid\n2\n"
+
+
+@pytest.mark.parametrize("key", ["Échiquier", "Straße", "Поле"])
+@pytest.mark.parametrize("ensure_ascii", [False, True])
+def test_a_key_in_any_letters(key, ensure_ascii):
+    text = json.dumps({"easy": [{key: ONE.split("/")}], "hard": [{key: TWO}]}, ensure_ascii=ensure_ascii)
+    with pytest.raises(BoardError, match="several places"):
+        answers(text, column=key)
+    assert answers(text, column=f".hard.{key}") == "2\n"
+
+
+def test_a_name_that_starts_like_an_empty_array():
+    assert answers(f"[ ] Level one\n{ONE}\n", names=True) == "1\n"
 
 
 def test_a_path_is_only_for_json():

@@ -81,10 +81,8 @@ class JsonParser(BlockParser):
         if not is_shallow(text):
             block.meets_parser = True
             return block
-        rows = []
         for item in items:
-            row = dict(item) if type(item) is tuple else {}
-            keys = tuple(row)
+            keys = tuple(dict(item)) if type(item) is tuple else ()
             columns = self._known_keys.get(keys) or self._try_columns(keys)
             if columns is None or len(keys) < len(item):  # A key may be repeated.
                 break
@@ -97,8 +95,9 @@ class JsonParser(BlockParser):
                 block.claims.append(claim)
             block.boards.append(board)
             block.names.append(name)
-            rows.append(row)
-        block.rule_like = [(field, [row.get(key) for row in rows]) for key, field in self._rule_keys.items()]
+        if self._rule_keys:
+            rows = list(map(dict, items[: len(block.boards)]))
+            block.rule_like = [(field, [row.get(key) for row in rows]) for key, field in self._rule_keys.items()]
         block.meets_parser |= len(block.boards) < len(items)
         return block
 

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from ..core.puzzle import Puzzle, puzzle_of
 from ..errors import BoardError, LimitError, quote
 from ..parsing.boards import Form, parse_board
-from ..parsing.doubts import MANY_CELLS
 from .options import RULE_OF_FIELD, ReadOptions
 from .rule_columns import RowRules, is_missing
 
@@ -94,7 +93,7 @@ class StatedRules:
     def _meaning(
         self, field: RuleField, value: Any, stated: Stated, rules: dict[str, Any], board: Any, puzzle: Puzzle
     ) -> Meaning:
-        if field.name == "pattern" and str(value).isdigit() and len(str(value)) < MANY_CELLS:  # It numbers the levels.
+        if field.name == "pattern" and value in ("0", "1"):  # As a grid it is valid, but it numbers the levels.
             return Meaning.NO_RULE
         try:
             if field.name in SHAPE_OF_FIELD:

@@ -45,6 +45,7 @@ RULES = [
     ("wrap", "f", "t"),
     ("pattern", "default", "square"),
     ("pattern", "plus", "knight"),
+    ("pattern", None, "111"),
     ("states", 2, 3),
     ("goal", "off", "on"),
     ("Goal", "000/000/000", "111/111/110"),

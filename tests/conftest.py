@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -24,6 +25,12 @@ def pytest_configure(config):
     """The loop without the slow tests also tries fewer cases of each property."""
     is_quick_loop = "not slow" in config.option.markexpr
     settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "brief" if is_quick_loop else "quick"))
+
+
+def pytest_collection_finish():
+    """Thousands of tests are in memory now. The garbage collector would walk them all again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def use(name, monkeypatch):

@@ -73,8 +73,7 @@ class Search:
 
     def __init__(self, document: JsonText, options: ReadOptions) -> None:
         self._document, self._options, self._path = document, options, options.json_path
-        name = self._path.rpartition(".")[2] if self._path else options.board_field
-        self._key, self._key_in_text = field_key(name), _key_pattern(name)
+        self._key, self._key_in_text = field_key(options.last_key), _key_pattern(options.last_key)
         # `check` reads a table of answers as if they were its boards. They may have any form, but are never bare.
         self._seeks_answers = bool(options.column) and options.column == options.answer_column
         self._found: dict[str, Place] = {}  # Both dicts have the paths in lower case for their keys.

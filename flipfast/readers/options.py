@@ -74,6 +74,7 @@ class ReadOptions:
         # In JSON, a leading dot makes --column a path. In JSON Lines, that can have only one key.
         self.json_path = column.strip() if column and column.startswith(".") else ""
         self.json_field = self.json_path[1:] or self.board_field
+        self.last_key = self.json_path.rpartition(".")[2] if self.json_path else self.board_field
         self.needs_a_table = bool(column or answer_column or self.rule_columns or self.set_fields)
 
 

@@ -1,7 +1,7 @@
 """Refuses a row if a field that is named like a rule states another rule than the one in force."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import Enum
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -29,6 +29,7 @@ class RuleField(NamedTuple):
 
 
 Stated = Sequence[tuple[RuleField, Any]]  # such fields, with their values for one row
+StatedColumns = Sequence[tuple[RuleField, Sequence[Any]]]  # the same, with their values for many rows
 
 
 class Meaning(Enum):
@@ -55,7 +56,7 @@ class StatedRules:
     def is_checked(self, field: RuleField) -> bool:
         return self._holds_rules.get(field, True)
 
-    def count_agreeing(self, puzzle: Puzzle, columns: Iterable[tuple[RuleField, Sequence[Any]]], rows: int) -> int:
+    def count_agreeing(self, puzzle: Puzzle, columns: StatedColumns, rows: int) -> int:
         """Count the first of so many rows whose values need no check, if their boards are of this puzzle."""
         for field, values in columns:
             agreed = [None, "", *(self._agreed[field] if puzzle is self._puzzle else ())]

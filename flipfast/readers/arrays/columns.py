@@ -10,10 +10,9 @@ from ...errors import BoardError, FlipfastError
 from ..batches import Backoff, BatchBuilder, ParsedRecord
 from ..fields import FieldParser
 from ..options import ReadOptions
-from ..stated_rules import RuleField
+from ..stated_rules import StatedColumns
 
 FIRST_BLOCK = 256  # values; each block that is regular to its end makes the next one 16 times as long
-RuleColumns = Sequence[tuple[RuleField, Sequence[Any]]]
 
 
 class Column:
@@ -53,7 +52,7 @@ def read_column(
     fields: FieldParser,
     options: ReadOptions,
     rules: Mapping[str, Sequence[Any]] = {},
-    rule_like: RuleColumns = (),
+    rule_like: StatedColumns = (),
 ) -> Iterator[Batch | Damaged | Verbatim]:
     """Yield the boards of a column. Value n counts as line `first_line + n`.
 
@@ -86,7 +85,7 @@ def read_column(
 
 
 def _repeats(
-    column: Column, model: int, puzzle: Puzzle, fields: FieldParser, rule_like: RuleColumns
+    column: Column, model: int, puzzle: Puzzle, fields: FieldParser, rule_like: StatedColumns
 ) -> Iterator[Grids]:
     start, block = model + 1, FIRST_BLOCK
     while start < len(column):

@@ -12,7 +12,7 @@ from ...core.batch import Batch
 from ...core.texts import Texts
 from ...files.stream import Position, Stream
 from ...kernels.contract import LazyNumbers
-from ..stated_rules import RuleField
+from ..stated_rules import StatedColumns
 from .rows import TableParser, claim_text
 
 # Longer blocks would be slower, because the garbage collector then has more to walk.
@@ -35,7 +35,7 @@ class Block:
         self.boards: list[Any] = []
         self.names: list[Any] = []
         self.claims: list[Any] = []
-        self.rule_like: list[tuple[RuleField, list[Any]]] = []  # the values of each field that is named like a rule
+        self.rule_like: StatedColumns = ()  # the values of each field that is named like a rule
 
     def skip(self, count: int) -> int:
         """Move the parser past so many of the rows. Return how many bytes they took."""

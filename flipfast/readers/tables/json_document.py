@@ -65,6 +65,7 @@ class Document:
         self._outer_keys = {*options.rule_like, *map(field_key, options.rule_columns.values())}
         start = document.start
         if self._is_a_table(start, "") and document.first_inside(start) != "]":  # Finding its end would take a pass.
+            self._end = UNKNOWN
             self.parts = deque([Part(document.skip_space(start + 1), UNKNOWN, ())])
         else:
             self._end = document.end_of(start) if document.text[start] == "[" else document.object_at(start).end
@@ -109,7 +110,8 @@ class Document:
             yield from self._parts_in_object(start, path, outer)
 
     def _parts_in_object(self, start: int, path: str, outer: Stated) -> Iterator[Part]:
-        (_, end, fields), on_the_way = self.json.object_at(start), []
+        _, end, fields = self.json.object_at(start)
+        on_the_way = []
         for field in fields:
             if leads_to(path_to(path, field.key), self.place.holder):
                 on_the_way.append(field)
@@ -188,7 +190,7 @@ class JsonDocument(JsonParser):
         super().__init__(stream, options)
         self._document = Document(stream, options)
         place = self._document.place
-        self._holds_objects, self._is_at_start = place.field is not None, True
+        self._holds_objects = place.field is not None
         self.board_key = place.field or self.board_key
         # Under a key, bare boards may have the name that --column gives, and rules around them.
         is_named = not options.column or field_key(options.json_field) in place.holder.casefold()
@@ -198,14 +200,13 @@ class JsonDocument(JsonParser):
             raise OptionError(cause, line=self._document.json.line_at(self._document.parts[0].start))
 
     def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
-        is_first, self._is_at_start = self._is_at_start, False
         if (item := self._document.take()) is None:
             return self.rest()
         self.outer = item.outer
         if self._holds_objects or isinstance(item.value, Object):
             return self.record(item.value, item.line, item.start, item.end)
         board = item.value
-        if is_first and self._is_a_row(item):
+        if not self.boards and self._is_a_row(item):
             board = [item.value, *(each.value for each in iter(self._document.take, None))]
         return self.entry(board, (), _ONLY_A_BOARD, item.line, None)
 

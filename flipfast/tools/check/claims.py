@@ -87,9 +87,9 @@ class AnswerFile:
 
         table, first_row = ArrowTable(source), 1
         names = table.schema.names
-        name, at = names[required_index(names, self._column)], self.boards.field_among(names)
+        name, board = names[required_index(names, self._column)], self.boards.field_among(names)
         with table.errors():
-            for rows in table.batches([name] if at is None else sorted({name, names[at]})):
+            for rows in table.batches([name] if board is None else sorted({name, names[board]})):
                 if self.boards.room and (at := self.boards.field_among(rows.schema.names)) is not None:
                     self.boards.add(source, enumerate(boards_of(rows[at][: self.boards.room]), first_row))
                 first_row += rows.num_rows

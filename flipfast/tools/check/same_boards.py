@@ -25,7 +25,7 @@ class TableBoards:
 
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
-        self._key = field_key(options.json_path.rpartition(".")[2] or options.board_field)
+        self._key = field_key(options.last_key)
         self._source: Source
         self._rows: list[tuple[int, Any]] = []  # each with its line
 

@@ -1,9 +1,12 @@
 """The error classes, and helpers that check options and quote values in messages."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import islice
 from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
+
+MAX_LISTED = 20  # names in a message
 
 
 class FlipfastError(Exception):
@@ -69,6 +72,11 @@ def quote(text: object, limit: int = 40) -> str:
         return f"a number of {text.bit_length()} bits"
     shown = repr(text)
     return shown if len(shown) <= limit else f"{shown[:limit]}..."
+
+
+def listed(names: Iterable[str]) -> str:
+    """Quote the first few of some fields or paths for a message."""
+    return ", ".join(quote(name, 200) for name in islice(names, MAX_LISTED)) or "none"
 
 
 def plural(count: int, noun: str) -> str:

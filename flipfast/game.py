@@ -107,17 +107,18 @@ def _same_size(subject: str, grid: Board, size: Size | None) -> Size:
 
 def _as_pattern(pattern: BoardLike, states: int) -> str:
     """Normalize a pattern to its name if it has one, and otherwise to its grid on one line."""
+    names = *PATTERNS, *PATTERN_SIGNS
     if isinstance(pattern, str):
         if pattern in PATTERNS:
             return pattern
         sign = pattern.strip().lower()
         if len(sign) == 1 and not sign.isdigit() and sign not in PATTERN_SIGNS:
-            raise OptionError(f"the pattern is {', '.join(PATTERNS)}, +, x or a grid; found {quote(pattern)}")
+            raise OptionError(f"the pattern is {', '.join(names)} or a grid; found {quote(pattern)}")
         pattern = PATTERN_SIGNS.get(sign, pattern)
     try:  # With any number of states, a pattern whose steps are all 1 may be drawn in the usual pairs of symbols.
-        grid = _grid("the pattern is", PATTERNS, pattern, None)
+        grid = _grid("the pattern is", names, pattern, None)
     except BoardError:
-        grid = _grid("the pattern is", PATTERNS, pattern, None, states)
+        grid = _grid("the pattern is", names, pattern, None, states)
     if not grid.size[0] % 2 or not grid.size[1] % 2:
         raise OptionError(f"a pattern needs odd sides, to have a centre; found {size_text(grid.size)}")
     text = one_line(digit_rows(grid))

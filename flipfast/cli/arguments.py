@@ -28,6 +28,15 @@ class Parser(argparse.ArgumentParser):
         sys.exit(status)
 
 
+class Once(argparse.Action):
+    """Stores a flag's value, and refuses a second one. That would replace the first, and its field would go unread."""
+
+    def __call__(self, parser: object, args: argparse.Namespace, value: object, flag: str | None = None) -> None:
+        if getattr(args, self.dest) not in (None, value):
+            raise OptionError(f"{flag} takes one field: give it once; in a JSON path, * stands for every key")
+        setattr(args, self.dest, value)
+
+
 def parse(command: ModuleType, name: str, arguments: list[str]) -> argparse.Namespace:
     """Parse the arguments of one command. Its module supplies the description, USAGE, EXAMPLES and flags."""
     args = argparse.Namespace(started=time.perf_counter())

@@ -21,7 +21,7 @@ from ..tools.check.verdicts import CLAIMS
 from ..writers.placeholders import Field
 from ..writers.templates import Template, make_template
 from . import flags
-from .arguments import any_text
+from .arguments import Once, any_text
 from .messages import note, report_time, say
 from .output import add_output_flags, text_sink_from
 from .progress import progress
@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", metavar="FILE", help="the boards, then the answers, one a line; - is standard input")
     add("--suffix", type=any_text, metavar=".EXT", help="each FILE holds boards, and has its answers in such a file")
-    add("--answer-column", metavar="NAME", help="the answers' field: in ANSWERS if given, else in BOARDS")
+    add("--answer-column", action=Once, metavar="NAME", help="the answers' field: in ANSWERS if given, else in BOARDS")
     add("--format", choices=CLAIMS, help="what an answer is (default: distance); cells are 0-based flat indices")
     add("--template", type=any_text, metavar="TEXT", help="the answers are written as solve writes them with this")
     add("--impossible", type=any_text, metavar="TEXT", help="an impossible board's answer, in a template or a distance")
@@ -69,6 +69,8 @@ def run(args: Namespace) -> int:
 
     if checker.wrong and not (checker.template or args.answer_column) and paths[0].lower().endswith(TABLE_EXTENSIONS):
         note(args, f"{paths[0]} was read as one answer a line: if it is a table, name the field with --answer-column")
+    if checker.other_format:
+        note(args, f"a malformed answer would solve its board under --format {checker.other_format}")
     say(checker.totals())
     report_time(args, checker.engines, checker.meter.boards)
     if checker.invalid or checker.bad_files:
@@ -86,6 +88,7 @@ class Checker:
         own_column = None if has_answer_files else args.answer_column
         self._options = flags.read_options_from(args, self.engines, answer_column=own_column)
         self.wrong = self.invalid = self.missing_files = self.bad_files = 0
+        self.other_format = ""  # one in which a malformed answer would have solved its board
 
     def check(self, boards: Input, answers: Input | None) -> None:
         pipeline = Pipeline([boards], self._options, self._report_invalid, self.meter)
@@ -97,6 +100,7 @@ class Checker:
                     raise claims.file.doubt
                 self._write(boards, lines)
                 self.wrong += len(lines)
+        self.other_format = self.other_format or claims.other_format
         if comparison.note():
             note(self._args, comparison.note())
         if not pipeline.boards:

@@ -14,7 +14,7 @@ from ..kernels import BACKENDS
 from ..packing import Size
 from ..parsing.symbols import alphabets_for
 from ..readers.options import COUNT_LINES, ReadOptions
-from .arguments import any_text
+from .arguments import Once, any_text
 from .messages import note
 
 STDIN = "<stdin>"  # its name in messages
@@ -103,8 +103,8 @@ def add_input_flags(parser: ArgumentParser) -> None:
     add("--symbols", type=any_text, metavar="PAIR", help="off and on, if not one of wb 01 .x -x .* .o -+")
     add("--count-line", choices=COUNT_LINES, default="auto", help="whether the first line is the number of boards")
     add("--names", action="store_true", help="the line above each board is its name")
-    add("--column", metavar="NAME", help="the board's field (default: board), or a JSON path: .levels.board")
-    add("--name-column", metavar="NAME", help="a table's field for the name (default: name)")
+    add("--column", action=Once, metavar="NAME", help="the board's field (default: board), or a JSON path: .*.board")
+    add("--name-column", action=Once, metavar="NAME", help="a table's field for the name (default: name)")
     add("--rule-column", action="append", metavar="RULE[=FIELD]", help="take this rule from each row; RULE= ignores it")
     add("--keep-going", action="store_true", help="report a damaged board and go on; the exit status is 2")
 

@@ -13,13 +13,14 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from ..engines import EngineCache
-from ..errors import OptionError, plural
+from ..errors import OptionError, listed, plural
 from ..files.formats import ARROW_EXTENSIONS, TEXT_EXTENSIONS
 from ..files.sink import Sink
 from ..files.source import Input
 from ..pipeline.driver import Meter, Pipeline
 from ..pipeline.solve_file import solve_file
 from ..readers.options import ReadOptions
+from ..results import Summary
 from ..writers import TABLE_FORMATS, Style
 from ..writers.placeholders import FIELDS
 from ..writers.templates import FORMATS
@@ -66,8 +67,8 @@ def run(args: Namespace) -> int:
         note(args, f"waiting for boards; end with {'Ctrl-Z' if os.name == 'nt' else 'Ctrl-D'}, or see flipfast --help")
     pipeline = Pipeline(inputs, options, on_error=say)
     with sink_from(args, inputs, rewrites=bool(set_fields)) as sink, progress(args, engines, pipeline.meter, sink):
-        summary = solve_file(pipeline, engines, sink, style)
-    _report(args, engines, options, sink.extension, summary.boards, summary.feasible)
+        summary = solve_file(pipeline, engines, sink, style, counts_impossible=bool(set_fields))
+    _report(args, engines, options, sink.extension, summary)
     return 2 if summary.invalid else 0
 
 
@@ -82,27 +83,33 @@ def _solve_each(args: Namespace, engines: EngineCache, inputs: list[Input], opti
         for folder in {args.output, *map(os.path.dirname, paths)}:
             os.makedirs(folder, exist_ok=True)
     exit_on_signals()
-    invalid = unproven = 0
+    summaries: list[Summary] = []
 
     def solve_one(origin: Input, path: str) -> None:
-        nonlocal invalid, unproven
         with Sink(path) as sink:
-            summary = solve_file(Pipeline([origin], options, say, meter), engines, sink, style)
-        invalid += summary.invalid
-        unproven += summary.feasible
+            pipeline = Pipeline([origin], options, say, meter)
+            summary = solve_file(pipeline, engines, sink, style, counts_impossible=bool(options.set_fields))
+        summaries.append(summary)
 
     with progress(args, engines, meter):
         bad_files = for_each(inputs, paths, solve_one)
-    _report(args, engines, options, extension, meter.boards, unproven)
-    return 2 if bad_files or invalid else 0
+    total = Summary(
+        boards=meter.boards,
+        impossible=sum(each.impossible for each in summaries),
+        invalid=sum(each.invalid for each in summaries),
+        feasible=sum(each.feasible for each in summaries),
+    )
+    _report(args, engines, options, extension, total)
+    return 2 if bad_files or total.invalid else 0
 
 
-def _report(
-    args: Namespace, engines: EngineCache, options: ReadOptions, extension: str, boards: int, unproven: int
-) -> None:
+def _report(args: Namespace, engines: EngineCache, options: ReadOptions, extension: str, summary: Summary) -> None:
     is_table = args.format in TABLE_FORMATS if args.format else extension in (*TEXT_EXTENSIONS, *ARROW_EXTENSIONS)
     if is_table and options.rule_columns and not args.set and args.template is None:
         note(args, "a table of answers leaves out the fields of --rule-column; --set keeps them, as in --set distance")
-    if unproven:
-        note(args, f"{plural(unproven, 'answer')} not proven optimal (--any); --format csv shows which")
-    report_time(args, engines, boards)
+    emptied = [field for field, answer in options.set_fields.items() if answer not in ("status", "canonical")]
+    if summary.impossible and emptied:
+        note(args, f"--set left {listed(emptied)} empty for {plural(summary.impossible, 'impossible board')}")
+    if summary.feasible:
+        note(args, f"{plural(summary.feasible, 'answer')} not proven optimal (--any); --format csv shows which")
+    report_time(args, engines, summary.boards)

@@ -10,13 +10,14 @@ from typing import Any, BinaryIO, Self
 from ..errors import OptionError
 from .formats import FOREIGN_EXTENSIONS
 from .open_files import is_non_blocking, is_terminal, takes_text, write_byte_order_mark
-from .source import ARCHIVES, Input, PathOrFile, archive_of, named_errors
+from .source import ARCHIVES, Input, PathOrFile, archive_of, named_errors, open_source
 
 PACKED_AT_ONCE = 1 << 16  # xz takes a second for a megabyte, and Ctrl-C is handled only between calls.
 STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
-# These patterns match what holds the sizes or offsets of all the files below its folder: Parquet's summary, the logs of
-# Delta and Spark, and Iceberg's metadata.
-DATA_SET_INDEXES = ("_metadata", "_delta_log", "_spark_metadata", "metadata/*.metadata.json*")
+# These patterns match what holds the sizes or offsets of the files below its folder. The log of a Spark stream lists
+# files of any format. Parquet's summary, Delta's log and Iceberg's metadata list no text files.
+SPARK_LOG = "_spark_metadata"
+BINARY_INDEXES = ("_metadata", "_delta_log", "metadata/*.metadata.json*")
 # A signal can strike anywhere, even in the code that cleans up. So each temporary file is listed before it is made.
 _temporaries: set[str] = set()
 
@@ -37,17 +38,18 @@ class Sink:
 
     def __init__(self, dest: PathOrFile, inputs: Iterable[Input] = (), rewrites: bool = False) -> None:
         self._dest, self._inputs, self._rewrites = dest, inputs, rewrites
-        self._path = self._temporary = self._target = ""
+        self.path = ""  # It stays empty for an open file.
+        self._temporary = self._target = ""
         self._compressor: Any = None
         self.takes_text = self._has_written = False
         self.before_write: Callable[[], None] | None = None  # lets the progress bar clear itself from the terminal
         self.archive = ""  # the extension that asks for compression, such as "gz"
         self.extension = ""  # the extension before that one
         if isinstance(dest, str | bytes | os.PathLike):
-            self._path = self.name = os.fsdecode(dest)
-            if not self._path:
+            self.path = self.name = os.fsdecode(dest)
+            if not self.path:
                 raise OptionError("the name of the output file is empty")
-            extensions = ["", *os.path.basename(self._path).lower().split(".")[1:]]
+            extensions = ["", *os.path.basename(self.path).lower().split(".")[1:]]
             self.archive = extensions.pop() if extensions[-1] in ARCHIVES.values() else ""
             self.extension = extensions[-1]
             if self.extension in FOREIGN_EXTENSIONS:
@@ -102,7 +104,7 @@ class Sink:
                     with suppress(OSError):
                         self._write_all(self._compressor.flush())
         finally:
-            if self._path and hasattr(self, "_file"):
+            if self.path and hasattr(self, "_file"):
                 with suppress(OSError):  # it has been reported already
                     self._file.close()
             if self._temporary:
@@ -114,7 +116,7 @@ class Sink:
         if self._temporary and self._rewrites:  # it may replace the only copy, so it must be on the disk first
             self._file.flush()
             os.fsync(self._file.fileno())
-        if self._path:
+        if self.path:
             self._file.close()
         if self._temporary:
             os.replace(self._temporary, self._target)
@@ -152,14 +154,14 @@ class Sink:
     def _open(self) -> None:
         old = _status(self._dest)
         is_an_input = bool(old and stat.S_ISREG(old.st_mode) and any(_is_file(old, each) for each in self._inputs))
-        if self._path and old and (other := _describing_file(self._path, is_an_input and self._rewrites)):
+        if self.path and old and (other := _describing_file(self.path, is_an_input and self._rewrites)):
             raise OptionError(f"{other} describes this file, and would no longer match it: write elsewhere", self.name)
-        if self._path:
+        if self.path:
             self._file = self._open_path(old)
         if is_an_input and not (self._rewrites and self._temporary):
             raise OptionError("the output would overwrite an input", self.name)
         if is_an_input:  # A file that is rewritten in place keeps its format and compression, whatever its name says.
-            self.archive, self.extension = archive_of(self._path), ""
+            self.archive, self.extension = archive_of(self.path), ""
         if self.archive:
             from .archives import compressor
 
@@ -167,15 +169,15 @@ class Sink:
 
     def _open_path(self, old: os.stat_result | None) -> BinaryIO:
         """Open a temporary file beside the target, or the target itself if it is a device or a pipe."""
-        path = os.path.abspath(self._path)
+        path = os.path.abspath(self.path)
         if (descriptor := _descriptor_at(path)) is not None:  # opening it again would start a second position in it
             return open(os.dup(descriptor), "wb", buffering=0)
-        if (old and not stat.S_ISREG(old.st_mode)) or path.startswith("/proc/") or not os.path.basename(self._path):
-            return open(self._path, "ab", buffering=0)
+        if (old and not stat.S_ISREG(old.st_mode)) or path.startswith("/proc/") or not os.path.basename(self.path):
+            return open(self.path, "ab", buffering=0)
         if old:
-            os.close(os.open(self._path, os.O_WRONLY))  # a rename would get past a read-only file
-        os.stat(os.path.dirname(self._path) or ".")  # `realpath` would make `missing/../input` into the input
-        self._target = os.path.realpath(self._path)
+            os.close(os.open(self.path, os.O_WRONLY))  # a rename would get past a read-only file
+        os.stat(os.path.dirname(self.path) or ".")  # `realpath` would make `missing/../input` into the input
+        self._target = os.path.realpath(self.path)
         if os.path.islink(self._target):
             os.stat(self._target)  # raises for a loop of links
         folder, name = os.path.split(self._target)
@@ -190,16 +192,21 @@ class Sink:
 
 def _describing_file(path: str, is_rewritten: bool) -> str | None:
     """Find a file that holds this one's checksum or, if it is rewritten in place, describes it in a data set."""
-    others = []
+    others, indexes, is_binary = [], [], False
+    if is_rewritten:
+        with open_source(Input(path)) as source:
+            is_binary = source.binary is not None
+        indexes = [SPARK_LOG, *BINARY_INDEXES] if is_binary else [SPARK_LOG]
     for folder, name in map(os.path.split, (os.path.abspath(path), os.path.realpath(path))):
         others.append(os.path.join(folder, f".{name}.crc"))  # Hadoop's, which Spark checks
-        if is_rewritten:
+        if is_binary:
+            others.append(os.path.join(folder, "dataset_info.json"))  # Hugging Face's list of the columns
+        if indexes:
             from glob import escape, glob
             from pathlib import Path
 
-            others.append(os.path.join(folder, "dataset_info.json"))  # Hugging Face's list of the columns
             for above in Path(folder, name).parents:
-                others += [each for index in DATA_SET_INDEXES for each in glob(os.path.join(escape(str(above)), index))]
+                others += [each for index in indexes for each in glob(os.path.join(escape(str(above)), index))]
     return next(filter(os.path.exists, others), None)
 
 

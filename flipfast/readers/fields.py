@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Sequence
-from itertools import combinations, takewhile
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ..board import Board, as_board, from_packed, plain_reader
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle, puzzle_of
-from ..errors import BoardError, OptionError, UnclearSizeError, quote
+from ..errors import BoardError, OptionError, UnclearSizeError, listed, quote
 from ..files.formats import field_key
 from ..game import FLIP
 from ..kernels.contract import Bytes
@@ -19,7 +19,7 @@ from .layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
 from .options import ReadOptions
 from .rule_columns import RowRules, is_missing
 from .sizes import FileState
-from .stated_rules import SHAPE_OF_FIELD, RuleField, Stated, StatedRules, as_rules, rule_column_flags
+from .stated_rules import SHAPE_OF_FIELD, RuleField, Stated, StatedRules, as_rules, inherited_rules, rule_column_flags
 
 FIRST_NUMBERS = 100  # of a column, which are looked at for a note
 
@@ -35,8 +35,7 @@ def field_index(fields: Sequence[str], wanted: str) -> int | None:
 def required_index(fields: Sequence[str], wanted: str, hint: str = "") -> int:
     index = field_index(fields, wanted)
     if index is None:
-        found = ", ".join(map(quote, fields[:20])) or "none"
-        raise BoardError(f"no field is named {quote(wanted)}; found {found}").suggest(hint)
+        raise BoardError(f"no field is named {quote(wanted)}; found {listed(fields)}").suggest(hint)
     return index
 
 
@@ -86,20 +85,12 @@ class FieldParser:
         rule_like = {at: RuleField(key) for at, key in unused.items() if key in options.rule_like}
         return Columns(board, name, claim, rules, rule_like, targets)
 
-    def with_outer_rules(self, value: Any, rules: dict[str, Any], outer: Stated) -> dict[str, Any]:
-        """Fill in the rules that a row leaves out, from the nearest objects around it, if its board can have them."""
-        inherited = {}
-        for rule, name in self._options.rule_columns.items():
-            for field, each in outer:
-                if field.name == field_key(name) and is_missing(rules.get(rule)) and not is_missing(each):
-                    inherited[rule] = each
-                    self._rules_not_met.pop(rule, None)
-        # Some of those may be no rules, such as a `goal` in prose. So as many are taken as leave the board valid.
-        for count in range(len(inherited), 0, -1):
-            for some in combinations(inherited.items(), count):
-                if self._is_valid(value, rules | dict(some)):
-                    return rules | dict(some)
-        return rules
+    def with_outer_rules(self, rules: dict[str, Any], outer: Stated) -> dict[str, Any]:
+        """Fill in the rules that a row leaves out, from the nearest objects around it."""
+        inherited = inherited_rules(self._options, outer)
+        for rule in inherited:
+            self._rules_not_met.pop(rule, None)
+        return inherited | {rule: value for rule, value in rules.items() if not is_missing(value)}
 
     def board(self, value: Any, rules: dict[str, Any], stated: Stated = ()) -> tuple[Puzzle, int]:
         """Return a row's puzzle and its packed board.
@@ -176,11 +167,15 @@ class FieldParser:
         layout = compile_layout(spec, None, self.kernel)
         return Grids(puzzle.shape, layout.scanner.scan(data, 0, len(data)).boards) if layout else None
 
-    def note_at_the_end(self) -> None:
-        """Give the notes that have to wait for the end of a text table."""
+    def finish(self, has_boards: bool) -> None:
+        """Give the notes and the error that have to wait for the end of a text table."""
         self.note_numbers(self.first_numbers)
-        for field in self._rules_not_met.values():
-            self._options.note(f"{self._source}: no record has the field {quote(field)} (--rule-column)")
+        for rule, field in self._rules_not_met.items():
+            cause = f"no record has the field {quote(field)} (--rule-column)"
+            # One command may cover many packs, of which only some state a rule. Another name is more likely a mistake.
+            if has_boards and field_key(field) != rule:
+                raise BoardError(f"{cause}: name a key of the records or of an object around them, or leave it out")
+            self._options.note(f"{self._source}: {cause}")
 
     def note_numbers(self, numbers: Sequence[Any]) -> None:
         """Warn if a column's first numbers look like flat boards, since they are read as packed ones."""

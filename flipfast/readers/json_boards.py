@@ -1,5 +1,6 @@
 """Tells whether a JSON value is a board, an array of whole boards, or neither."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..errors import FlipfastError
-from ..packing import DIGITS
+from ..packing import DIGITS, Size
 from ..parsing.boards import Form, Parsed, has_own_rules, is_row_or_board, parse_board, try_line
 from ..parsing.doubts import MANY_CELLS
 from ..parsing.symbols import MARKS, PAIRS
@@ -20,6 +21,8 @@ MAX_ITEMS = 1000  # of an array, that are looked at to tell whether it holds boa
 # The next item that is text, or a list no deeper than a board. It need not be valid, so a typo does not hide the rest.
 _ITEM = re.compile(rf'[^\[\]{{}}"]*+((?=\[){nested(2)}|{STRING})', re.DOTALL)
 _INNERMOST = re.compile(r"[\s,\[\]]*\[(?=\s*[{\"])")  # reaches to the first array that starts with an object or text
+_ROW_WITH_A_SLASH = re.compile(r'\[\s*"[^"/|]*[/|]"')  # In the board's field, it is a row and not a whole board.
+_ESCAPES = re.compile(r"((?:\\u[0-9a-fA-F]{4})+)|\\.")  # The second choice passes over a doubled backslash.
 _HAS_ROWS = re.compile(r'[/|]|\\n|^\[\s*["\[]')
 _TRUTHS = re.compile("true|false|null")
 _NOT_CELLS = re.compile(rf"\\.|[\s{re.escape(MARKS)}]")
@@ -43,6 +46,7 @@ def is_number(document: JsonText, field: Field) -> bool:
 def looks_like_cells(document: JsonText, field: Field, options: ReadOptions) -> bool:
     """Whether text or a list is mostly cells, even of another game. Skipping it would lose a board in silence."""
     text = as_utf8(document.text[field.start : min(field.end, field.start + MAX_EXAMINED)])
+    text = _ESCAPES.sub(lambda escape: json.loads(f'"{escape[1]}"') if escape[1] else escape[0], text)
     characters = _NOT_CELLS.sub("", _TRUTHS.sub("0", text)).lower()
     alphabets, least = [*options.alphabets, *PAIRS, ".#_", "012"], MANY_CELLS
     if _HAS_ROWS.search(text):  # Then any digits will do, or any two symbols, and a smaller board.
@@ -52,16 +56,22 @@ def looks_like_cells(document: JsonText, field: Field, options: ReadOptions) -> 
     return len(characters) >= least and cells >= MOSTLY * len(characters)
 
 
-def may_hold_flat_boards(document: JsonText, start: int, options: ReadOptions) -> bool:
+def may_hold_flat_boards(document: JsonText, start: int, options: ReadOptions, size: Size | None) -> bool:
     """Whether an array starts with 9, 16, 25... flat cells, which are not a row of the game's boards."""
     text, _ = next(loose_items(document, start), ("", True))
-    parsed, size = _parsed(_decoded(text), options), options.game.size
+    parsed = _parsed(_decoded(text), options)
     return parsed is not None and is_row_or_board(parsed.cells) and not (size and size[1] == parsed.cells)
 
 
-def holds_whole_boards(document: JsonText, start: int, options: ReadOptions) -> bool:
+def holds_many_boards(document: JsonText, start: int, options: ReadOptions, size: Size | None) -> bool:
+    """Whether a value that could be one board is an array of boards, of records, or of further such arrays."""
+    if document.text[start] != "[" or _ROW_WITH_A_SLASH.match(document.text, start):
+        return False
+    return holds_whole_boards(document, start, options, size) or holds_groups(document, start, options, size)
+
+
+def holds_whole_boards(document: JsonText, start: int, options: ReadOptions, size: Size | None) -> bool:
     """Whether an array holds whole boards, and not rows. Its first valid item decides, so that a typo does not."""
-    size = options.game.size
     for number, (text, is_last) in enumerate(loose_items(document, start)):
         value = _decoded(text)
         parsed = _parsed(value, options)
@@ -76,7 +86,7 @@ def holds_whole_boards(document: JsonText, start: int, options: ReadOptions) -> 
     return False
 
 
-def holds_groups(document: JsonText, start: int, options: ReadOptions) -> bool:
+def holds_groups(document: JsonText, start: int, options: ReadOptions, size: Size | None) -> bool:
     """Whether an array holds further arrays of objects, or of whole boards in text."""
     inner = _INNERMOST.match(document.text, start + 1)
     if inner is None:
@@ -84,7 +94,7 @@ def holds_groups(document: JsonText, start: int, options: ReadOptions) -> bool:
     if document.first_inside(inner.end() - 1) == "{":
         return True
     # With no key above them, such arrays may be the rows of a table, each with a board and its solution.
-    return start > document.start and holds_whole_boards(document, inner.end() - 1, options)
+    return start > document.start and holds_whole_boards(document, inner.end() - 1, options, size)
 
 
 def loose_items(document: JsonText, start: int) -> Iterator[tuple[str, bool]]:

@@ -7,65 +7,64 @@ decodes next to nothing: the first record of an array settles it, and a value th
 
 import json
 import re
-from collections.abc import Iterable
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
-from ..errors import BoardError, quote
+from ..errors import MAX_LISTED, BoardError, listed, quote
 from ..files.formats import field_key
 from .json_boards import (
     MAX_ITEMS,
-    holds_groups,
+    holds_many_boards,
     holds_whole_boards,
     is_a_board,
     is_number,
     looks_like_cells,
     may_hold_flat_boards,
 )
+from .json_paths import STAR, Keys, leads_to, path_of, rules_beside, steps_from
 from .options import RULES, ReadOptions
+from .stated_rules import Stated, size_around
 from .syntax.json_text import Field, JsonText
-from .syntax.json_values import BY_COLUMNS
+from .syntax.json_values import pandas_hint
 
-PANDAS_PATHS = (".0", ".data")  # where a table has its first board if it was saved by its index, or split
-MAX_LISTED = 20  # places or fields in a message
 MAX_VALIDATED = 1 << 16  # bytes of an object that is skipped
 _LIST_OF_ROWS = re.compile(r'\[\s*["\[]')
-_ROW_WITH_A_SLASH = re.compile(r'\[\s*"[^"/|]*[/|]"')  # In the board's field, it is a row and not a whole board.
 
 
 class Place(NamedTuple):
-    """`holder` is the path of the records, or of the arrays of bare boards. `field` is None for bare boards.
+    """`keys` lead to the records, or to the arrays of bare boards. `field` is None for bare boards.
 
-    A place `needs_a_path` if it may hold just a part of some record, such as its solutions or its parent. It `is_lone`
-    if each record is the value of a key, and not an item of an array.
+    A place `needs_a_path` if it may hold just a part of some record, such as its solutions or its parent. If each
+    record is wrapped in an item of an array, or in a value under a star, then `rows` is the path of those.
     """
 
-    holder: str
+    keys: Keys
     field: str | None
     needs_a_path: bool = False
-    is_lone: bool = False
+    rows: str | None = None
+
+    @property
+    def holder(self) -> str:
+        return path_of(self.keys)
+
+    @property
+    def all_keys(self) -> Keys:
+        return self.keys if self.field is None else (*self.keys, self.field.strip())
 
     @property
     def path(self) -> str:
-        return self.holder if self.field is None else path_to(self.holder, self.field)
+        return path_of(self.all_keys)
 
 
 class Way(NamedTuple):
     """How the search has come to a value."""
 
-    path: str = ""
+    keys: Keys = ()
     is_item: bool = False  # of an array
+    rows: str | None = None  # the path of the last array or star on the way
     passed_other_keys: bool = False
     passed_the_field: bool = False  # whether an object above it has the board's field, with no array between them
-
-
-def path_to(path: str, key: str) -> str:
-    return f"{path}.{key.strip()}"
-
-
-def leads_to(path: str, goal: str) -> bool:
-    """Whether `goal` is this path, or lies below it. A path is never split, since a key may have a dot in it."""
-    return f"{goal}.".casefold().startswith(f"{path}.".casefold())
+    outer: Stated = ()  # the rules around it, under --rule-column
 
 
 class Search:
@@ -74,6 +73,7 @@ class Search:
     def __init__(self, document: JsonText, options: ReadOptions) -> None:
         self._document, self._options, self._path = document, options, options.json_path
         self._key, self._key_in_text = field_key(options.last_key), _key_pattern(options.last_key)
+        self._rule_keys = {*map(field_key, options.rule_columns.values())}
         # `check` reads a table of answers as if they were its boards. They may have any form, but are never bare.
         self._seeks_answers = bool(options.column) and options.column == options.answer_column
         self._found: dict[str, Place] = {}  # Both dicts have the paths in lower case for their keys.
@@ -90,9 +90,13 @@ class Search:
         if self._is_a_level:
             return [place for place in places if not place.needs_a_path]
         # A damaged record has been searched like any other object. What it holds is no place, if its fellows are.
-        for record in [self._found[path] for path in self._without_board if path in self._found]:
-            places = [place for place in places if place is record or not leads_to(record.holder, place.holder)]
-        return places or list(self._without_board.values())
+        records = {self._found[path].holder.casefold(): path for path in self._without_board if path in self._found}
+
+        def is_inside_a_record(place: Place) -> bool:
+            above = [path_of(place.keys[:count]).casefold() for count in range(len(place.keys) + 1)]
+            return any(records[path] != place.path.casefold() for path in above if path in records)
+
+        return list(filterfalse(is_inside_a_record, places)) or list(self._without_board.values())
 
     def only_place(self) -> Place:
         """Return the place to read, or raise an error that says how to choose one."""
@@ -104,14 +108,16 @@ class Search:
             return self._only_array(line)
         if self._path or (len(places) == 1 and not places[0].needs_a_path):
             return places[0]
-        paths = _listed(place.path for place in places)
+        paths = listed(place.path for place in places)
         if len(places) == 1:
             cause = f"the only valid {boards} are at {paths}, and may be just a part of a record: if they are meant, "
             cause += f"give {flag} {paths}; if not, name their field with {flag}"
         else:
             found = boards if self._found else "the board's field, but no valid board,"
             cause = f"found {found} at several places, {paths}: choose one with {flag}"
-        raise BoardError(cause, line=line).suggest(BY_COLUMNS if places[0].holder in PANDAS_PATHS else "")
+            if starred := _path_with_a_star(places):
+                cause += f", or take them all with {flag} {quote(starred, 200)}"
+        raise BoardError(cause, line=line).suggest(pandas_hint(self._top_keys()))
 
     def _search(self, start: int, end: int, way: Way) -> bool:
         """Search any value. Return whether it is a record."""
@@ -126,69 +132,80 @@ class Search:
         return False
 
     def _search_array(self, start: int, end: int, way: Way) -> None:
-        document, may_be_the_place = self._document, not self._path or leads_to(self._path, way.path)
-        if may_be_the_place and holds_whole_boards(document, start, self._options):
+        document, options, path = self._document, self._options, path_of(way.keys)
+        may_be_the_place = not self._path or leads_to(self._path, path)
+        if may_be_the_place and holds_whole_boards(document, start, options, size_around(options, way.outer)):
             self._add_bare_boards(way)
             return
         has_the_key = self._key_in_text.search(document.text, start, end)
         if has_the_key or _LIST_OF_ROWS.search(document.text, start + 1, end):
+            inside = way._replace(is_item=True, rows=path, passed_the_field=False)
             # With no key to look for, the first items have to show any boards. So a wrong --column is refused quickly.
             for item in islice(document.items(start), None if has_the_key else MAX_ITEMS):
-                if self._search(*item, way._replace(is_item=True, passed_the_field=False)):
+                if self._search(*item, inside):
                     break
 
     def _search_object(self, start: int, way: Way) -> bool:
-        document, fields = self._document, self._document.object_at(start).fields
-        own = [field for field in fields if self._is_the_field(way.path, field.key)]
-        is_record = any(map(self._holds_one_board, own))
+        document, options, path = self._document, self._options, path_of(way.keys)
+        fields, steps = document.object_at(start).fields, steps_from(document, start, path, self._path, options)
+        own = [step for step in steps if self._is_the_field(path, step.key)]
+        if own and own[0].key == STAR and self._path:
+            self._add_bare_boards(way._replace(keys=(*way.keys, STAR)))
+            return True
+        outer = [*rules_beside(document, start, path, own, self._rule_keys), *way.outer] if self._rule_keys else ()
+        is_record = any(self._holds_one_board(step.field, outer) for step in own)
         if own:
-            place = Place(way.path, own[0].key, needs_a_path=way.passed_the_field, is_lone=not way.is_item)
+            place = Place(way.keys, own[0].field.key, way.passed_the_field, None if way.is_item else way.rows)
             (self._found if is_record else self._without_board).setdefault(place.path.casefold(), place)
         if is_record:
             # The whole document may be a pack, so it is searched on. So is a world, which may have a par of its own.
             if self._path or not (start == document.start or self._seeks_answers):
                 return True
-            self._is_a_level = start == document.start and not is_number(document, own[0])
-        below = Way("", False, way.passed_other_keys or len(fields) > 1, way.passed_the_field or bool(own))
-        for field in fields:
-            inner = below._replace(path=path_to(way.path, field.key))
-            if (is_record and field in own) or (self._path and not leads_to(inner.path, self._path)):
+            self._is_a_level = start == document.start and not is_number(document, own[0].field)
+        passed_other_keys, passed_the_field = (
+            way.passed_other_keys or len(fields) > 1,
+            way.passed_the_field or bool(own),
+        )
+        for step in steps:
+            if is_record and step in own:
                 continue
-            if self._may_be_bare_boards(field, inner.path):
+            keys = *way.keys, step.key
+            rows = path_of(keys) if step.key == STAR and self._path else way.rows
+            inner = Way(keys, False, rows, passed_other_keys, passed_the_field, outer)
+            if self._may_be_bare_boards(step.field, inner):
                 self._add_bare_boards(inner)
-            self._search(field.start, field.end, inner)
+            self._search(step.field.start, step.field.end, inner)
+            if self._path and self._found:  # A path has only one place.
+                break
         return is_record
 
     def _add_bare_boards(self, way: Way) -> None:
         if self._seeks_answers:
             return
         may_be_a_part = way.passed_other_keys or way.passed_the_field or way.is_item
-        needs_a_path = may_be_a_part and bool(way.path) and not self._is_plural(way.path)
-        self._found.setdefault(way.path.casefold(), Place(way.path, None, needs_a_path))
+        needs_a_path = may_be_a_part and bool(way.keys) and not self._is_plural(way.keys[-1])
+        self._found.setdefault(path_of(way.keys).casefold(), Place(way.keys, None, needs_a_path))
 
     def _is_the_field(self, path: str, key: str) -> bool:
-        return path_to(path, key).casefold() == self._path.casefold() if self._path else field_key(key) == self._key
+        return leads_to(self._path, f"{path}.{key}") if self._path else field_key(key) == self._key
 
-    def _is_plural(self, path: str) -> bool:
-        return not self._path and path.casefold().endswith((f".{self._key}s", f".{self._key}es"))
+    def _is_plural(self, key: str) -> bool:
+        return not self._path and is_plural_of(self._key, key)
 
-    def _may_be_bare_boards(self, field: Field, path: str) -> bool:
+    def _may_be_bare_boards(self, field: Field, way: Way) -> bool:
         """Whether an array may hold boards that are not whole as they stand: flat ones, or damaged ones."""
         document, options = self._document, self._options
         if self._path or field_key(field.key) in RULES or not _LIST_OF_ROWS.match(document.text, field.start):
             return False
-        if self._is_plural(path):
+        if self._is_plural(field.key):
             return looks_like_cells(document, field, options)
-        return may_hold_flat_boards(document, field.start, options)
+        return may_hold_flat_boards(document, field.start, options, size_around(options, way.outer))
 
-    def _holds_one_board(self, field: Field) -> bool:
+    def _holds_one_board(self, field: Field, outer: Stated) -> bool:
         document, options = self._document, self._options
         if self._seeks_answers:
             return document.text[field.start] != "{"
-        is_list = document.text[field.start] == "[" and not _ROW_WITH_A_SLASH.match(document.text, field.start)
-        if is_list and holds_whole_boards(document, field.start, options):
-            return False
-        if is_list and holds_groups(document, field.start, options):
+        if holds_many_boards(document, field.start, options, size_around(options, outer)):
             return False
         return is_a_board(document, field, options)
 
@@ -196,29 +213,51 @@ class Search:
         """Find the array of a document that shows no place. It may be empty, or damaged, or lack the board's field."""
         document, key = self._document, self._options.board_field
         if document.text[document.start] == "[":
-            return Place("", None if document.first_inside(document.start) in '["' else key)
+            return Place((), None if document.first_inside(document.start) in '["' else key)
         fields = document.object_at(document.start).fields
         arrays = [field for field in fields if document.text[field.start] == "["]
         first = document.first_inside(arrays[0].start) if len(arrays) == 1 else ""
         # Beside other fields, an array may be just one field of a record.
         is_an_empty_pack = first == "]" and not any(map(self._may_hold_cells, fields))
         if first == "{" or is_an_empty_pack or (first and len(fields) == 1):
-            return Place(path_to("", arrays[0].key), None if first in '["' else key)
+            return Place((arrays[0].key.strip(),), None if first in '["' else key)
         cause = f"expected the field {quote(key)} (see --column) or one array of objects"
-        raise BoardError(f"{cause}; found the fields {_listed(each.key for each in fields)}; {BY_COLUMNS}", line=line)
+        error = BoardError(f"{cause}; found the fields {listed(self._top_keys())}", line=line)
+        raise error.suggest(pandas_hint(self._top_keys())).suggest(self._hint_for_keyed_boards(fields))
+
+    def _hint_for_keyed_boards(self, fields: list[Field]) -> str:
+        document, options = self._document, self._options
+        values = (field for field in fields[:MAX_LISTED] if not is_number(document, field))
+        boards = sum(is_a_board(document, field, options) for field in values)
+        return f"if each holds a board, give --column '.{STAR}'" if boards > 1 and not self._seeks_answers else ""
+
+    def _top_keys(self) -> list[str]:
+        document = self._document
+        is_an_object = document.text[document.start] == "{"
+        return [field.key for field in document.object_at(document.start).fields] if is_an_object else []
 
     def _may_hold_cells(self, field: Field) -> bool:
         first = self._document.text[field.start]
         return first == "{" or (first == '"' and is_a_board(self._document, field, self._options))
 
 
+def is_plural_of(name: str, key: str) -> bool:
+    return field_key(key) in (f"{name}s", f"{name}es")
+
+
+def _path_with_a_star(places: list[Place]) -> str:
+    """Return one path for all the places if they differ in one key only, and otherwise nothing."""
+    first = places[0].all_keys
+    if any(len(place.all_keys) != len(first) or (place.field is None) != (places[0].field is None) for place in places):
+        return ""
+    choices = [{key.casefold() for key in keys} for keys in zip(*(place.all_keys for place in places), strict=True)]
+    keys = tuple([key if len(each) == 1 else STAR for key, each in zip(first, choices, strict=True)])
+    return path_of(keys) if keys.count(STAR) == 1 else ""
+
+
 def _key_pattern(name: str) -> re.Pattern[str]:
     """Make a pattern for a key or its plural. Without the opening quote it finds more, which only costs time."""
-    if not name.isascii():  # Such letters have many spellings in JSON, so any key is taken to match.
+    if name == STAR or not name.isascii():  # Such letters have many spellings in JSON, so any key is taken to match.
         return re.compile(r'"\s*:')
     spelling = re.escape(json.dumps(field_key(name))[1:-1])
     return re.compile(rf'(?i){spelling}(?:e?s)?\s*"\s*:')
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(quote(name, 200) for name in islice(names, MAX_LISTED))

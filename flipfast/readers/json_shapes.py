@@ -7,6 +7,7 @@ from ..errors import BoardError, FlipfastError
 from ..files.formats import field_key
 from ..parsing.boards import try_line
 from .json_boards import holds_groups, holds_whole_boards, loose_items
+from .json_paths import has_a_star
 from .options import ReadOptions
 from .syntax.json_text import JsonText
 from .syntax.json_values import NESTED
@@ -38,7 +39,9 @@ def starts_a_document(head: str, options: ReadOptions) -> bool:
     head = head.lstrip()
     if head.startswith("["):
         return _is_an_array(_as_json(head), options)
-    array = re.search(r'\[\s*[{"\[]', head) if head.startswith("{") else None
+    if not head.startswith("{") or has_a_star(options.json_path):
+        return head.startswith("{")
+    array = re.search(r'\[\s*[{"\[]', head)
     if array is None:
         return False
     outer_fields = re.sub(NESTED, "", head[1 : array.start()])
@@ -53,7 +56,8 @@ def _is_an_array(document: JsonText, options: ReadOptions) -> bool:
     """Whether a list is empty, or holds objects or whole boards, and not cells or rows."""
     if document.first_inside(0) == "{" or re.fullmatch(r"\[\s*\]", document.text):
         return True
-    return holds_whole_boards(document, 0, options) or holds_groups(document, 0, options)
+    size = options.game.size
+    return holds_whole_boards(document, 0, options, size) or holds_groups(document, 0, options, size)
 
 
 def _has_no_row(document: JsonText, options: ReadOptions) -> bool:
@@ -73,6 +77,8 @@ def _may_be_a_pack(document: JsonText, options: ReadOptions) -> bool:
     _, end, fields = document.object_at(0)
     if end < len(document.text):
         raise document.invalid("Extra data", end)
+    if has_a_star(options.json_path):
+        return True
     if not any(document.text[field.start] in "[{" for field in fields):
         return False
     from .json_places import Search

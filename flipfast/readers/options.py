@@ -65,6 +65,7 @@ class ReadOptions:
         settled = {*named, *map(field_key, named.values())}
         # A field with one of these names must not state another rule than the one in force.
         self.rule_like = {field for field, rule in RULE_OF_FIELD.items() if settled.isdisjoint([field, rule])}
+        self.rule_fields = {*self.rule_like, *map(field_key, self.rule_columns.values())}  # all that may hold a rule
         self.set_fields = _checked("set_fields", set_fields)  # the answer for each field
         for answer in self.set_fields.values():
             one_of("the answer of --set", answer, ANSWERS)

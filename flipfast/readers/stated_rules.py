@@ -1,13 +1,17 @@
 """Refuses a row if a field that is named like a rule states another rule than the one in force."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 from typing import Any, NamedTuple
 
 from ..core.puzzle import Puzzle, puzzle_of
-from ..errors import BoardError, LimitError, quote
+from ..errors import BoardError, FlipfastError, LimitError, quote
+from ..files.formats import field_key
+from ..packing import Size
 from ..parsing.boards import Form, parse_board
 from .options import RULE_OF_FIELD, ReadOptions
 from .rule_columns import RowRules, is_missing
@@ -16,6 +20,8 @@ SHAPES = ("size",), ("rows", "cols"), ("height", "width")  # the fields that giv
 SHAPE_OF_FIELD = {name: shape for shape in SHAPES for name in shape}
 MAX_PACKED_CELLS = 64  # A small number is hardly a larger board, so a larger shape counts pixels or cells.
 MAX_AGREED = 8  # values that are remembered for each field
+# A number, true or false. Nine or more digits that are all 0 or 1 are rather a flat grid that has lost a cell.
+_COUNT = r"(?i)(?![01]{9})-?[0-9]+(?:[.,][0-9]*)?|true|false"
 
 
 class RuleField(NamedTuple):
@@ -28,14 +34,15 @@ class RuleField(NamedTuple):
         return self.name if self.path is None else f"{self.path}.{self.name}"
 
 
-Stated = Sequence[tuple[RuleField, Any]]  # such fields, with their values for one row
+Stated = Sequence[tuple[RuleField, Any]]  # such fields, with their values for one row, the nearest first
 StatedColumns = Sequence[tuple[RuleField, Sequence[Any]]]  # the same, with their values for many rows
 
 
 class Meaning(Enum):
     """What a field's value says."""
 
-    NO_RULE = "something else, as in `goal: 5`"
+    NO_RULE = "a count, as in `goal: 5`, or a shape that the board cannot have"
+    UNREADABLE = "what may be a rule, as in `pattern: knight`"
     SAME_RULE = "a rule with the effect of the one in force"
     OTHER_RULE = "a rule with another effect"
 
@@ -43,7 +50,7 @@ class Meaning(Enum):
 class StatedRules:
     """Checks the rule fields of one table.
 
-    A field is ordinary, and is not checked again, if its first value is no rule. A value that has been found to agree
+    A field is ordinary, and is not checked again, if its first value is NO_RULE. A value that has been found to agree
     with a puzzle is remembered, so that the rows that repeat it can be read in bulk.
     """
 
@@ -70,26 +77,35 @@ class StatedRules:
         if puzzle is not self._puzzle:
             self._puzzle = puzzle
             self._agreed.clear()
-        refused, ordinary = [], []
+        nearest: dict[str, tuple[RuleField, Any, Meaning]] = {}  # for each name
+        ordinary = []
         for field, value in stated:
-            if not self.is_checked(field) or value in self._agreed[field]:
+            if not self.is_checked(field):
                 continue
             if is_missing(value):
-                self._agreed[field].append(value)
+                self._remember(field, value)
                 continue
-            meaning = self._meaning(field, value, stated, rules, board, puzzle)
-            if meaning is not Meaning.NO_RULE:
-                self._holds_rules[field] = True
+            is_agreed = value in self._agreed[field]
+            meaning = Meaning.SAME_RULE if is_agreed else self._meaning(field, value, stated, rules, board, puzzle)
             if meaning is Meaning.SAME_RULE:
-                self._agreed[field].append(value)
-            elif field not in self._holds_rules:
+                self._remember(field, value)
+            if field.name in nearest:  # It is overridden.
+                continue
+            if meaning is Meaning.NO_RULE and field not in self._holds_rules:
                 ordinary.append(field)
-            # Among rules, a value such as `knight` is a rule that we do not know. A shape must fit the cells to count.
-            elif meaning is Meaning.OTHER_RULE or field.name not in SHAPE_OF_FIELD:
-                refused.append((field, value))
-        if refused:  # Under the rules that it states, this row's other fields may be valid rules too.
-            raise _refusal(refused)
+            elif meaning is not Meaning.NO_RULE or field.name not in SHAPE_OF_FIELD:
+                self._holds_rules[field] = True
+                nearest[field.name] = field, value, meaning
+        # Under the rules that it states, a row's other fields may be valid rules too. So those are reported first.
+        if others := [(field, value) for field, value, meaning in nearest.values() if meaning is Meaning.OTHER_RULE]:
+            raise _other_rules_error(others)
+        if unread := [(field, value) for field, value, meaning in nearest.values() if meaning is not Meaning.SAME_RULE]:
+            raise _unreadable_error(unread)
         self._holds_rules |= dict.fromkeys(ordinary, False)
+
+    def _remember(self, field: RuleField, value: Any) -> None:
+        if value not in self._agreed[field]:
+            self._agreed[field].append(value)
 
     def _meaning(
         self, field: RuleField, value: Any, stated: Stated, rules: dict[str, Any], board: Any, puzzle: Puzzle
@@ -104,7 +120,8 @@ class StatedRules:
             game = RowRules(self._options, rules | {field.name: value}).game(puzzle.shape.size)
             other = puzzle_of(game, puzzle.shape.size, puzzle.own_holes)
         except BoardError:
-            return Meaning.NO_RULE
+            is_a_count = re.fullmatch(_COUNT, str(value).strip())
+            return Meaning.NO_RULE if is_a_count or field.name in SHAPE_OF_FIELD else Meaning.UNREADABLE
         except LimitError:  # The board is too large for this rule, but it is within the limits of the one in force.
             return Meaning.OTHER_RULE
         return Meaning.SAME_RULE if _have_one_effect(puzzle, other) else Meaning.OTHER_RULE
@@ -128,7 +145,24 @@ class StatedRules:
 
 def as_rules(stated: Stated) -> dict[str, Any]:
     """Return the rules that --rule-column would take from these fields."""
-    return {RULE_OF_FIELD[field.name]: value for field, value in stated if not is_missing(value)}
+    return {RULE_OF_FIELD[field.name]: value for field, value in reversed(stated) if not is_missing(value)}
+
+
+def inherited_rules(options: ReadOptions, outer: Stated) -> dict[str, Any]:
+    """Return the nearest value that is not empty for each rule column, if the objects around a row have its field."""
+    rules = {}
+    for rule, name in options.rule_columns.items():
+        if values := [value for field, value in outer if field.name == field_key(name)]:
+            rules[rule] = next(filterfalse(is_missing, values), None)
+    return rules
+
+
+def size_around(options: ReadOptions, outer: Stated) -> Size | None:
+    """Return the size that a board gets from the objects around it, or else from the game."""
+    with suppress(FlipfastError):  # It is reported with the first board that needs those rules.
+        if rules := inherited_rules(options, outer):
+            return RowRules(options, rules).known(None).size
+    return options.game.size
 
 
 def rule_column_flags(stated: Stated) -> str:
@@ -144,12 +178,25 @@ def _have_one_effect(one: Puzzle, other: Puzzle) -> bool:
     return moves == other_moves or one.layers == other.layers  # The first test spares the masks of a large board.
 
 
-def _refusal(stated: Stated) -> BoardError:
-    found = " and ".join(f"{quote(str(field), 200)} is {quote(value)}" for field, value in stated)
-    names = dict.fromkeys(field.name for field, _ in stated)
-    flags = " ".join(dict.fromkeys("--size" if name in SHAPE_OF_FIELD else f"--{name}" for name in names))
-    aside = " ".join(f"--rule-column {name}=" for name in names)
+def _other_rules_error(stated: Stated) -> BoardError:
+    found, flags, aside = _words_for(stated)
     return BoardError(
         f"{found}, which is not the rule in force: take the rule from the file with {rule_column_flags(stated)}, "
         f"make {flags} agree with it, or set the field aside with {aside}"
     )
+
+
+def _unreadable_error(stated: Stated) -> BoardError:
+    found, flags, aside = _words_for(stated)
+    return BoardError(
+        f"{found}, which cannot be read as a rule for this board: set the field aside with {aside} "
+        f"and, if it is a rule, give that with {flags}"
+    )
+
+
+def _words_for(stated: Stated) -> tuple[str, str, str]:
+    """Write out some fields with their values, the flags for their rules, and the flags that set them aside."""
+    found = " and ".join(f"{quote(str(field), 200)} is {quote(value)}" for field, value in stated)
+    names = [field.name for field, _ in stated]
+    flags = " ".join(dict.fromkeys("--size" if name in SHAPE_OF_FIELD else f"--{name}" for name in names))
+    return found, flags, " ".join(f"--rule-column {name}=" for name in names)

@@ -1,13 +1,14 @@
 """Implements --set, which writes a table back in its own format with answers in some of its fields."""
 
+import os
 from collections.abc import Mapping
 from typing import Any, cast
 
 from ..core.batch import Answers, Batch, Damaged, TableFormat
 from ..core.puzzle import Puzzle
 from ..core.texts import Rows, Slot
-from ..errors import OptionError
-from ..files.formats import ARROW_EXTENSIONS
+from ..errors import OptionError, quote
+from ..files.formats import ARROW_EXTENSIONS, field_key
 from ..files.sink import Sink
 from ..kernels import Kernel
 from ..kernels.contract import Bytes
@@ -30,6 +31,7 @@ class TableWriter(Writer[Any]):
     """Chooses a writer once the reader has found the table's format, and passes each later call on to that."""
 
     def __init__(self, sink: Sink, fields: Mapping[str, str], kernel: Kernel) -> None:
+        _check_not_partitions(sink, fields)
         self._sink, self._fields, self._kernel = sink, fields, kernel
         self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
         self._chosen: Writer[Any] | None = None
@@ -77,6 +79,16 @@ class TableWriter(Writer[Any]):
         return ArrowWriter(sink, table, self._fields, self._kernel)
 
 
+def _check_not_partitions(sink: Sink, fields: Mapping[str, str]) -> None:
+    """Refuse to set a field below a folder such as `par=7`. Spark, DuckDB and Polars would show the folder's value."""
+    folders = os.path.abspath(sink.path).split(os.sep)[:-1] if sink.path else []
+    for folder in folders:
+        key, equals, _ = folder.partition("=")
+        if equals and field_key(key) in map(field_key, fields):
+            cause = f"the folder {quote(folder)} would hide the field that --set writes"
+            raise OptionError(f"{cause}: set a field of another name, or write outside that folder", sink.name)
+
+
 class RowWriter(Writer[Bytes]):
     """Writes the rows of CSV or JSON, through a template whose literal text comes from each row."""
 
@@ -107,7 +119,7 @@ class RowWriter(Writer[Bytes]):
 
 
 def _template(slots: tuple[Slot, ...], is_json: bool) -> Template:
-    quote, nothing = (b'"', b"null") if is_json else (b"", b"")
+    mark, nothing = (b'"', b"null") if is_json else (b"", b"")
 
     def line(status: bytes | None) -> list[bytes | Field]:
         """Make the line for a board with this status, or for a solvable one if that is None."""
@@ -115,13 +127,13 @@ def _template(slots: tuple[Slot, ...], is_json: bool) -> Template:
         for number, slot in enumerate(slots, 1):
             parts.append(encode(slot.prefix))
             if slot.answer == "canonical" and status != b"invalid":
-                parts += [quote, BoardText(CANONICAL, quote="" if is_json else '"'), quote]
+                parts += [mark, BoardText(CANONICAL, quote="" if is_json else '"'), mark]
             elif status is not None:
-                parts.append(quote + status + quote if slot.answer == "status" else nothing)
+                parts.append(mark + status + mark if slot.answer == "status" else nothing)
             elif slot.answer in NUMBERS:
                 parts.append(COLUMN_FIELDS[slot.answer])
             else:
-                parts += [quote, COLUMN_FIELDS[slot.answer], quote]
+                parts += [mark, COLUMN_FIELDS[slot.answer], mark]
             parts.append(Kept(number))
         return parts
 

@@ -51,22 +51,44 @@ def test_a_json_file_holds_json():
         assert Path("a.json").read_text() == ANSWERS
 
 
-@pytest.mark.parametrize(
-    "other",
-    [
-        *("a=1/85/.part.csv.crc", "a=1/85/_metadata", "a=1/85/dataset_info.json", "_metadata", "_delta_log"),
-        *("_spark_metadata", "metadata/00001-7f.metadata.json", "metadata/v1.metadata.json.gz"),
-    ],
+FOR_ANY_FILE = "a=1/85/.part.crc", "_spark_metadata"
+FOR_BINARY_FILES = (
+    *("a=1/85/_metadata", "a=1/85/dataset_info.json", "_metadata", "_delta_log"),
+    *("metadata/00001-7f.metadata.json", "metadata/v1.metadata.json.gz"),
 )
-def test_a_file_that_another_describes_is_not_rewritten(other):
-    part = Path("set [1]/a=1/85/part.csv")
+
+
+@pytest.mark.parametrize("other", [*FOR_ANY_FILE, *FOR_BINARY_FILES])
+@pytest.mark.parametrize("format", ["csv", "json", "parquet", "arrow"])
+def test_a_file_that_another_describes_is_not_rewritten(other, format):
+    is_binary = format in ("parquet", "arrow")
+    if is_binary:
+        pytest.importorskip("pyarrow")
+    part = Path("set [1]/a=1/85/part")  # Its contents decide, and not its name.
     part.parent.mkdir(parents=True)
-    part.write_text(TABLE)
+    solve_file(as_file(TABLE), f"table.{format}")
+    part.write_bytes(before := Path(f"table.{format}").read_bytes())
     Path("set [1]/metadata").mkdir()
     Path("set [1]", other).touch()
-    with pytest.raises(FlipfastError, match=f"{Path(other).name} describes this file"):
+    assert solve_file(part, part.with_name("new"), **LABEL).boards == 1
+    if is_binary or other in FOR_ANY_FILE:
+        with pytest.raises(FlipfastError, match=f"{Path(other).name} describes this file"):
+            solve_file(part, part, **LABEL)
+        assert part.read_bytes() == before
+    else:
         solve_file(part, part, **LABEL)
-    assert part.read_text() == TABLE and solve_file(part, part.with_name("new.csv"), **LABEL).boards == 1
+        assert part.read_bytes() == part.with_name("new").read_bytes() != before
+
+
+@pytest.mark.parametrize("folder", ["par=7", "Par=7/k=1"])
+def test_a_label_is_not_hidden_behind_a_folder(folder, capfd):
+    (part := Path("data", folder, "a.csv")).parent.mkdir(parents=True)
+    part.write_text(TABLE)
+    for flags in ["-o", str(part)], ["--suffix", ".csv", "-o", "out"]:
+        assert main([str(part), "--set", "par=distance", *flags]) == 2
+        assert f"{folder[:5]!r} would hide" in capfd.readouterr().err
+    assert part.read_text() == TABLE and not list(Path().glob("out/**/*.csv"))
+    assert solve_file(part, "par=7.csv", **LABEL).boards == solve_file(part, part, set_fields={"p": "ways"}).boards == 1
 
 
 def test_other_files_near_a_table_do_not_describe_it():

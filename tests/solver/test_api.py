@@ -145,3 +145,9 @@ def test_solve_file_takes_paths_and_open_files(capfd):
         assert source.read() == b"" and not dest.closed
     assert Path("out.txt").read_text() == ANSWERS * 40000 == ANSWERS + Path("again.txt").read_text()
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("pattern", ["knight", "k"])
+def test_a_bad_pattern_lists_every_name(pattern):
+    with pytest.raises(ValueError, match=r"plus, square, row-column, \+, x or a grid"):
+        Game(goal="off", pattern=pattern)

@@ -1,12 +1,16 @@
 """`check` blames no answer that belongs to another board, or that only seems wrong because an earlier one is."""
 
 import json
+import random
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from helpers import answers
-from oracles import PAIR, flip_answers, flip_text, rows_of
+from hypothesis import given
+from oracles import PAIR, brute_force, flip_answers, flip_text, rows_of
+from strategies import seeds
 
 from flipfast import BoardError
 from flipfast.cli import main
@@ -143,6 +147,49 @@ def test_a_stray_blank_line_spoils_no_grid(check, between_grids, stray):
     for text in "".join(lines), "".join(lines).replace("\n", "\n\n"):
         Path("a.txt").write_text(text)
         assert check("boards.txt", "a.txt", "--format", "presses")[:2] == (0, "")
+
+
+@given(seeds)
+def test_right_grids_pass_whatever_their_gaps(check, seed):
+    rng, boards, lines = random.Random(seed), [], []
+    wrong = rng.choice([None, rng.randrange(8)])
+    for n in range(8):
+        size = rng.choice([(2, 2), (3, 3), (3, 3), (3, 4), (2, 3)])
+        bits = rng.getrandbits(size[0] * size[1])
+        presses = brute_force(size, "off").get(bits)
+        boards.append(json.dumps(rows_of(bits, size)))
+        if n == wrong:
+            lines += rows_of((presses or 0) ^ 1, size)
+        else:
+            lines += ["Impossible"] if presses is None else rows_of(presses, size)
+    Path("boards.txt").write_text("\n".join(boards))
+    Path("a.txt").write_text("".join(line + rng.choice(["\n", "\n", "\n\n", "\n# note\n\n"]) for line in lines))
+    _, out, _ = check("boards.txt", "a.txt", "--format", "presses", "--game", "lights-out")
+    assert [line.split(": ")[1] for line in out.splitlines()] == ([] if wrong is None else [f"board {wrong + 1}"])
+
+
+@pytest.mark.parametrize("grid", ["1000\n\n0000\n0000\n0000\n", "1000\n0000\n0000\n\n0000\n"])
+def test_a_gap_at_the_same_place_in_each_grid(check, grid):
+    Path("boards.txt").write_text(f"{ONE}\n" * 2)
+    Path("a.txt").write_text(grid * 2)
+    assert check("boards.txt", "a.txt", "--format", "presses")[:2] == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("claim", "given_format", "named"),
+    [
+        ([0, 8], "moves", ["cells"]),
+        ([0, 8], "distance", ["cells"]),
+        ([[0, 0], [2, 2]], "distance", ["moves"]),
+        ("100/000/001", "distance", ["presses"]),
+        ([0, 7], "distance", []),
+    ],
+    ids=str,
+)
+def test_the_format_that_would_read_a_malformed_answer_is_named_once(check, claim, given_format, named):
+    Path("a.json").write_text(json.dumps([{"board": "110/101/011", "solution": claim}] * 3))
+    status, out, err = check("a.json", "--answer-column", "solution", "--game", "lights-out", "--format", given_format)
+    assert (status, out.count("malformed"), re.findall(r"--format (\w+)", out + err)) == (1, 3, named)
 
 
 @pytest.mark.parametrize("flags", [["--impossible", "-1"], ["--template", "{distance}"]])

@@ -7,6 +7,7 @@ import pytest
 from helpers import answers, as_file, chunks_of, run
 
 from flipfast import FlipfastError, solve_file
+from flipfast.cli import main
 
 ONE, NONE = "1100/1000/0000/0000", "1010/0000/1101/1001"
 FIELDS = {"par": "distance", "moves": "moves"}
@@ -91,3 +92,14 @@ def test_refusals(text, dest, options, message):
 def test_check_takes_what_was_set():
     table = answers(f"board\n{ONE}\n{NONE}\n{'0' * 16}\n", set_fields=FIELDS)
     assert run("check", "-", "--answer-column", "moves", "--format", "moves", stdin=table)[0] == 0
+
+
+def test_the_command_counts_the_impossible_boards_whose_fields_it_empties(capfd):
+    for name in "a.csv", "b.csv":
+        Path(name).write_text(f"board,par\n{NONE},3\n{ONE},1\n{NONE},4\n")
+    for arguments, expected in [
+        (["a.csv", "--set", "par=distance"], "note: --set left 'par' empty for 2 impossible boards\n"),
+        (["?.csv", "--set", "ways", "--suffix", ".out"], "note: --set left 'ways' empty for 4 impossible boards\n"),
+        (["a.csv", "--set", "status"], ""),
+    ]:
+        assert (main(arguments), capfd.readouterr().err) == (0, expected)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -16,6 +17,11 @@ MAX_DIGITS = 99
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 _NOT_MARKS = bytes(range(256)).translate(None, b'[]{}"')
 _TOKEN = re.compile(rf'{STRING}|[\[\]{{}}:,]|[^\s\[\]{{}}:,"]++'.encode(), re.DOTALL)
+
+
+def pandas_hint(keys: Sequence[str]) -> str:
+    """Return a hint if an object's keys are those of a table from pandas: its index from 0, or its split form."""
+    return BY_COLUMNS if "0" in keys[:1] or {"columns", "data"}.issubset(keys) else ""
 
 
 def nested(depth: int) -> str:

@@ -23,7 +23,7 @@ def read_table(stream: Stream, preamble: Preamble, table: TableStart, options: R
         yield from RecordLoop(records).items()
     except BoardError as error:
         raise error.suggest(code_hint(preamble.title), is_more_likely=True) from None
-    records.fields.note_at_the_end()
+    records.fields.finish(has_boards=records.boards > 0)
     check_count(preamble.count_line.as_count() if preamble.count_line else None, records.boards)
 
 

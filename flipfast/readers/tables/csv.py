@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ...core.batch import Damaged, Verbatim
 from ...core.texts import Slot
-from ...errors import BoardError, FlipfastError, plural, quote
+from ...errors import BoardError, FlipfastError, listed, plural
 from ...files.escaping import csv_field
 from ...files.stream import Stream
 from ...kernels.contract import CSV_FIELD, Step
@@ -124,7 +124,7 @@ class CsvParser(BlockParser):
         header = Header(row, self._columns.board, self._delimiter, self.options)
         # A header is read again if the input had to be waited for, and gets no second note then.
         if 0 < self._header_line < row.line and header.keys != self._header.keys:
-            fields = ", ".join(map(quote, row.fields[:20]))
+            fields = listed(row.fields)
             self.options.note(f"{self.stream.source.name}:{row.line}: read as a new header, with the fields {fields}")
         self._header, self._header_line = header, max(row.line, self._header_line)
         if not self.options.set_fields:

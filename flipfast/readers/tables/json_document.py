@@ -14,15 +14,16 @@ from ...files.stream import Stream
 from ...parsing.boards import SIZE_FLAG, Form, parse_board
 from ..batches import ParsedRecord
 from ..fields import Columns
-from ..json_boards import holds_groups
-from ..json_places import Search, leads_to, path_to
+from ..json_boards import holds_groups, holds_many_boards
+from ..json_paths import STAR, has_a_star, leads_to, rules_beside, steps_from
+from ..json_places import Search, is_plural_of
 from ..options import ReadOptions
-from ..stated_rules import RuleField, Stated
+from ..stated_rules import Stated, size_around
 from ..syntax.json_text import JsonText, as_utf8
 from ..syntax.json_values import Object, block_decoder, decoder
 from ..text.cursor import is_fence
 from .blocks import Block
-from .json_lines import JsonParser
+from .json_lines import JsonParser, object_error
 
 MAX_JSON = 256 << 20
 UNKNOWN = 2 * MAX_JSON  # as the end of an array that has not been reached
@@ -39,14 +40,16 @@ class Element(NamedTuple):
     start: int
     end: int
     outer: Stated
+    lacks_record: bool
 
 
 class Part(NamedTuple):
-    """Items with commas between them: the inside of an array, or one object. `outer` has the rules around them."""
+    """Items with commas between them: the inside of an array, or one value. `outer` has the rules around them."""
 
     start: int
     end: int
     outer: Stated
+    lacks_record: bool = False  # whether it is a row that should wrap a record, and does not
 
 
 class Document:
@@ -62,9 +65,13 @@ class Document:
         self.json = document = JsonText(memoryview(stream.data)[stream.at :], stream.lines + 1)
         stream.at = len(stream.data)
         self.place = Search(document, options).only_place()
-        self._outer_keys = {*options.rule_like, *map(field_key, options.rule_columns.values())}
+        self._holder = self.place.holder
+        # Under a star, an array in place of bare boards may be the rows of one board.
+        self._may_be_one_board = self.place.field is None and has_a_star(options.json_path)
         start = document.start
-        if self._is_a_table(start, "") and document.first_inside(start) != "]":  # Finding its end would take a pass.
+        if (
+            self._is_a_table(start, "", ()) and document.first_inside(start) != "]"
+        ):  # Finding its end would take a pass.
             self._end = UNKNOWN
             self.parts = deque([Part(document.skip_space(start + 1), UNKNOWN, ())])
         else:
@@ -86,43 +93,50 @@ class Document:
             self.parts.appendleft(part._replace(start=document.skip_space(after + 1)))
         elif part.end == UNKNOWN:
             self._end = after + 1
-        return Element(value, line, self._offset + part.start, self._offset + end, part.outer)
+        return Element(value, line, self._offset + part.start, self._offset + end, part.outer, part.lacks_record)
 
-    def _is_a_table(self, start: int, path: str) -> bool:
+    def _is_a_table(self, start: int, path: str, outer: Stated) -> bool:
         """Whether a value is an array at the place, whose own items are to be read."""
-        is_there = self.json.text[start] == "[" and leads_to(self.place.holder, path)
-        return is_there and not holds_groups(self.json, start, self._options)
+        is_there = self.json.text[start] == "[" and leads_to(self._holder, path)
+        return is_there and not holds_groups(self.json, start, self._options, size_around(self._options, outer))
+
+    def _is_one_board(self, start: int, outer: Stated) -> bool:
+        """Whether a value at a place with a star is one board, and not an array of them."""
+        document, options = self.json, self._options
+        is_empty = document.text[start] == "[" and document.first_inside(start) == "]"
+        return not is_empty and not holds_many_boards(document, start, options, size_around(options, outer))
 
     def _parts_in(self, start: int, end: int, path: str, outer: Stated) -> Iterator[Part]:
         """Yield the parts in a value that is at the place, or on the way to it."""
-        document, first = self.json, self.json.text[start]
-        if self._is_a_table(start, path):
+        document, first, is_there = self.json, self.json.text[start], leads_to(self._holder, path)
+        if is_there and self._may_be_one_board and self._is_one_board(start, outer):
+            yield Part(start, end, outer)
+        elif self._is_a_table(start, path, outer):
             document.expect("]", end - 1)
             if document.first_inside(start) != "]":
                 yield Part(document.skip_space(start + 1), end - 1, outer)
         elif first == "[":
             for item in document.items(start):
-                yield from self._parts_in(*item, path, outer)
-        elif leads_to(self.place.holder, path):
-            if first != "n" or self.place.is_lone:  # A null in place of an array stands for no levels.
+                yield from self._parts_in_row(*item, path, outer)
+        elif is_there:
+            if first != "n":  # A null in place of an array stands for no levels.
                 yield Part(start, end, outer)
         elif first == "{":
-            yield from self._parts_in_object(start, path, outer)
+            steps = steps_from(document, start, path, self._holder, self._options)
+            outer = [*rules_beside(document, start, path, steps, self._options.rule_fields), *outer]
+            for field, key in steps:
+                parts_in = self._parts_in_row if key == STAR else self._parts_in
+                yield from parts_in(field.start, field.end, f"{path}.{key}", outer)
 
-    def _parts_in_object(self, start: int, path: str, outer: Stated) -> Iterator[Part]:
-        _, end, fields = self.json.object_at(start)
-        on_the_way = []
-        for field in fields:
-            if leads_to(path_to(path, field.key), self.place.holder):
-                on_the_way.append(field)
-            elif (key := field_key(field.key)) in self._outer_keys:
-                outer = [*outer, (RuleField(key, path.casefold()), self.json.value(field.start)[0])]
-        # Where each row of a table wraps one record, a row that lacks it is damaged. Later answers must not shift.
-        is_a_wrapper = self.place.is_lone and leads_to(self.place.holder.rpartition(".")[0], path)
-        if is_a_wrapper and not on_the_way and not self._options.json_path:
-            yield Part(start, end, outer)
-        for field in on_the_way:
-            yield from self._parts_in(field.start, field.end, path_to(path, field.key), outer)
+    def _parts_in_row(self, start: int, end: int, path: str, outer: Stated) -> Iterable[Part]:
+        """Return the parts in an item of an array, or in a value under a star.
+
+        Where each such row wraps a record, a row that lacks it is damaged. Later answers must not shift.
+        """
+        parts, rows = self._parts_in(start, end, path, outer), self.place.rows
+        if rows is None or rows.casefold() != path.casefold() or self.json.text[start] == "[":
+            return parts
+        return list(parts) or [Part(start, end, outer, lacks_record=True)]
 
 
 class ItemBlock(Block):
@@ -175,7 +189,7 @@ def _start_of(part: Part, size: int, text: str) -> list[Part]:
 def _item_lines(document: JsonText, parts: list[Part], line: int) -> Iterator[int]:
     """Yield the line of each item, given that of the first. That decodes them, so it is done only on demand."""
     counted = parts[0].start
-    for at, end, _ in parts:
+    for at, end, *_ in parts:
         while at < end:
             line, counted = line + document.text.count(document.line_end, counted, at), at
             yield line
@@ -190,23 +204,30 @@ class JsonDocument(JsonParser):
         super().__init__(stream, options)
         self._document = Document(stream, options)
         place = self._document.place
-        self._holds_objects = place.field is not None
+        self._holds_objects, self._has_a_star = place.field is not None, has_a_star(options.json_path)
         self.board_key = place.field or self.board_key
         # Under a key, bare boards may have the name that --column gives, and rules around them.
-        is_named = not options.column or field_key(options.json_field) in place.holder.casefold()
-        needs_fields = options.set_fields or options.answer_column or (options.rule_columns and not place.holder)
+        name, key = field_key(options.board_field), "".join(place.keys[-1:])
+        is_named = not options.column or options.json_path or field_key(key) == name or is_plural_of(name, key)
+        needs_fields = options.set_fields or options.answer_column or (options.rule_columns and not place.keys)
         if (needs_fields or not is_named) and not self._holds_objects and self._document.parts:
             cause = f"found an array of boards, but no table with the field {quote(options.board_field)}"
-            raise OptionError(cause, line=self._document.json.line_at(self._document.parts[0].start))
+            error = OptionError(cause, line=self._document.json.line_at(self._document.parts[0].start))
+            by_path = f"to read it, give --column {quote(place.path, 200)}"
+            raise error.suggest(by_path if place.keys and not needs_fields else "")
 
     def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
         if (item := self._document.take()) is None:
             return self.rest()
-        self.outer = item.outer
-        if self._holds_objects or isinstance(item.value, Object):
+        self.outer, board = item.outer, item.value
+        if item.lacks_record:
+            cause = f"this row has nothing at {quote(self._document.place.path, 200)}; --keep-going answers the others"
+            return self.damaged(BoardError(cause), item.line)
+        if self._holds_objects or (isinstance(board, Object) and not self._has_a_star):
             return self.record(item.value, item.line, item.start, item.end)
-        board = item.value
-        if not self.boards and self._is_a_row(item):
+        if isinstance(board, Object):
+            return self.damaged(object_error(board), item.line)
+        if not self.boards and not self._has_a_star and self._is_a_row(item):
             board = [item.value, *(each.value for each in iter(self._document.take, None))]
         return self.entry(board, (), _ONLY_A_BOARD, item.line, None)
 
@@ -221,7 +242,9 @@ class JsonDocument(JsonParser):
         return block
 
     def _needs_no_check(self, part: Part) -> bool:
-        """Whether the rules around a part are known to agree with the last board's puzzle."""
+        """Whether a part holds records, and the rules around it are known to agree with the last board's puzzle."""
+        if part.lacks_record:
+            return False
         columns = [(field, [value]) for field, value in part.outer]
         return self.last is not None and self.fields.stated.count_agreeing(self.last.puzzle, columns, 1) == 1
 
@@ -233,7 +256,7 @@ class JsonDocument(JsonParser):
             return False
         if parsed.form is not Form.FLAT:
             return False
-        if not (size := self.options.game.size):
+        if not (size := size_around(self.options, item.outer)):
             cause = f"the items of this array could be flat boards or the rows of one board: {SIZE_FLAG}"
             raise UnclearSizeError(cause, line=item.line)
         return parsed.cells == size[1] and not parsed.fills(size)

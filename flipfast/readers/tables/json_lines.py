@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.batch import Damaged, Verbatim
 from ...core.texts import Slot
-from ...errors import BoardError, quote
+from ...errors import BoardError, listed, quote
 from ...files.stream import Stream
 from ...kernels.contract import JSON_SCALAR, JSON_STRING, JSON_VALUE, Step
 from ..batches import ParsedRecord
@@ -25,6 +25,7 @@ from ..syntax.json_values import (
     decode_lines,
     is_shallow,
     members_of,
+    pandas_hint,
     parse,
 )
 from ..text.cursor import BLANK, has_comment_mark, is_fence
@@ -62,10 +63,10 @@ class JsonParser(BlockParser):
         try:
             if not isinstance(item, Object):
                 raise BoardError(f"expected a JSON object, found {quote(item)}")
-            self.columns = self._known_keys.get(item.keys) or self._columns_of(item.keys, item.values)
+            self.columns = self._known_keys.get(item.keys) or self._columns_of(item.keys)
             board = self._packed_if_number(item.values[self.columns.board])
             if isinstance(board, Object):
-                raise BoardError(f"the board's field holds an object: {BY_COLUMNS}")
+                raise object_error(board)
             if self.columns.name is not None and _are_columns(item.values[self.columns.name], board):
                 raise BoardError(f"found a list of names beside a list of boards: {BY_COLUMNS}")
         except BoardError as error:
@@ -123,14 +124,13 @@ class JsonParser(BlockParser):
                 replaced.append(Edit(members[at].start, members[at].end, Slot("", answer)))
         return sorted(replaced) + added
 
-    def _columns_of(self, keys: tuple[str, ...], values: tuple[Any, ...] = ()) -> Columns:
+    def _columns_of(self, keys: tuple[str, ...]) -> Columns:
         if len(self._known_keys) >= MAX_KEY_LISTS:
             self._known_keys.clear()
         try:
             columns = self._known_keys[keys] = self.fields.columns(keys, self.board_key)
         except BoardError as error:
-            is_by_index = values and all(isinstance(value, Object) for value in values)
-            raise error.suggest(BY_COLUMNS if is_by_index else "", is_more_likely=True) from None
+            raise error.suggest(pandas_hint(keys), is_more_likely=True) from None
         self._rule_keys |= {keys[at]: field for at, field in columns.rule_like.items()}
         return columns
 
@@ -200,6 +200,13 @@ class JsonLines(JsonParser):
             is_list_of_cells = board.startswith(b"[") and not board.translate(None, b"[], \t01.")
             return "01" if is_list_of_cells else None
         return None if b"\\u" in board else self.settled_symbols()
+
+
+def object_error(value: Object) -> BoardError:
+    """Make the error for an object that stands where a board should."""
+    error = BoardError(f"the board's field holds an object, with the fields {listed(value.keys)}")
+    by_path = "in a JSON document, give --column a path that ends in one of them, or in * for all"
+    return error.suggest(pandas_hint(value.keys) or by_path)
 
 
 def _is_skipped(line: str) -> bool:

@@ -40,7 +40,7 @@ class TableParser(RecordParser):
     name_of = staticmethod(name_text)
     long_match = 1 << 13
     null_line = 0  # The first blank line in a table of one column. It is skipped, but it may stand for a null.
-    outer: Stated = ()  # the fields for rules in the objects around the current row, the outermost first
+    outer: Stated = ()  # the fields for rules in the objects around the current row, the nearest first
 
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         self.stream, self.options = stream, options
@@ -57,7 +57,7 @@ class TableParser(RecordParser):
         stated = [(field, values[at]) for at, field in columns.rule_like.items()]
         try:
             if self.outer:
-                rules = self.fields.with_outer_rules(value, rules, self.outer)
+                rules = self.fields.with_outer_rules(rules, self.outer)
                 stated += [(field, each) for field, each in self.outer if field.name in self.options.rule_like]
             puzzle, board = self.fields.board(value, rules, stated)
         except BoardError as error:

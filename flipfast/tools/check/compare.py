@@ -1,6 +1,6 @@
 """Compares the claimed answers with the boards of a file, and reports those that are wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import islice
 
@@ -15,9 +15,9 @@ from ...pipeline.driver import Pipeline
 from ...pipeline.jobs import SolveAndKeep
 from ...writers.placeholders import BoardText
 from .claims import AnswerFile
-from .verdicts import MISSING, Case, judge
+from .verdicts import MISSING, Case, format_that_solves, judge
 
-Failure = tuple[int, str]  # a board's place in its batch, and the verdict
+Failure = tuple[Case, str]  # a board, and the verdict on its answer
 REPORTED_AT_ONCE = 4096
 
 
@@ -28,9 +28,14 @@ class Claims:
     most_boards = MAX_BOARDS_PER_CALL  # in a batch
     shows_names = False
     file: AnswerFile | None = None  # if they are listed in a file of their own
+    other_format = ""  # one in which a malformed claim would have solved its board
 
     def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
         raise NotImplementedError
+
+    def waiting_failures(self) -> Iterable[Failure]:
+        """Judge a claim that waits for the next board. This is called before a damaged board, and at the end."""
+        return ()
 
     def skip(self, record: Damaged) -> None:
         """Pass over the answer to a damaged board."""
@@ -54,13 +59,16 @@ class ListedClaims(Claims):
         while done < count:
             claims = batch.claims if self.file is None else self._take(count - done)
             if not claims:
-                yield from ((n, MISSING) for n in range(done, count))
+                yield from ((Case(batch, answers, n), MISSING) for n in range(done, count))
                 return
             if self.file:
                 self.file.boards.compare(batch, done, len(claims))
             for n in self._doubtful(claims, answers, done):
-                if verdict := judge(Case(batch, answers, done + n), self._format, claims[n], self._allow_longer):
-                    yield done + n, verdict
+                case = Case(batch, answers, done + n)
+                if verdict := judge(case, self._format, claims[n], self._allow_longer):
+                    if verdict.startswith("malformed") and not self.other_format:
+                        self.other_format = format_that_solves(case, claims[n])
+                    yield case, verdict
             done += len(claims)
 
     def skip(self, record: Damaged) -> None:
@@ -103,9 +111,11 @@ class Comparison:
         with closing(pipeline.run(job)) as results:
             for result in results:
                 if isinstance(result, Damaged):
+                    yield from _some_at_a_time(self._lines(claims.waiting_failures()))
                     claims.skip(result)
                 elif not isinstance(result, Verbatim):
-                    yield from _some_at_a_time(self._failures(*result))
+                    yield from _some_at_a_time(self._lines(claims.failures(*result)))
+        yield from _some_at_a_time(self._lines(claims.waiting_failures()))
         extras = enumerate(claims.extras() if pipeline.boards else (), pipeline.boards + 1)
         for lines in _some_at_a_time(f"board {n}: extra: no board for the answer {quote(text)}" for n, text in extras):
             self._has_other_count = True
@@ -116,8 +126,8 @@ class Comparison:
         shifted = "; answers are missing or extra, so they may be shifted from there"
         return self._first_wrong + shifted if self._first_wrong and self._has_other_count else self._first_wrong
 
-    def _failures(self, batch: Batch, answers: Answers) -> Iterator[str]:
-        for n, verdict in self._claims.failures(batch, answers):
+    def _lines(self, failures: Iterable[Failure]) -> Iterator[str]:
+        for (batch, answers, n), verdict in failures:
             label = f"board {batch.before + n + 1}"
             self._has_other_count |= verdict == MISSING
             if not self._first_wrong:

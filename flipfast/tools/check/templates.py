@@ -67,8 +67,8 @@ class TemplateClaims(Claims):
                 continue
             self._at = at
             self._fill(LOOK_AHEAD + PER_BUTTON * batch.puzzle.press_shape.cells)
-            if verdict := self._verdict(Case(batch, answers, n)):
-                yield n, verdict
+            if verdict := self._verdict(case := Case(batch, answers, n)):
+                yield case, verdict
             elif self._tidy is not _tidied:
                 self._tidy, self._text, self._at = _tidied, "\n" + _tidied(self._text[self._at :]), 0
                 true[:] = self._split(rendered)  # in place, so that this loop goes on with the tidied answers

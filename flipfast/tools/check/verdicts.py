@@ -57,6 +57,11 @@ def judge(case: Case, format: str, claim: str, allow_longer: bool) -> str:
     return ""
 
 
+def format_that_solves(case: Case, claim: str) -> str:
+    """Return a format in which a claim's moves solve the board, or "" if there is none."""
+    return next((each for each in ("cells", "moves", "presses") if not judge(case, each, claim, allow_longer=True)), "")
+
+
 def is_row_of_presses(line: str, size: Size) -> bool:
     """Whether a line is one row of a grid, even with a typo, and not a whole answer."""
     if "/" in line or line == NO_PRESSES or _says_impossible(line):

@@ -109,16 +109,25 @@ def test_one_place_needs_no_flag(pack, indent):
 @pytest.mark.parametrize(
     ("pack", "found"),
     [
-        ({"tutorial": {"board": ZERO}, "levels": LEVELS}, {".tutorial.board": "0", ".levels.board": "12"}),
+        (
+            {"tutorial": {"board": ZERO}, "levels": LEVELS},
+            {".tutorial.board": "0", ".levels.board": "12", ".*.board": "012"},
+        ),
         ({"board": ZERO, "levels": LEVELS}, {".board": "0", ".levels.board": "12"}),
         ({"board": ZERO, "data": {"levels": LEVELS}}, {".board": "0", ".data.levels.board": "12"}),
         ({"board": ZERO, "levels": [{"start": {"board": ONE}}]}, {".board": "0", ".levels.start.board": "1"}),
         ({"board": ZERO, "boards": [ONE]}, {".board": "0", ".boards": "1"}),
         ({"board": 19, "solutions": [ZERO]}, {".board": "1", ".solutions": "0"}),
         ({"board": 19, "end": {"board": ZERO}}, {".board": "1", ".end.board": "0"}),
-        ({"levels": LEVELS, "bonus": [[{"board": ZERO}]]}, {".levels.board": "12", ".bonus.board": "0"}),
+        (
+            {"levels": LEVELS, "bonus": [[{"board": ZERO}]]},
+            {".levels.board": "12", ".bonus.board": "0", ".*.board": "120"},
+        ),
         ({"levels": LEVELS, "bonus": {"hard": [ZERO.split("/")]}}, {".levels.board": "12", ".bonus.hard": "0"}),
-        ([{"levels": LEVELS}] * 1200 + [{"v1.2": {"board": ZERO}}], {".levels.board": "12" * 1200, ".v1.2.board": "0"}),
+        (
+            [{"levels": LEVELS}] * 1200 + [{"v1.2": [{"board": ZERO}]}],
+            {".levels.board": "12" * 1200, ".v1.2.board": "0", ".*.board": "12" * 1200 + "0"},
+        ),
         ({"state": 19, "solutions": [ONE]}, {".solutions": "1"}),
         ({"state": 19, "more": {"solutions": [ONE]}}, {".more.solutions": "1"}),
         ([{"board": None, "parent": {"board": ONE}}], {".parent.board": "1"}),
@@ -200,10 +209,56 @@ def test_a_damaged_record_keeps_its_place(damaged):
         assert answers(json.dumps(pack), keep_going=True) == "Invalid\n1\n2\n"
 
 
-@pytest.mark.parametrize("damaged", [{"data": None}, {"error": "timed out"}, {"data": {}}])
-def test_a_row_that_wraps_no_record_keeps_its_place(damaged):
-    rows = [{"data": LEVELS[0]}, damaged, {"data": LEVELS[1]}]
-    assert answers(json.dumps(rows), keep_going=True) == "1\nInvalid\n2\n"
+@pytest.mark.parametrize("keys", [["data"], ["v1.2"], ["out", "data"]], ids=".".join)
+@pytest.mark.parametrize("value", [None, {}, [], "timed out"], ids=repr)
+@pytest.mark.parametrize("has_a_path", [False, True])
+def test_a_row_that_wraps_no_record_keeps_its_place(keys, value, has_a_path):
+    def wrapped(value, keys):
+        return {keys[0]: wrapped(value, keys[1:])} if keys else value
+
+    column = "." + ".".join([*keys, "board"]) if has_a_path else None
+    first, last = (wrapped(level, keys) for level in LEVELS)
+    for damaged in wrapped(value, keys), wrapped(value, keys[:1]), {"error": value}, None:
+        text = json.dumps([first] * 30 + [damaged, last])
+        assert answers(text, column=column, keep_going=True) == "1\n" * 30 + "Invalid\n2\n"
+
+
+def test_a_row_is_not_read_in_place_of_its_record():
+    text = json.dumps([{"data": LEVELS[0]}] * 30 + [{"board": ZERO}], indent=0)
+    with pytest.raises(BoardError, match=r":152: this row has nothing at '\.data\.board'"):
+        answers(text, column=".data.board")
+
+
+@pytest.mark.parametrize("ensure_ascii", [False, True])
+def test_escapes_are_judged_as_what_they_stand_for(ensure_ascii):
+    themed = {"theme": {"board": "темы/дерево.png"}, "ui": {"board": "\\u0041/x"}, "levels": LEVELS}
+    assert answers(json.dumps(themed, ensure_ascii=ensure_ascii)) == "1\n2\n"
+    typo = {"a": {"board": "x■□/■□□/□□□"}, "levels": [{"board": "■■□/■□□/□□□"}]}
+    with pytest.raises(BoardError, match="several places"):
+        answers(json.dumps(typo, ensure_ascii=ensure_ascii), symbols="□■", game=LIGHTS_OUT)
+
+
+@pytest.mark.parametrize(
+    ("pack", "column", "words"),
+    [
+        ({"name": {"0": "a"}, "board": {"0": ONE}}, None, "with the fields '0'; if this is a table from pandas"),
+        ({"puzzles": [{"problem": {"start": ONE, "end": ZERO}}]}, "problem", "with the fields 'start', 'end'; in"),
+        ({"matrix": ONE.split("/"), "moves": 1}, None, "found the fields 'matrix', 'moves'$"),
+        ({"a": {"grid": ONE}, "b": {"grid": ONE}}, None, "found the fields 'a', 'b'$"),
+        ({"data": [ONE], "more": [ONE]}, None, r"take them all with --column '\.\*'$"),
+        ({"solutions": [ONE]}, "u", r"no table with the field 'u'; to read it, give --column '\.solutions'"),
+    ],
+    ids=range(6),
+)
+def test_a_message_names_what_was_found(pack, column, words):
+    with pytest.raises(FlipfastError, match=words):
+        answers(json.dumps(pack, indent=1), column=column)
+
+
+@pytest.mark.parametrize("flag", ["--column", "--name-column", "--answer-column"])
+def test_a_second_field_does_not_replace_the_first(flag, capfd):
+    assert main(["check", "a.json", "b.json", flag, ".a.board", flag, ".b.board"]) == 2
+    assert f"{flag} takes one field" in capfd.readouterr().err
 
 
 @pytest.mark.parametrize("key", ["Échiquier", "Straße", "Поле"])

@@ -3,13 +3,16 @@
 import csv
 import io
 import json
+import random
 import re
 from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 from helpers import answers, as_file, counting_the_parser, grammar_only, middle_tier_only, outcome, run
-from oracles import plus_buttons
+from hypothesis import given
+from oracles import brute_force, plus_buttons, rows_of
+from strategies import seeds
 
 from flipfast import FLIP, LIGHTS_OUT, BoardError, Game, solve_file
 from flipfast.errors import OptionError
@@ -64,7 +67,7 @@ def test_a_late_row_with_another_rule_is_refused(format, field, same, other):
         with tiers(), counting_the_parser() as parser:
             records, (*_, cause) = outcome(as_file(data), **LO)
         assert len(records) == 300 and parser.call_count < 30
-        assert f"--rule-column {rule}," in cause and f"--rule-column {rule}=" in cause
+        assert f"--rule-column {rule}=" in cause and (f"--rule-column {rule}," in cause) == (other != "knight")
     assert answers(data, keep_going=True, **LO) == "1\n" * 300 + "Invalid\n"
     assert answers(data, rule_columns={rule: ""}, **LO) == "1\n" * 301
 
@@ -109,8 +112,8 @@ def test_a_packed_board_has_the_size_of_its_row():
     "fields",
     [
         {"size": 3, "rows": 3.0, "width": "3", "wrap": "no", "goal": [0] * 9, "states": 2.0, "holes": []},
-        {"size": "small", "goal": 5, "pattern": "Heart", "width": 640, "buttons": 9, "holes": 0, "states": 512},
-        {"size": 9, "rows": ONE.split("/"), "wrap": {"x": 1}, "buttons": ["ok"], "pattern": [], "cols": 10**9},
+        {"size": "small", "goal": 5, "pattern": "007", "width": 640, "buttons": 9, "holes": 0, "states": 512},
+        {"size": 9, "rows": ONE.split("/"), "wrap": -1.5, "buttons": True, "pattern": [], "cols": 10**9},
         {"width": 9, "height": 1, "pattern": 1},
     ],
     ids=range(4),
@@ -122,11 +125,36 @@ def test_a_field_that_agrees_or_holds_no_rule_needs_no_word(format, fields):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_a_field_that_starts_with_no_rule_is_ordinary(format):
-    rows = [{"board": ONE, "pattern": name} for name in ["", "Heart", *map(str, range(300)), "square"]]
+def test_a_field_that_starts_with_a_number_is_ordinary(format):
+    rows = [{"board": ONE, "pattern": name} for name in ["", *map(str, range(300)), "Heart", "square"]]
     with counting_the_parser() as parser:
         assert answers(FORMATS[format](rows), **LO) == "1\n" * len(rows)
     assert parser.call_count < 30
+
+
+UNREADABLE = [
+    ("pattern", "diagonal"),
+    ("pattern", "Heart"),
+    ("pattern", "T"),
+    ("holes", [[2, 2]]),
+    ("goal", "white"),
+    ("goal", "11/11"),
+    ("goal", "1111111111"),
+    ("goal", "1.11111E+08"),
+    ("wrap", "both"),
+    ("states", ["red", "green"]),
+    ("buttons", ["ok"]),
+]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize(("field", "value"), UNREADABLE, ids=str)
+def test_a_first_value_that_cannot_be_read_is_refused(format, field, value):
+    data = FORMATS[format]([{"board": ONE, field: value}] * 2)
+    with pytest.raises(BoardError, match=f"cannot be read.*--rule-column {field}= and.* --{field}$"):
+        answers(data, **LO)
+    assert answers(data, keep_going=True, **LO) == "Invalid\n" * 2
+    assert answers(data, rule_columns={field: ""}, **LO) == "1\n" * 2
 
 
 @pytest.mark.parametrize("missing", ["NA", "none", "default", float("nan"), [], None])
@@ -156,7 +184,7 @@ def test_a_board_past_the_limit_of_the_stated_rule():
 
 @pytest.mark.parametrize("tiers", [nullcontext, grammar_only])
 def test_the_objects_around_the_levels(tiers):
-    levels = [{"board": ONE, "goal": 5}] * 20
+    levels = [{"board": ONE, "goal": 5}] * 20  # This counts something, so it overrides no goal of the pack.
     worlds = [{"levels": levels, "states": 2}] * 20 + [{"levels": levels, "states": 3}, {"levels": levels}]
     text = json.dumps({"size": 22, "worlds": worlds})
     with tiers():
@@ -178,9 +206,77 @@ def test_a_level_overrides_the_rule_of_its_pack():
     assert answers(json.dumps({"k": 3, "boards": [ONE]}), rule_columns={"states": "k"}, **LO) == "2\n"
 
 
-def test_a_field_of_the_pack_that_is_no_rule_is_not_inherited():
-    pack = {"goal": "Turn them off", "states": 3, "levels": [{"board": ONE}, {"board": ONE, "goal": ONE}]}
-    assert answers(json.dumps(pack), rule_columns={"goal": "goal", "states": "states"}, **LO) == "2\n0\n"
+@pytest.mark.parametrize(
+    ("rule", "value", "board", "words"),
+    [("pattern", "sqare", ONE, "sqare"), ("goal", "Turn them off", ONE, "Turn"), ("size", 4, "1100/1000/0000", "4x4")],
+)
+def test_a_rule_of_the_pack_that_does_not_fit_damages_its_levels(rule, value, board, words):
+    for pack in {rule: value, "levels": [{"board": board}]}, [{rule: value, "boards": [board]}] * 2:
+        with pytest.raises(BoardError, match=words):
+            answers(json.dumps({"worlds": pack}), rule_columns={rule: rule}, **LO)
+
+
+@pytest.mark.parametrize("column", [None, ".worlds.boards", ".*.boards"])
+@pytest.mark.parametrize("game", [FLIP, LIGHTS_OUT])
+def test_flat_boards_have_the_size_of_their_world(column, game):
+    worlds = [{"size": 3, "boards": ["110100000"] * 2}, {"size": "2x3", "boards": ["110100", "000000"]}]
+    text = json.dumps({"worlds": worlds})
+    assert answers(text, game=game, column=column, rule_columns={"size": "size"}) == "1\n1\n1\n0\n"
+
+
+@pytest.mark.parametrize("format", ["jsonl", "json"])
+def test_a_rule_column_that_no_record_has(format):
+    Path("pack").write_text(text := FORMATS[format]([{"board": ONE, "rules": {"wrap": True}, "par": 7}] * 2))
+    with pytest.raises(BoardError, match=r"^pack: no record has the field 'rules\.wrap'"):
+        solve_file("pack", "pack", rule_columns={"wrap": "rules.wrap"}, set_fields={"par": "distance"}, **LO)
+    assert Path("pack").read_text() == text
+    with pytest.warns(UserWarning, match="no record has the field 'Wrap'"):
+        assert answers(text, rule_columns={"wrap": "Wrap"}, **LO) == "1\n1\n"
+
+
+# For each rule: its usual value, another one with the oracle's keywords for it, and one that cannot be read.
+VARIED = {
+    "wrap": (False, True, {"wrap": True}, "both"),
+    "pattern": ("plus", "square", {"pattern": "square"}, "diagonal"),
+    "goal": ("off", "on", {"goal": "on"}, [[2, 2]]),
+}
+
+
+@given(seeds)
+def test_a_level_has_the_nearest_rule_or_is_damaged(seed):
+    rng, expected = random.Random(seed), []
+    uses = {rule: rng.choice(["checked", "column", "aside"]) for rule in VARIED}
+    is_keyed, depth = rng.random() < 0.5, rng.randrange(1, 4)
+
+    def some_rules():
+        choices = {rule: [usual, usual, other, bad, None, "NA"] for rule, (usual, other, _, bad) in VARIED.items()}
+        return {rule: rng.choice(values) for rule, values in choices.items() if rng.random() < 0.3}
+
+    def answer(bits, nearest):
+        keywords = {"goal": "off", "pattern": "plus", "wrap": False}
+        for rule, value in nearest.items():
+            usual, other, its_keywords, _ = VARIED[rule]
+            if uses[rule] == "column" and value == other:
+                keywords |= its_keywords
+            elif uses[rule] != "aside" and value != usual:
+                return "Invalid"
+        presses = brute_force((3, 3), **keywords).get(bits)
+        return "Impossible" if presses is None else str(presses.bit_count())
+
+    def make(depth, around):
+        own = some_rules()
+        nearest = around | {rule: value for rule, value in own.items() if value not in (None, "NA")}
+        if not depth:
+            expected.append(answer(bits := rng.getrandbits(9), nearest))
+            return {"board": "/".join(rows_of(bits, (3, 3))), **own}
+        below = [make(depth - 1, nearest) for _ in range(rng.choice([1, 3, 20] if depth == 1 else [1, 2]))]
+        fields = [*own.items(), ("in", {f"n{n}": each for n, each in enumerate(below)} if is_keyed else below)]
+        return dict(rng.sample(fields, len(fields)))
+
+    text = json.dumps(make(depth, {}), indent=rng.choice([None, 1]))
+    columns = {rule: rule if use == "column" else "" for rule, use in uses.items() if use != "checked"}
+    column = ".in.*" * depth + ".board" if is_keyed else None
+    assert answers(text, column=column, rule_columns=columns, keep_going=True, **LO).split() == expected
 
 
 def test_a_right_par_is_not_overwritten():
@@ -208,4 +304,5 @@ def test_any_column_of_parquet_may_be_named_like_a_rule():
         [False, True],
     ]
     pq.write_table(pa.table(columns, ["board", "goal", "pattern", "size", "wrap"]), out := io.BytesIO())
-    assert answers(out.getvalue(), keep_going=True, **LO) == "1\nInvalid\n"
+    assert answers(out.getvalue(), keep_going=True, **LO) == "Invalid\nInvalid\n"
+    assert answers(out.getvalue(), keep_going=True, rule_columns={"pattern": ""}, **LO) == "1\nInvalid\n"

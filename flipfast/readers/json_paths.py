@@ -1,0 +1,73 @@
+"""Paths in a JSON document, such as `.levels.*.board`, and the steps along them that both passes take.
+
+A path lists keys from the top, and passes through arrays. A star stands for every key of one object. A key may have a
+dot in it, so a path that a user gives is never split: paths are built from a document's keys, and then compared.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ..files.formats import field_key
+from .json_boards import holds_many_boards, is_a_board, is_number
+from .options import RULE_OF_FIELD, ReadOptions
+from .stated_rules import SHAPE_OF_FIELD, RuleField, Stated
+from .syntax.json_text import Field, JsonText
+
+STAR = "*"
+Keys = tuple[str, ...]
+
+
+class Step(NamedTuple):
+    """A field to follow, and its key in the path. That is a star if the path has one there."""
+
+    field: Field
+    key: str
+
+
+def path_of(keys: Keys) -> str:
+    return "".join([f".{key}" for key in keys])
+
+
+def leads_to(path: str, goal: str) -> bool:
+    """Whether `goal` is this path, or lies below it."""
+    return f"{goal}.".casefold().startswith(f"{path}.".casefold())
+
+
+def has_a_star(path: str) -> bool:
+    return f".{STAR}." in f"{path}."
+
+
+def steps_from(document: JsonText, start: int, path: str, goal: str, options: ReadOptions) -> list[Step]:
+    """List the fields of the object at `path` that lead to `goal`. With no goal, all of them do."""
+    fields, starred = document.object_at(start).fields, f"{path}.{STAR}"
+    if has_a_star(options.json_path) and leads_to(starred, goal):
+        ends_the_path = leads_to(options.json_path, starred)
+        return [Step(field, STAR) for field in fields if _is_for_the_star(document, field, ends_the_path, options)]
+    steps = [Step(field, field.key.strip()) for field in fields]
+    return [step for step in steps if not goal or leads_to(f"{path}.{step.key}", goal)]
+
+
+def rules_beside(document: JsonText, start: int, path: str, steps: list[Step], names: Collection[str]) -> Stated:
+    """List the rules that the object at `path` states, under these names, for the levels to which the `steps` lead."""
+    fields = [field for field in document.object_at(start).fields if field_key(field.key) in names]
+    followed = {step.field for step in steps} if fields else ()
+    return [
+        (RuleField(field_key(field.key), path.casefold()), document.value(field.start)[0])
+        for field in fields
+        if field not in followed
+    ]
+
+
+def _is_for_the_star(document: JsonText, field: Field, ends_the_path: bool, options: ReadOptions) -> bool:
+    """Whether a star takes a field. It passes over a rule and, if the path goes on, over a value such as a version."""
+    first, key = document.text[field.start], field_key(field.key)
+    is_named_like_a_rule = key in RULE_OF_FIELD or key in options.rule_fields
+    if first == "{" or (not is_named_like_a_rule and (first == "[" or ends_the_path)):
+        return True
+    if first == "[" and document.first_inside(field.start) == "{":
+        return True
+    if holds_many_boards(document, field.start, options, options.game.size):
+        return True
+    # A board must not be lost in silence. But under a key such as `goal`, a grid is the rule.
+    may_be_a_level = not is_named_like_a_rule or key in SHAPE_OF_FIELD
+    return may_be_a_level and not is_number(document, field) and is_a_board(document, field, options)

@@ -1,0 +1,120 @@
+"""A star in a path stands for every key of one object, so levels can be keyed by id."""
+
+import json
+import random
+import re
+from contextlib import nullcontext
+from pathlib import Path
+
+import pytest
+from helpers import answers, as_file, grammar_only
+from hypothesis import given
+from oracles import flip_answers, rows_of
+from strategies import seeds
+
+from flipfast import LIGHTS_OUT, BoardError, read_boards
+from flipfast.cli import main
+
+ONE, SEVEN = "110/100/000", "111/100/100"
+LO = {"game": LIGHTS_OUT}
+SPELLINGS = ["/".join, "".join, list, lambda rows: [list(map(int, row)) for row in rows]]
+
+
+def grid(board):
+    return [list(map(int, row)) for row in board.split("/")]
+
+
+@given(seeds)
+def test_keyed_levels_are_read_in_the_order_of_the_file(seed):
+    rng, boards = random.Random(seed), []
+    spell, is_bare = rng.choice(SPELLINGS), rng.random() < 0.5
+
+    def level():
+        boards.append(rng.getrandbits(16))
+        board = spell(rows_of(boards[-1], (4, 4)))
+        return board if is_bare else {"par": "PAR", "grid": board}
+
+    def value():
+        return level() if rng.random() < 0.7 else [level() for _ in range(rng.choice([0, 1, 30]) if boards else 1)]
+
+    levels = {f"{rng.choice(['1.', 'é ', ''])}{n}": value() for n in rng.sample(range(99), rng.choice([1, 3, 60]))}
+    levels |= {} if is_bare else {"version": 2, "title": "Dawn", "next": None}
+    pack, above = rng.choice([(levels, ""), ({"v1.2": levels, "theme": {"grid": True}}, ".v1.2")])
+    text, column = json.dumps(pack, indent=rng.choice([None, 1])), above + (".*" if is_bare else ".*.grid")
+    with rng.choice([nullcontext, grammar_only])():
+        assert [record.board.bits for record in read_boards(as_file(text), column=column)] == boards
+    if not is_bare:
+        pars = iter(flip_answers(boards).replace("Impossible", "null").split())
+        labelled = re.sub('"PAR"', lambda _: next(pars), text)
+        assert answers(text, column=column, set_fields={"par": "distance"}) == labelled
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize(
+    ("pack", "column", "path"),
+    [
+        ({"1.1": {"grid": ONE}, "1.2": {"grid": SEVEN}}, "grid", ".*.grid"),
+        ({"levels": {"a": {"board": ONE}, "b": {"board": SEVEN}}}, None, ".levels.*.board"),
+        ({"a": {"data": {"board": ONE}}, "b": {"Data": {"board": SEVEN}}}, None, ".*.data.board"),
+        ({"a": grid(ONE), "b": grid(SEVEN)}, None, ".*"),
+        ({"easy": [ONE], "hard": [SEVEN]}, None, ".*"),
+    ],
+    ids=range(5),
+)
+def test_an_error_offers_the_star_and_never_takes_it_unasked(pack, column, path, indent):
+    text = json.dumps(pack, indent=indent)
+    with pytest.raises(BoardError, match=re.escape(f"--column {path!r}")):
+        answers(text, column=column, **LO)
+    assert answers(text, column=path, **LO) == "1\n7\n"
+
+
+def test_places_that_differ_in_two_keys_get_no_star():
+    with pytest.raises(BoardError, match=r"choose one with --column$"):
+        answers(json.dumps({"a": {"x": {"board": ONE}}, "b": {"y": {"board": ONE}}}), **LO)
+
+
+@pytest.mark.parametrize(
+    ("path", "first", "damaged"),
+    [
+        (".*.board", {"board": ONE}, [{"bord": ONE}, {}, {"board": None}, ["tag"], ONE]),
+        (".*.data.board", {"data": {"board": ONE}}, [{"error": "x"}, {"data": None}, {"board": ONE}]),
+        (".*", grid(ONE), [None, 2, "TODO", {"board": ONE}, [[1, 1, 0], [1, 0]]]),
+    ],
+    ids=range(3),
+)
+def test_a_damaged_level_keeps_its_place_and_has_its_line(path, first, damaged):
+    for value in damaged:
+        lines = [f'"{n}": {json.dumps(each)}' for n, each in enumerate([first] * 30 + [value, first], 1)]
+        text, errors = "{" + ",\n".join(lines) + "}", []
+        found = answers(text, column=path, keep_going=True, on_error=errors.append, **LO)
+        assert found == "1\n" * 30 + "Invalid\n1\n" and [error.line for error in errors] == [31]
+
+
+@pytest.mark.parametrize(("path", "level"), [(".*", grid(SEVEN)), (".*.board", {"board": SEVEN})])
+@pytest.mark.parametrize(("rule", "value", "distance"), [("wrap", True, 1), ("goal", grid("111/111/111"), 6)])
+def test_a_rule_beside_the_levels_is_no_level(path, level, rule, value, distance):
+    text = json.dumps({"size": [3, 3], "a": level, rule: value})
+    with pytest.raises(BoardError, match=f"--rule-column {rule},"):
+        answers(text, column=path, **LO)
+    assert answers(text, column=path, rule_columns={rule: rule}, **LO) == f"{distance}\n"
+    assert answers(text, column=path, rule_columns={rule: ""}, **LO) == "7\n"
+
+
+def test_levels_may_be_named_like_a_rule():
+    worlds = {"wrap": [{"board": SEVEN, "wrap": True}], "holes": {"board": ONE}, "plain": [{"board": SEVEN}]}
+    assert answers(json.dumps(worlds), column=".*.board", rule_columns={"wrap": "wrap"}, **LO) == "1\n1\n7\n"
+    assert answers(json.dumps({"goal": [ONE], "rows": grid(SEVEN), "size": ONE}), column=".*", **LO) == "1\n7\n1\n"
+
+
+def test_a_star_on_one_long_line():
+    text = json.dumps({"a": ONE, "x" * (1 << 20): SEVEN})
+    assert answers(text, column=".*", **LO) == "1\n7\n"
+
+
+def test_keyed_levels_are_checked_and_repaired_in_place(capfd):
+    Path("pack.json").write_text(json.dumps({"a": {"grid": ONE, "par": 1}, "b": {"grid": SEVEN, "par": 9}}, indent=1))
+    flags = "--game", "lights-out", "--column", ".*.grid"
+    assert main(["check", "pack.json", "--answer-column", "par", *flags]) == 1
+    assert "pack.json:6: first wrong: board 2" in capfd.readouterr().err
+    assert main(["pack.json", "--set", "par=distance", "-o", "pack.json", *flags]) == 0
+    assert main(["check", "pack.json", "pack.json", "--answer-column", ".*.par", *flags]) == 0

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from ..errors import BoardError
 from ..kernels import Kernel
-from ..kernels.contract import KernelAnswers, Numbers
+from ..kernels.contract import IMPOSSIBLE, KernelAnswers, Numbers
 from .grids import Grids
 from .puzzle import Puzzle
 from .texts import Texts
 
 ALWAYS_OPTIMAL_BELOW = 2  # moves. A solved board always gets 0, so an answer of 1 is optimal even under --any.
+FEW_BOARDS = 64  # So many are counted in less time than it takes to make a histogram.
 Histogram = Counter[int]  # the number of boards at each distance, with -1 for impossible
 
 
@@ -88,6 +89,11 @@ class Answers:
         if len(self.distances) < shape.cells:
             return Counter(self.distances)
         return Counter(kernel.histogram(self.distances, shape.cells * (shape.states - 1)))
+
+    def count_impossible(self, kernel: Kernel) -> int:
+        if len(self.distances) < FEW_BOARDS:
+            return list(self.distances).count(IMPOSSIBLE)
+        return self.histogram(kernel)[IMPOSSIBLE]
 
     def count_unproven(self, kernel: Kernel) -> int:
         """Count the boards whose status is "feasible", in a batch that is not `proven`."""

@@ -57,5 +57,20 @@ class Grids:
         if not cells:
             return self
         bits = cells if self.shape.states == 2 else widen(cells, self.shape.states) * 0xFF
-        everywhere = int.from_bytes(bits.to_bytes(self.shape.width, "little") * len(self), "little")
-        return Grids(self.shape, (int.from_bytes(self.data, "little") & ~everywhere).to_bytes(len(self.data), "little"))
+        return self._of_integer(int.from_bytes(self.data, "little") & ~self._everywhere(bits))
+
+    def minus(self, grid: int) -> "Grids":
+        """Subtract one grid from each of these, cell by cell, modulo the states."""
+        states, together = self.shape.states, int.from_bytes(self.data, "little")
+        if states == 2:
+            return self._of_integer(together ^ self._everywhere(grid))
+        # Adding K to each cell first means that no cell borrows from the next.
+        lifted = together + self._everywhere(widen((1 << self.shape.cells) - 1, states) * states - grid)
+        return Grids(self.shape, bytes([cell % states for cell in self._of_integer(lifted).data]))
+
+    def _everywhere(self, grid: int) -> int:
+        """Repeat a grid once for each of these, as one integer."""
+        return int.from_bytes(grid.to_bytes(self.shape.width, "little") * len(self), "little")
+
+    def _of_integer(self, together: int) -> "Grids":
+        return Grids(self.shape, together.to_bytes(len(self.data), "little"))

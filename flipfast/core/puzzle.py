@@ -47,6 +47,11 @@ class Puzzle:
     def button_count(self) -> int:
         return self.press_shape.cells - self.missing_buttons.bit_count()
 
+    def with_goal_off(self) -> "Puzzle":
+        """Return the puzzle that has the same moves, and all off as its goal."""
+        _, *rules = self.game.__getstate__()
+        return _puzzle_with_goal_off(self.shape.size, self.own_holes, *rules)
+
     @property
     def masks(self) -> list[int]:
         """A mask for each button, with a bit for each cell that the button changes.
@@ -91,6 +96,11 @@ def puzzle_of(game: Game, size: Size, holes: int, /) -> Puzzle:
     """
     check_size(game, size, bool(holes))
     return Puzzle(game, size, holes)
+
+
+@lru_cache(maxsize=64)
+def _puzzle_with_goal_off(size: Size, holes: int, /, *rules: object) -> Puzzle:
+    return puzzle_of(Game._unchecked("off", *rules), size, holes)
 
 
 def puzzle_with_own_rules(size: Size, masks: Sequence[int]) -> Puzzle:

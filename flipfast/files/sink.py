@@ -82,12 +82,15 @@ class Sink:
     def write(self, data: bytes | bytearray | memoryview) -> None:
         if self.before_write:
             self.before_write()
-        with named_errors(self.name):
+        try:  # `named_errors` would take longer than writing one answer.
             if not self._compressor:
                 self._write_all(data)
                 return
             for start in range(0, len(data), PACKED_AT_ONCE):
                 self._write_all(self._compressor.compress(data[start : start + PACKED_AT_ONCE]))
+        except OSError:
+            with named_errors(self.name):
+                raise
 
     def patch_start(self, data: bytes) -> None:
         """Overwrite the first bytes of the file. Nothing may be written after this."""

@@ -86,6 +86,9 @@ class Stream:
 
     def raw_line(self) -> bytes | None:
         """Read a line with its line end. After a CR, this waits for one more byte, which may be an LF."""
+        lf = self.data.find(b"\n", self.at, self.at + LONG_LINE)
+        if lf > self.at and self.data.find(b"\r", self.at, lf - 1) < 0:  # the usual line, which needs no more care
+            return self._take(lf + 1, lf + 1)
         ends = self._find_line(MAX_LINE)
         if ends and ends[1] == len(self.data) and self.data.endswith(b"\r"):
             self.fill()

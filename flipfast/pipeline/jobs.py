@@ -1,6 +1,6 @@
 """A job is what the pipeline does with each batch of boards. `Solve` is the base of the jobs that need answers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from ..core.batch import Answers, Batch
@@ -55,12 +55,22 @@ class Solve(Job[T]):
         self.engines, self.wanted, self._most_boards = engines, wanted, most_boards
 
     def limits(self, puzzle: Puzzle) -> BatchLimits:
-        engine = self.engines.for_puzzle(puzzle, self.wanted)
+        engine = self.engines.for_puzzle(self._solved_as(puzzle), self.wanted)
         return BatchLimits(min(engine.boards_per_call, self._most_boards), engine.threads)
 
     def process(self, batch: Batch) -> T:
-        engine = self.engines.for_puzzle(batch.puzzle, self.wanted)
-        return self.finish(batch, engine.solve(batch.boards, self.wanted))
+        puzzle = self._solved_as(batch.puzzle)
+        boards = batch.boards if puzzle is batch.puzzle else batch.boards.minus(batch.puzzle.goals[0])
+        return self.finish(batch, self.engines.for_puzzle(puzzle, self.wanted).solve(boards, self.wanted))
+
+    def _solved_as(self, puzzle: Puzzle) -> Puzzle:
+        """Return the puzzle whose engine solves these boards.
+
+        The presses that take a board to a goal take their difference to all off. So rows that each have a goal of their
+        own share one engine.
+        """
+        goal = puzzle.game.goal
+        return puzzle if isinstance(goal, str) or goal == self.engines.game.goal else puzzle.with_goal_off()
 
     def finish(self, batch: Batch, answers: Answers) -> T:
         raise NotImplementedError
@@ -73,20 +83,21 @@ class SolveAndKeep(Solve[tuple[Batch, Answers]]):
         return batch, answers
 
 
-def process_in_parts(batch: Batch, job: Job[T]) -> Iterator[tuple[int, T]]:
+def process_in_parts(batch: Batch, job: Job[T]) -> Iterable[tuple[int, T]]:
     """Split a batch to fit the job's limits. Yield each part's number of boards and its result."""
-
-    def process(part: Batch) -> tuple[int, T]:
-        try:
-            return len(part.lines), job.process(part)
-        except FlipfastError as error:
-            raise error.at(batch.source, part.lines[0]) from None
-
     try:
-        limits = job.limits(batch.puzzle)
+        # Where the puzzle keeps changing, most batches have one board, and their limits would take longer than they do.
+        limits = job.limits(batch.puzzle) if len(batch.lines) > 1 else None
     except FlipfastError as error:
         raise error.at(batch.source, batch.lines[0]) from None
-    if len(batch.lines) <= limits.boards:
-        return iter([process(batch)])
+    if limits is None or len(batch.lines) <= limits.boards:
+        return [_process(batch, job)]
     starts = range(0, len(batch.lines), limits.boards)
-    return ordered_map(lambda start: process(batch.slice(start, limits.boards)), starts, limits.threads)
+    return ordered_map(lambda start: _process(batch.slice(start, limits.boards), job), starts, limits.threads)
+
+
+def _process(batch: Batch, job: Job[T]) -> tuple[int, T]:
+    try:
+        return len(batch.lines), job.process(batch)
+    except FlipfastError as error:
+        raise error.at(batch.source, batch.lines[0]) from None

@@ -14,7 +14,6 @@ from ..core.puzzle import Puzzle
 from ..engines import EngineCache
 from ..files.sink import Sink
 from ..files.source import Source
-from ..kernels.contract import IMPOSSIBLE
 from ..readers.layout import Layout
 from ..results import Summary
 from ..writers import Style, make_writer
@@ -68,7 +67,7 @@ class SolveAndRender(Solve[Rendered]):
         """Turn the engine's answers into output."""
         impossible = unproven = 0
         if self._counts_impossible:
-            impossible = answers.histogram(self.engines.kernel)[IMPOSSIBLE]
+            impossible = answers.count_impossible(self.engines.kernel)
         if not answers.proven:  # This happens only under --any.
             unproven = answers.count_unproven(self.engines.kernel)
         return Rendered(self.writer.render(batch, answers), impossible, unproven)

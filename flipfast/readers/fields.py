@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from ..board import Board, as_board, from_packed, plain_reader
+from ..board import Board, as_board, from_packed
 from ..core.grids import Grids
 from ..core.puzzle import Puzzle, puzzle_of
 from ..errors import BoardError, OptionError, UnclearSizeError, listed, quote
@@ -19,7 +20,17 @@ from .layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
 from .options import ReadOptions
 from .rule_columns import RowRules, is_missing
 from .sizes import FileState
-from .stated_rules import SHAPE_OF_FIELD, RuleField, Stated, StatedRules, as_rules, inherited_rules, rule_column_flags
+from .stated_rules import (
+    SHAPE_OF_FIELD,
+    RowBoard,
+    RuleField,
+    Stated,
+    StatedRules,
+    Written,
+    as_rules,
+    inherited_rules,
+    rule_column_flags,
+)
 
 FIRST_NUMBERS = 100  # of a column, which are looked at for a note
 
@@ -63,7 +74,9 @@ class FieldParser:
     def __init__(self, options: ReadOptions, source: str = "") -> None:
         self._options, self._source, self.kernel = options, source, options.kernel
         self.known = FileState.at_start(options.game, options.alphabets)
+        self._puzzle_of = lru_cache(maxsize=64)(partial(puzzle_of, options.game))  # It spares a hash of the game.
         self.stated = StatedRules(options)
+        self.last: RowBoard  # the last board that was read on its own
         self.first_numbers: list[int | float] = []  # the first packed boards of a JSON table
         self._rules_not_met = dict(options.rule_columns)
 
@@ -98,11 +111,12 @@ class FieldParser:
         `rules` has the values of the row's rule columns, and `stated` those of its other fields named like rules.
         """
         try:
-            puzzle, board = self._board(value, rules)
+            puzzle, board, written = self._board(value, rules)
         except BoardError as error:  # In the Flip Game, another game is the more likely way out.
             raise error.suggest(self._rules_hint(value, rules, stated), self._options.game != FLIP) from None
+        self.last = RowBoard(puzzle, value, written)
         if stated and not puzzle.has_own_rules:
-            self.stated.check(stated, rules, board if isinstance(value, Packed) else value, puzzle)
+            self.stated.check(stated, rules, self.last)
         return puzzle, board
 
     def _rules_hint(self, value: Any, rules: dict[str, Any], stated: Stated) -> str:
@@ -118,30 +132,52 @@ class FieldParser:
             return False
         return True
 
-    def _board(self, value: Any, rules: dict[str, Any]) -> tuple[Puzzle, int]:
+    def _board(self, value: Any, rules: dict[str, Any]) -> tuple[Puzzle, int, Written]:
         own = RowRules(self._options, rules) if rules else None
-        if isinstance(value, Packed):
-            known = own.known(None) if own else self.known
-            value = from_packed(value.number, known.size, known.game.states, value.float_bits)
-        if isinstance(value, Board):
-            game = own.game(value.size) if own else self.known.game
-            board = as_board(value, states=game.states)
-            return puzzle_of(game, board.size, board._holes), board._packed
+        if not own and self.known.is_settled and (plain := self._read_plain(value, self.known)):
+            size, packed, written = plain
+            return self._puzzle_of(size, 0), packed, written
+        if isinstance(value, Packed | Board):
+            return self._board_without_text(value, own)
         if isinstance(value, str) and has_own_rules(value):
             from .text.own_rules import parse_own_rules
 
             if own:
                 raise BoardError("this board carries its own rules, so its row can have no others (--rule-column)")
-            return parse_own_rules(value, self.known.game)
-        if own and value is not None:
-            _, size, packed, holes = _parse(value, own.known(value))
-            return puzzle_of(own.game(size), size, holes), packed
-        self.known, size, packed, holes = _parse(value, self.known)
-        return puzzle_of(self.known.game, size, holes), packed
+            return *parse_own_rules(value, self.known.game), Written.IN_ROWS
+        if own and value is not None:  # Such a row has a state of its own, which no later row sees.
+            known = own.known(value)
+            if plain := self._read_plain(value, known):
+                (size, packed, written), holes = plain, 0
+            else:
+                _, size, packed, holes, written = _parse(value, known)
+            return puzzle_of(own.game(size), size, holes), packed, written
+        self.known, size, packed, holes, written = _parse(value, self.known)
+        return self._puzzle_of(size, holes), packed, written
 
-    def pack(self, values: Sequence[Any], puzzle: Puzzle, model: Any, packed: bool = False) -> Grids | None:
-        """Pack values in bulk, up to the first that needs `board`. That has just read `model`, and found `puzzle`."""
-        known, shape = self.known, puzzle.shape
+    def _board_without_text(self, value: Packed | Board, own: RowRules | None) -> tuple[Puzzle, int, Written]:
+        written = Written.PACKED if isinstance(value, Packed) else Written.IN_ROWS
+        if isinstance(value, Packed):
+            known = own.known(None) if own else self.known
+            value = from_packed(value.number, known.size, known.game.states, value.float_bits)
+        game = own.game(value.size) if own else self.known.game
+        board = as_board(value, states=game.states)
+        return puzzle_of(game, board.size, board._holes), board._packed, written
+
+    def _read_plain(self, value: Any, known: FileState) -> tuple[Size, int, Written] | None:
+        """Have the kernel read a value, which is several times as fast. Return None if it needs `_parse`."""
+        # Text could settle the symbols of a file, so until then only numbers are taken. A row's own state is not kept.
+        alphabets = known.alphabets if known.symbols or known is not self.known else ()
+        if found := self._options.plain_reader(alphabets, known.game.states, known.stated).read(value):
+            return (*found, Written.IN_ROWS) if known.stated or not may_be_flat_boards(found[0]) else None
+        if known.stated or (known.first and known.first[0] == known.first[1]):
+            found = self._options.plain_reader(alphabets, known.game.states, known.size, True).read(value)
+        return (*found, Written.FLAT) if found else None
+
+    def pack(self, values: Sequence[Any], packed: bool = False) -> Grids | None:
+        """Pack values in bulk, up to the first that needs `board`. They have the puzzle of the last that it read."""
+        known, (puzzle, model, written) = self.known, self.last
+        shape = puzzle.shape
         rows, cols = shape.size
         if not values or puzzle.own_holes or puzzle.has_own_rules or not known.size:
             return None
@@ -149,8 +185,10 @@ class FieldParser:
         if known.stated or not may_be_flat_boards(shape.size):
             has_size = shape.size == known.size  # Flat cells and packed integers always have the file's size.
             takes_flat = has_size and (bool(known.stated) or rows == cols or not is_row_or_board(shape.cells))
+            if self.stated.counting:  # Those fields were passed over only for boards that are written like the last.
+                takes_flat, packed = takes_flat and written is not Written.IN_ROWS, packed and written is Written.PACKED
             alphabets = known.alphabets if known.symbols else ()
-            reader = plain_reader(self.kernel, alphabets, shape.states, shape.size, takes_flat, has_size and packed)
+            reader = self._options.plain_reader(alphabets, shape.states, shape.size, takes_flat, has_size and packed)
             if boards := reader.read_many(values):
                 return Grids.of(shape, boards)
         # Text in another spelling, such as `1 0 0 1`, can still be scanned while it is as long as the model.
@@ -187,8 +225,8 @@ class FieldParser:
             )
 
 
-def _parse(value: Any, known: FileState) -> tuple[FileState, Size, int, int]:
-    """Parse a field. Return the file's new state, and the board's size, cells and holes."""
+def _parse(value: Any, known: FileState) -> tuple[FileState, Size, int, int, Written]:
+    """Parse a field. Return the file's new state, the board's size, cells and holes, and how it was written."""
     value = value.tolist() if hasattr(value, "tolist") else value
     content = value.strip() if isinstance(value, str) else value
     if content is None or (isinstance(content, str | list | tuple) and not content):
@@ -210,7 +248,9 @@ def _parse(value: Any, known: FileState) -> tuple[FileState, Size, int, int]:
         size = known.size_of(parsed, is_field=True)
     else:  # a list cannot have lost its leading zeros, so it need not match the first board
         size = known._replace(first=None).size_of(parsed, is_field=True)
-    return known.after_board(parsed.rows, parsed.alphabets, size), size, *pack_rows(parsed.rows, known.game.states)
+    written = Written.FLAT if parsed.form is Form.FLAT else Written.IN_ROWS
+    known = known.after_board(parsed.rows, parsed.alphabets, size)
+    return known, size, *pack_rows(parsed.rows, known.game.states), written
 
 
 def _looks_packed(value: Any, known: FileState) -> bool:

@@ -3,7 +3,9 @@
 import sys
 import warnings
 from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
 
+from ..board import plain_reader
 from ..errors import OptionError, of_type, one_of, quote
 from ..files.formats import field_key
 from ..game import Game
@@ -49,6 +51,7 @@ class ReadOptions:
     ) -> None:
         self.game = of_type("the game", game, Game)
         self.kernel, self.note = kernel, note
+        self.plain_reader = lru_cache(maxsize=64)(partial(plain_reader, kernel))
         self.symbols = symbols
         self.alphabets = alphabets_for(symbols, game.states)
         if isinstance(count_line, bool):

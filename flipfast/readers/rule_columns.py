@@ -4,12 +4,12 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from ..board import as_board, as_size, as_states
+from ..board import as_board, as_size, as_states, make_board
 from ..errors import BoardError, FlipfastError, LimitError, quote, whole_number
 from ..game import GOALS, LIGHTS_OUT, PATTERNS, Game
 from ..packing import Size
 from ..parsing.boards import parse_board
-from ..parsing.symbols import Alphabets, alphabets_for
+from ..parsing.symbols import PAIRS, Alphabets, alphabets_for
 from .options import ReadOptions
 from .sizes import FileState
 from .syntax.json_values import Object
@@ -45,14 +45,13 @@ class RowRules:
 
     def game(self, size: Size) -> Game:
         """Return the game for the row's board, which has this size."""
-        options = self._options
         try:
-            return _game(options.game, size, self._states(), options.symbols, tuple(self._values.items()))
+            return _game(self._options, size, self._states(), tuple(self._values.items()))
         except FlipfastError as error:
             raise _as_damage(error) from None
 
     def _states(self) -> int:
-        return as_states(_number(self._values.get("states", self._options.game.states)))
+        return as_states(_number(self._values["states"])) if "states" in self._values else self._options.game.states
 
     def _size(self, board: Any, alphabets: Alphabets) -> Size | None:
         values = self._values
@@ -78,8 +77,8 @@ def _bare_game(states: int, size: Size | None) -> Game:
 
 
 @lru_cache(maxsize=64)
-def _game(base: Game, size: Size, states: int, symbols: str | None, own: tuple[tuple[str, Any], ...]) -> Game:
-    values = dict(own)
+def _game(options: ReadOptions, size: Size, states: int, own: tuple[tuple[str, Any], ...]) -> Game:
+    base, values = options.game, dict(own)
     rules: dict[str, Any] = {"goal": base.goal, "holes": base.holes}
     if "buttons" not in values:  # buttons and a pattern each take the other's place
         rules |= {"pattern": base.pattern, "wrap": base.wrap}
@@ -92,14 +91,16 @@ def _game(base: Game, size: Size, states: int, symbols: str | None, own: tuple[t
     if "wrap" in values:
         rules["wrap"] = _yes_or_no(values["wrap"])
     if "goal" in values and rules["goal"] not in GOALS:
-        rules["goal"] = _grid(rules["goal"], size, states, alphabets_for(symbols, states))
+        rules["goal"] = _grid(rules["goal"], size, states, alphabets_for(options.symbols, states), options)
     if "holes" in values:
-        rules["holes"] = _grid(rules["holes"], size, 2, ())
+        rules["holes"] = _grid(rules["holes"], size, 2, PAIRS, options)
     return Game(size=size, states=states, **rules)
 
 
-def _grid(value: Any, size: Size, states: int, alphabets: Alphabets) -> Any:
+def _grid(value: Any, size: Size, states: int, alphabets: Alphabets, options: ReadOptions) -> Any:
     """Parse a grid as a board's field would be parsed. If that fails, return the value for Game to accept or refuse."""
+    if plain := options.plain_reader(alphabets, states, size, isinstance(value, str)).read(value):
+        return make_board(plain[1], size, states)
     is_flat_list = isinstance(value, tuple) and all(isinstance(cell, int | float) for cell in value)
     try:
         rows = [value[start : start + size[1]] for start in range(0, len(value), size[1])] if is_flat_list else value

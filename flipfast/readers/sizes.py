@@ -32,6 +32,11 @@ class FileState(NamedTuple):
         return self.alphabets[0] if len(self.alphabets) == 1 and not self.doubts_holes else None
 
     @property
+    def is_settled(self) -> bool:
+        """Whether a board leaves this state as it is, if it is written in numbers or in `symbols`."""
+        return self.first is not None and (not self.doubts_holes or self.alphabets == PAIRS)
+
+    @property
     def size(self) -> Size | None:
         return self.stated or self.first
 

@@ -12,7 +12,6 @@ from ..core.puzzle import Puzzle, puzzle_of
 from ..errors import BoardError, FlipfastError, LimitError, quote
 from ..files.formats import field_key
 from ..packing import Size
-from ..parsing.boards import Form, parse_board
 from .options import RULE_OF_FIELD, ReadOptions
 from .rule_columns import RowRules, is_missing
 
@@ -20,6 +19,7 @@ SHAPES = ("size",), ("rows", "cols"), ("height", "width")  # the fields that giv
 SHAPE_OF_FIELD = {name: shape for shape in SHAPES for name in shape}
 MAX_PACKED_CELLS = 64  # A small number is hardly a larger board, so a larger shape counts pixels or cells.
 MAX_AGREED = 8  # values that are remembered for each field
+MAX_PUZZLES = 64  # for which they are remembered
 # A number, true or false. Nine or more digits that are all 0 or 1 are rather a flat grid that has lost a cell.
 _COUNT = r"(?i)(?![01]{9})-?[0-9]+(?:[.,][0-9]*)?|true|false"
 
@@ -47,55 +47,93 @@ class Meaning(Enum):
     OTHER_RULE = "a rule with another effect"
 
 
+class Written(Enum):
+    """How a board was written, as far as that matters to the fields for its shape."""
+
+    IN_ROWS = "so it shows its own shape"
+    FLAT = "so it shows only how many cells it has"
+    PACKED = "so it shows neither"
+
+
+class RowBoard(NamedTuple):
+    """What has been read in a row: its puzzle, the value of its board's field, and how that was written."""
+
+    puzzle: Puzzle
+    value: Any
+    written: Written
+
+
 class StatedRules:
     """Checks the rule fields of one table.
 
     A field is ordinary, and is not checked again, if its first value is NO_RULE. A value that has been found to agree
-    with a puzzle is remembered, so that the rows that repeat it can be read in bulk.
+    with a puzzle is remembered, so that the rows that repeat it need no check and can be read in bulk.
     """
 
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
         self._holds_rules: dict[RuleField, bool] = {}  # as its first value shows
-        self._agreed: dict[RuleField, deque[Any]] = defaultdict(lambda: deque(maxlen=MAX_AGREED))
-        self._puzzle: Puzzle | None = None  # with which those values agree
+        self._agreed: dict[Puzzle, dict[RuleField, deque[Any]]] = {}
+        self.counting: set[RuleField] = set()  # fields whose first value was a shape, and that then count something
 
     def is_checked(self, field: RuleField) -> bool:
         return self._holds_rules.get(field, True)
 
-    def count_agreeing(self, puzzle: Puzzle, columns: StatedColumns, rows: int) -> int:
-        """Count the first of so many rows whose values need no check, if their boards are of this puzzle."""
+    def takes_any_value(self, field: RuleField, board: RowBoard) -> bool:
+        """Whether no value of a field could refuse a board that is written like this one."""
+        return not self.is_checked(field) or (field in self.counting and board.written is Written.IN_ROWS)
+
+    def takes_any_number(self, field: RuleField, board: RowBoard) -> bool:
+        """Whether no number could refuse such a board. As a size, it gives flat cells the square that they have."""
+        rows, cols = board.puzzle.shape.size
+        return field in self.counting and field.name == "size" and board.written is Written.FLAT and rows == cols
+
+    def count_agreeing(self, board: RowBoard, columns: StatedColumns, rows: int) -> int:
+        """Count the first of so many rows whose values need no check, if their boards are like this one."""
         for field, values in columns:
-            agreed = [None, "", *(self._agreed[field] if puzzle is self._puzzle else ())]
+            agreed = [None, "", *self._agreed_with(board.puzzle)[field]]
+            if self.takes_any_number(field, board):
+                values = [None if str(value).isdigit() else value for value in values]
             # Most such columns have one value throughout, and counting that is the quickest test.
-            if self.is_checked(field) and values.count(agreed[-1]) < len(values):
+            if not self.takes_any_value(field, board) and values.count(agreed[-1]) < len(values):
                 rows = min(rows, len(list(takewhile(agreed.__contains__, values))))
         return rows
 
-    def check(self, stated: Stated, rules: dict[str, Any], board: Any, puzzle: Puzzle) -> None:
-        """Check a row that has been read as this puzzle. `board` is its field's value, and `rules` are its own."""
-        if puzzle is not self._puzzle:
-            self._puzzle = puzzle
-            self._agreed.clear()
+    def check(self, stated: Stated, rules: dict[str, Any], board: RowBoard) -> None:
+        """Check a row whose board has been read. `rules` are those that it has from --rule-column."""
+        agreed = self._agreed_with(board.puzzle)
+        for field, value in stated:
+            if value not in agreed[field] and not self.takes_any_value(field, board):
+                self._check_anew(stated, rules, board)
+                return
+
+    def _agreed_with(self, puzzle: Puzzle) -> dict[RuleField, deque[Any]]:
+        if puzzle not in self._agreed:
+            if len(self._agreed) >= MAX_PUZZLES:
+                self._agreed.clear()
+            self._agreed[puzzle] = defaultdict(lambda: deque(maxlen=MAX_AGREED))
+        return self._agreed[puzzle]
+
+    def _check_anew(self, stated: Stated, rules: dict[str, Any], board: RowBoard) -> None:
+        agreed, ordinary = self._agreed_with(board.puzzle), []
         nearest: dict[str, tuple[RuleField, Any, Meaning]] = {}  # for each name
-        ordinary = []
         for field, value in stated:
             if not self.is_checked(field):
                 continue
+            if value in agreed[field]:
+                meaning = Meaning.SAME_RULE
+            elif (meaning := self._meaning(field, value, stated, rules, board)) is Meaning.SAME_RULE:
+                agreed[field].append(value)
             if is_missing(value):
-                self._remember(field, value)
                 continue
-            is_agreed = value in self._agreed[field]
-            meaning = Meaning.SAME_RULE if is_agreed else self._meaning(field, value, stated, rules, board, puzzle)
-            if meaning is Meaning.SAME_RULE:
-                self._remember(field, value)
-            if field.name in nearest:  # It is overridden.
-                continue
-            if meaning is Meaning.NO_RULE and field not in self._holds_rules:
-                ordinary.append(field)
-            elif meaning is not Meaning.NO_RULE or field.name not in SHAPE_OF_FIELD:
+            if meaning is not Meaning.NO_RULE:
                 self._holds_rules[field] = True
-                nearest[field.name] = field, value, meaning
+            if field not in self._holds_rules:
+                ordinary.append(field)
+            elif meaning is Meaning.NO_RULE and field.name in SHAPE_OF_FIELD:
+                self.counting.add(field)
+            else:
+                nearest.setdefault(field.name, (field, value, meaning))
         # Under the rules that it states, a row's other fields may be valid rules too. So those are reported first.
         if others := [(field, value) for field, value, meaning in nearest.values() if meaning is Meaning.OTHER_RULE]:
             raise _other_rules_error(others)
@@ -103,20 +141,17 @@ class StatedRules:
             raise _unreadable_error(unread)
         self._holds_rules |= dict.fromkeys(ordinary, False)
 
-    def _remember(self, field: RuleField, value: Any) -> None:
-        if value not in self._agreed[field]:
-            self._agreed[field].append(value)
-
-    def _meaning(
-        self, field: RuleField, value: Any, stated: Stated, rules: dict[str, Any], board: Any, puzzle: Puzzle
-    ) -> Meaning:
+    def _meaning(self, field: RuleField, value: Any, stated: Stated, rules: dict[str, Any], board: RowBoard) -> Meaning:
+        puzzle = board.puzzle
+        if is_missing(value):
+            return Meaning.SAME_RULE
         if field.name == "pattern" and value in ("0", "1"):  # As a grid it is valid, but it numbers the levels.
             return Meaning.NO_RULE
         try:
             if field.name in SHAPE_OF_FIELD:
                 names = SHAPE_OF_FIELD[field.name]
                 shape = [each for each in stated if each[0].name in names and each[0].path == field.path]
-                return self._meaning_of_shape(rules | as_rules(shape), board, puzzle)
+                return self._meaning_of_shape(rules | as_rules(shape), board)
             game = RowRules(self._options, rules | {field.name: value}).game(puzzle.shape.size)
             other = puzzle_of(game, puzzle.shape.size, puzzle.own_holes)
         except BoardError:
@@ -126,20 +161,19 @@ class StatedRules:
             return Meaning.OTHER_RULE
         return Meaning.SAME_RULE if _have_one_effect(puzzle, other) else Meaning.OTHER_RULE
 
-    def _meaning_of_shape(self, rules: dict[str, Any], board: Any, puzzle: Puzzle) -> Meaning:
+    def _meaning_of_shape(self, rules: dict[str, Any], board: RowBoard) -> Meaning:
         """A shape counts only for a flat or a packed board, and only if the cells fit it."""
-        is_packed, cells = isinstance(board, int), puzzle.shape.cells
+        is_packed, shape = board.written is Written.PACKED, board.puzzle.shape
         try:
-            known = RowRules(self._options, rules).known(None if is_packed else board)
+            size = RowRules(self._options, rules).known(None if is_packed else board.value).size
         except LimitError:
             return Meaning.NO_RULE
-        if known.size is None or known.size == puzzle.shape.size:
+        if size is None or size == shape.size:
             return Meaning.SAME_RULE
-        rows, cols = known.size
         if is_packed:
-            fits = board.bit_length() <= rows * cols <= MAX_PACKED_CELLS
+            fits = int(board.value.number).bit_length() <= size[0] * size[1] <= MAX_PACKED_CELLS
         else:
-            fits = rows * cols == cells and parse_board(board, known.alphabets, flat_lists=True).form is Form.FLAT
+            fits = size[0] * size[1] == shape.cells and board.written is Written.FLAT
         return Meaning.OTHER_RULE if fits else Meaning.NO_RULE
 
 

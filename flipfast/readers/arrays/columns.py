@@ -43,7 +43,7 @@ class ListColumn(Column):
         return self._values[n]
 
     def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle) -> Grids | None:
-        return self._fields.pack(self._values[start:stop], puzzle, self._values[model])
+        return self._fields.pack(self._values[start:stop])
 
 
 def read_column(
@@ -91,7 +91,7 @@ def _repeats(
     while start < len(column):
         stop = min(start + block, len(column))
         stated = [(field, values[start:stop]) for field, values in rule_like]
-        agreeing = fields.stated.count_agreeing(puzzle, stated, stop - start)
+        agreeing = fields.stated.count_agreeing(fields.last, stated, stop - start)
         boards = column.repeat(model, start, start + agreeing, puzzle) if agreeing else None
         if boards:
             yield boards

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...errors import BoardError
 from ...parsing.boards import MAX_NESTING
-from .json_values import NESTED, check_nesting, decoder, parse
+from .json_values import NESTED, check_nesting, decoder, has_odd_integers, parse, plain_decoder
 
 WORTH_REMEMBERING = 1 << 10  # bytes. A shorter object is read again, which keeps memory small.
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -41,17 +41,19 @@ class JsonText:
         self._objects: dict[int, JsonObject] = {}  # the large ones, by their offsets
         self._last = JsonObject(-1, -1, [])
 
-    def value(self, start: int) -> tuple[Any, int]:
+    def value(self, start: int, with_decoder: json.JSONDecoder = plain_decoder) -> tuple[Any, int]:
         """Decode a value. Also return the offset after it."""
         try:
-            value, end = decoder.raw_decode(self.text, start)
+            value, end = with_decoder.raw_decode(self.text, start)
         except json.JSONDecodeError as error:
             raise self.invalid(error.msg, error.pos) from None
+        except ValueError:  # An integer has more digits than Python converts.
+            return self.value(start, decoder)
         except RecursionError:
             check_nesting(self.text, self.line_at(start), start)
             raise
         text = self.text[start:end]
-        if not text.isascii() or text.count("[") + text.count("{") > MAX_NESTING:
+        if not text.isascii() or text.count("[") + text.count("{") > MAX_NESTING or has_odd_integers(text):
             value = parse(as_utf8(text), self.line_at(start))
         return value, end
 

@@ -6,17 +6,20 @@ import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...errors import BoardError, LimitError
 from ...parsing.boards import MAX_NESTING
+
+Span = tuple[int, int]  # the offsets at which a value starts and ends
 
 BY_COLUMNS = 'if this is a table from pandas, save it with to_json(orient="records")'
 MAX_DIGITS = 99
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 _NOT_MARKS = bytes(range(256)).translate(None, b'[]{}"')
-_TOKEN = re.compile(rf'{STRING}|[\[\]{{}}:,]|[^\s\[\]{{}}:,"]++'.encode(), re.DOTALL)
+_KEY = re.compile(rf"\s*[{{,]\s*{STRING}\s*:\s*", re.DOTALL)  # with all that stands between two values of an object
+_LEAF = re.compile(rf'{STRING}(?P<colon>\s*:)?|[^\s\[\]{{}}:,"]++'.encode(), re.DOTALL)  # With a colon, it is a key.
+_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 def pandas_hint(keys: Sequence[str]) -> str:
@@ -73,6 +76,16 @@ def _integer(text: str) -> int | Number | LongInteger:
 
 
 decoder = json.JSONDecoder(object_pairs_hook=Object, parse_int=_integer, parse_float=Number, parse_constant=Number)
+# This one calls no Python for each cell. It gives the same values, unless the text `has_odd_integers`.
+plain_decoder = json.JSONDecoder(object_pairs_hook=Object, parse_float=Number, parse_constant=Number)
+_skipper = json.JSONDecoder(parse_int=len)  # It is only for finding the end of a value.
+
+
+def has_odd_integers(text: str) -> bool:
+    """Whether a text may have `-0`, whose spelling has to be kept, or a very long integer."""
+    if "-0" in text:
+        return True
+    return len(text) >= MAX_DIGITS and b"0" * MAX_DIGITS in text.encode(errors="replace").translate(_AS_ZEROS)
 
 
 def block_decoder(text: str) -> json.JSONDecoder:
@@ -126,43 +139,20 @@ def parse(text: str, line: int) -> Any:
     if text.count("[") + text.count("{") > MAX_NESTING:  # before the parser's recursion meets it
         check_nesting(text, line)
     try:
-        return decoder.decode(text)
+        return (decoder if has_odd_integers(text) else plain_decoder).decode(text)
     except json.JSONDecodeError as error:
         raise BoardError(f"not valid JSON: {error.msg}", None, line + error.lineno - 1, error.colno) from None
 
 
-class Leaf(NamedTuple):
-    """The place of a simple value: a string with its quotes, a number, true, false or null."""
-
-    start: int
-    end: int
-    is_string: bool
-
-
-class Member(NamedTuple):
-    """The place of the value of an object's member, and of each simple value inside it."""
-
-    start: int
-    end: int
-    leaves: list[Leaf]
-
-
-def members_of(raw: bytes) -> list[Member]:
-    """Find the members of an object that is known to be valid."""
-    members: list[Member] = []
-    tokens = _TOKEN.finditer(raw, raw.index(b"{"))
-    depth, start = 0, 0
-    leaves: list[Leaf] = []
-    for token, following in pairwise(tokens):
-        text = token[0]
-        if text in (b"[", b"{"):
-            depth += 1
-        elif text in (b"]", b"}"):
-            depth -= 1
-        elif text == b":" and depth == 1:
-            start, leaves = following.start(), []
-        elif text not in (b":", b",") and following[0] != b":":
-            leaves.append(Leaf(*token.span(), text.startswith(b'"')))
-        if depth == 1 and start and following[0] in (b",", b"}"):
-            members.append(Member(start, token.end(), leaves))
+def members_of(raw: bytes) -> list[Span]:
+    """Find the value of each member of an object that is known to be valid."""
+    text, members, end = raw.decode("latin-1"), [], raw.index(b"{")
+    while key := _KEY.match(text, end):
+        end = _skipper.raw_decode(text, key.end())[1]
+        members.append((key.end(), end))
     return members
+
+
+def leaves_of(raw: bytes, value: Span) -> list[Span]:
+    """Find the simple values in a valid value: each string with its quotes, number, true, false or null."""
+    return [leaf.span() for leaf in _LEAF.finditer(raw, *value) if not leaf["colon"]]

@@ -84,9 +84,8 @@ class BlockParser(TableParser):
             return
         while self.stream.offset < stop:
             block = self.split_block(self._block_size)
-            agreeing = self.fields.stated.count_agreeing(self.last.puzzle, block.rule_like, len(block.boards))
-            values = block.boards[:agreeing]
-            boards = self.fields.pack(values, self.last.puzzle, self.last_value, self.may_pack_integers)
+            agreeing = self.fields.stated.count_agreeing(self.fields.last, block.rule_like, len(block.boards))
+            boards = self.fields.pack(block.boards[:agreeing], self.may_pack_integers)
             count = len(boards or ())
             taken = block.skip(count) if count else 0
             meets_parser = block.meets_parser or count < len(block.boards)

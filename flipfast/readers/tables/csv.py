@@ -8,7 +8,8 @@ from ...core.texts import Slot
 from ...errors import BoardError, FlipfastError, listed, plural
 from ...files.escaping import csv_field
 from ...files.stream import Stream
-from ...kernels.contract import CSV_FIELD, Step
+from ...kernels.contract import CSV_FIELD, TEXT, Step
+from ...packing import DIGITS
 from ..batches import ParsedRecord
 from ..layout import PRINTABLE, Gap, Layout, capture
 from ..options import ReadOptions
@@ -19,6 +20,7 @@ from .rows import Edit
 
 CR_CR_LF = b"\r\r\n"  # Python's `csv` can end a row with this on Windows. It is not a blank line.
 BOM_LEAD = b"\xef"
+_DIGITS = Step(TEXT, DIGITS.encode())
 
 
 class CsvParser(BlockParser):
@@ -65,6 +67,7 @@ class CsvParser(BlockParser):
         steps = [Step(CSV_FIELD, inside, not_first=b"" if at else BOM_LEAD) for at in range(len(spans))]
         name, claim = (None if at is None else capture(*spans[at], unquote) for at in (columns.name, columns.claim))
         gaps = [Gap(*span, steps[at]) for at, span in enumerate(spans) if at not in fixed]
+        gaps += [Gap(*spans[at], _DIGITS) for at in self.counting_fields(columns)]
         yield from self.compiled(spec._replace(gaps=gaps, name=name, claim=claim))
 
     def split_block(self, size: int) -> Block:

@@ -90,7 +90,7 @@ class Document:
         line, (value, end) = document.line_at(part.start), document.value(part.start)
         after = document.skip_space(end)
         if after < part.end and document.expect(",]", after) == ",":
-            self.parts.appendleft(part._replace(start=document.skip_space(after + 1)))
+            self.parts.appendleft(Part(document.skip_space(after + 1), part.end, part.outer))
         elif part.end == UNKNOWN:
             self._end = after + 1
         return Element(value, line, self._offset + part.start, self._offset + end, part.outer, part.lacks_record)
@@ -246,7 +246,7 @@ class JsonDocument(JsonParser):
         if part.lacks_record:
             return False
         columns = [(field, [value]) for field, value in part.outer]
-        return self.last is not None and self.fields.stated.count_agreeing(self.last.puzzle, columns, 1) == 1
+        return self.fields.stated.count_agreeing(self.fields.last, columns, 1) == 1
 
     def _is_a_row(self, item: Element) -> bool:
         """Whether the first item is a row of the only board, and not a whole board."""

@@ -17,13 +17,13 @@ from ..options import ReadOptions
 from ..stated_rules import RuleField
 from ..syntax.json_values import (
     BY_COLUMNS,
-    Leaf,
     LongInteger,
-    Member,
     Number,
     Object,
+    Span,
     decode_lines,
     is_shallow,
+    leaves_of,
     members_of,
     pandas_hint,
     parse,
@@ -45,6 +45,11 @@ class JsonParser(BlockParser):
         super().__init__(stream, options)
         self._known_keys: dict[tuple[str, ...], Columns] = {}
         self._rule_keys: dict[str, RuleField] = {}  # each key that is named like a rule, as it is spelled
+        # The slots for each field of --set, if it is new and if it is there already.
+        self._slots = {
+            field: (Slot(f", {json.dumps(field)}: ", answer), Slot("", answer))
+            for field, answer in options.set_fields.items()
+        }
         self.board_key = options.json_field
         self.columns: Columns  # of the last object
 
@@ -74,7 +79,7 @@ class JsonParser(BlockParser):
         row = None
         if self.options.set_fields:
             raw = self.stream.data[start - self.stream.start : end - self.stream.start]
-            row = self.cut(start, end, self.edits(members_of(raw)))
+            row = self.cut(start, end, self.edits(raw))
         return self.entry(board, item.values, self.columns, line, row)
 
     def fill_block(self, block: Block, items: list[Any], text: str) -> Block:
@@ -113,15 +118,17 @@ class JsonParser(BlockParser):
             self.may_pack_integers = True
         return Packed(number)
 
-    def edits(self, members: list[Member]) -> list[Edit]:
-        """List the edits for --set, in the order of the members. A new member is added after the last."""
-        replaced, added, end = [], [], members[-1].end
+    def edits(self, raw: bytes) -> list[Edit]:
+        """List the edits for --set to an object's bytes, in their order. A new member is added after the last."""
+        replaced, added, members = [], [], None
         for field, at in self.columns.targets.items():
-            answer = self.options.set_fields[field]
+            new, old = self._slots[field]
             if at is None:
-                added.append(Edit(end, end, Slot(f", {json.dumps(field)}: ", answer)))
+                end = len(raw.rstrip().removesuffix(b"}").rstrip())
+                added.append(Edit(end, end, new))
             else:
-                replaced.append(Edit(members[at].start, members[at].end, Slot("", answer)))
+                members = members or members_of(raw)
+                replaced.append(Edit(*members[at], old))
         return sorted(replaced) + added
 
     def _columns_of(self, keys: tuple[str, ...]) -> Columns:
@@ -169,26 +176,25 @@ class JsonLines(JsonParser):
             return
         members = members_of(raw)
         board = members[columns.board]
-        symbols = self._symbols(raw[board.start : board.end])
-        edits = self.edits(members) if self.options.set_fields else []
-        spec = self.spec(raw, (board.start, board.end), symbols, edits) if symbols else None
+        symbols = self._symbols(raw[slice(*board)])
+        spec = self.spec(raw, board, symbols, self.edits(raw)) if symbols else None
         fixed = self.fixed_fields(columns)
         if not spec or fixed & {columns.name, columns.claim}:
             return
-        if columns.name is not None and raw.startswith(b"null", members[columns.name].start):
+        if columns.name is not None and raw.startswith(b"null", members[columns.name][0]):
             fixed.add(columns.name)
             columns = columns._replace(name=None)
         captured = {columns.name, columns.claim}
-        gaps = []
+        gaps = [Gap(*members[at], _SCALAR) for at in self.counting_fields(columns)]
         for at, member in enumerate(members):
             if at not in captured:
                 gaps += [] if at in fixed else _unused_gaps(member, raw)
-            elif raw.startswith((b"[", b"{"), member.start):
+            elif raw.startswith((b"[", b"{"), member[0]):
                 return
             else:
-                gaps.append(_gap(member.leaves[0]))
-        name = None if columns.name is None else _capture(members[columns.name], self.name_of)
-        claim = None if columns.claim is None else _capture(members[columns.claim], claim_text)
+                gaps.append(_gap(member, raw))
+        name = None if columns.name is None else _capture(members[columns.name], raw, self.name_of)
+        claim = None if columns.claim is None else _capture(members[columns.claim], raw, claim_text)
         yield from self.compiled(spec._replace(gaps=gaps, name=name, claim=claim))
 
     def _next_line(self) -> str | None:
@@ -218,20 +224,19 @@ def _are_columns(names: Any, boards: Any) -> bool:
     return isinstance(names, list) and isinstance(boards, list) and len(names) == len(boards)
 
 
-def _unused_gaps(member: Member, raw: bytes) -> list[Gap]:
+def _unused_gaps(member: Span, raw: bytes) -> list[Gap]:
     """Let a field that is not used hold any value. An object has to keep its keys, so only its values may vary."""
-    if b"{" in raw[member.start : member.end]:
-        return [Gap(leaf.start, leaf.end, _VALUE) for leaf in member.leaves]
-    return [Gap(member.start, member.end, _VALUE)]
+    values = leaves_of(raw, member) if b"{" in raw[slice(*member)] else [member]
+    return [Gap(*value, _VALUE) for value in values]
 
 
-def _gap(leaf: Leaf) -> Gap:
-    return Gap(leaf.start + 1, leaf.end - 1, _STRING) if leaf.is_string else Gap(leaf.start, leaf.end, _SCALAR)
+def _gap(leaf: Span, raw: bytes) -> Gap:
+    start, end = leaf
+    return Gap(start + 1, end - 1, _STRING) if raw.startswith(b'"', start) else Gap(start, end, _SCALAR)
 
 
-def _capture(member: Member, as_text: Callable[[Any], str]) -> Capture:
-    leaf = member.leaves[0]
-    gap = _gap(leaf)
-    if leaf.is_string:
+def _capture(leaf: Span, raw: bytes, as_text: Callable[[Any], str]) -> Capture:
+    gap = _gap(leaf, raw)
+    if gap.step is _STRING:
         return capture(gap.start, gap.end, lambda text: as_text(parse(f'"{text}"', 1) if "\\" in text else text))
     return capture(gap.start, gap.end, lambda text: as_text(parse(text, 1)), is_literal=False)

@@ -46,7 +46,6 @@ class TableParser(RecordParser):
         self.stream, self.options = stream, options
         self.fields = FieldParser(options, stream.source.name)
         self.last: ParsedRecord | None = None  # the record just read, if a layout may be made of it
-        self.last_value: Any = None  # the value in its board's field
 
     def entry(
         self, value: Any, values: Sequence[Any], columns: Columns, line: int, row: Row | None
@@ -65,7 +64,7 @@ class TableParser(RecordParser):
         except FlipfastError as error:
             raise error.at(None, line) from None
         claim = None if columns.claim is None else claim_text(values[columns.claim])
-        self.last, self.last_value = ParsedRecord(puzzle, board, line, name, claim, row), value
+        self.last = ParsedRecord(puzzle, board, line, name, claim, row)
         return self.last
 
     def damaged(self, error: BoardError, line: int, name: str | None = None, row: Row | None = None) -> Damaged:
@@ -107,8 +106,14 @@ class TableParser(RecordParser):
 
     def fixed_fields(self, columns: Columns) -> set[int]:
         """Return the fields that a layout has to hold as they are, apart from the cells: the board and its rules."""
-        checked = [at for at, field in columns.rule_like.items() if self.fields.stated.is_checked(field)]
+        stated, board = self.fields.stated, self.fields.last
+        checked = [at for at, field in columns.rule_like.items() if not stated.takes_any_value(field, board)]
         return {columns.board, *columns.rules.values(), *checked}
+
+    def counting_fields(self, columns: Columns) -> list[int]:
+        """List those of the fixed fields in which any other number would do as well."""
+        stated, board = self.fields.stated, self.fields.last
+        return [at for at, field in columns.rule_like.items() if stated.takes_any_number(field, board)]
 
     def settled_symbols(self) -> str | None:
         """Return the symbols that every later board in text must use, or None if they are not certain."""

@@ -22,11 +22,11 @@ from flipfast.readers import records
 from flipfast.readers.batches import Backoff
 from flipfast.readers.records import RecordLoop
 
-TRACED = """readers.tables.csv readers.syntax.csv_rows readers.fields readers.tables.json_lines
-    readers.tables.json_document readers.syntax.json_values readers.sizes readers.text.counts
-    readers.detect readers.text.doubtful_count readers.text.grammar readers.json_shapes readers.text.lists
-    readers.tables.csv_header readers.text.hints parsing.doubts
-    readers.json_places readers.json_boards readers.syntax.json_text readers.stated_rules
+TRACED = """readers.csv.header readers.csv.parser readers.csv.rows readers.detect readers.fields readers.sizes
+    readers.json.boards readers.json.detect readers.json.document readers.json.lines readers.json.objects
+    readers.json.paths readers.json.places readers.json.text readers.json.values readers.json.walk
+    readers.rules.stated parsing.doubts
+    readers.text.counts readers.text.doubtful_count readers.text.grammar readers.text.hints readers.text.lists
     readers.text.own_rules readers.text.preamble readers.text.recovery readers.text.tidy readers.text.titles"""
 GAMES = [flipfast.FLIP, flipfast.LIGHTS_OUT, flipfast.Game(goal="off", size=(2, 3)), flipfast.Game(goal="on", size=1)]
 GAMES += [flipfast.Game(goal="off", states=3), flipfast.Game(goal="either", size=2)]

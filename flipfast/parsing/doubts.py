@@ -1,7 +1,7 @@
 """Refuses a board that parses, but that could be read in a second way with another answer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import isqrt
 
@@ -11,7 +11,15 @@ from .boards import SIZE_FLAG, Parsed, is_row_or_board
 from .symbols import Alphabets
 
 MAX_EXAMINED = 1_000_000  # characters of a board
+MOSTLY = 3 / 4
 MANY_CELLS = 9  # Fewer cells on a line may well be a row, a count, or part of a title.
+
+
+def are_mostly_cells(characters: str, alphabets: Iterable[str], least: int) -> bool:
+    """Whether there are at least so many characters, and most are symbols of one alphabet, as in a board with typos."""
+    lowered = characters.lower()
+    cells = max((sum(map(lowered.count, {*symbols.lower()})) for symbols in alphabets), default=0)
+    return len(lowered) >= least and cells >= MOSTLY * len(lowered)
 
 
 def row_or_board_error(cells: int) -> UnclearSizeError:

@@ -26,4 +26,5 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     else:
         from .tables import read_table
 
-        yield from read_table(stream, preamble, table, options)
+        preamble.note_titles(source.name, options)
+        yield from read_table(table.parser(stream, options), table.format, preamble)

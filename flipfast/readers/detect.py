@@ -1,15 +1,18 @@
 """Detects the format of a text file: plain boards, CSV, JSON Lines or a JSON document."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ..errors import LimitError
 from ..files.formats import field_key
-from ..files.stream import Position
+from ..files.stream import Position, Stream
 from ..packing import DIGITS
 from ..parsing.boards import AS_FLAT_BOARDS, holds_a_board
 from .options import ReadOptions
 from .text.cursor import MAX_TITLE, Cursor, Line
 from .text.preamble import Preamble
+
+if TYPE_CHECKING:
+    from .tables.rows import TableParser
 
 MAX_HEADER_LINES = 16
 
@@ -17,8 +20,21 @@ MAX_HEADER_LINES = 16
 class TableStart:
     """The format of a table, and the place at which it starts."""
 
-    def __init__(self, format: Literal["csv", "json", "jsonl"], start: Position, delimiter: str = "") -> None:
+    def __init__(self, format: Literal["csv", "tsv", "json", "jsonl"], start: Position, delimiter: str = "") -> None:
         self.format, self.start, self.delimiter = format, start, delimiter
+
+    def parser(self, stream: Stream, options: ReadOptions) -> "TableParser":
+        if self.delimiter:
+            from .csv.parser import CsvParser
+
+            return CsvParser(stream, options, self.delimiter)
+        if self.format == "jsonl":
+            from .json.lines import JsonLines
+
+            return JsonLines(stream, options)
+        from .json.document import JsonDocument
+
+        return JsonDocument(stream, options)
 
 
 def detect(cursor: Cursor, options: ReadOptions) -> tuple[Preamble, TableStart | None]:
@@ -45,7 +61,7 @@ def _take(cursor: Cursor, options: ReadOptions) -> Line | TableStart | None:
     try:
         return cursor.take(with_comments=True, limit=MAX_TITLE)
     except LimitError:
-        from .json_shapes import starts_a_document
+        from .json.detect import starts_a_document
 
         stream = cursor.stream
         head = stream.data[stream.at : stream.at + MAX_TITLE].decode("utf-8-sig", "replace")
@@ -62,14 +78,14 @@ def _table_at(line: Line, cursor: Cursor, options: ReadOptions) -> TableStart | 
     text = line.text.strip()
     is_code = text.startswith("{") and text[1:].lstrip()[:1] in (*DIGITS, "{")  # a C array, which fails as text
     if text.startswith(("{", "[")) and not is_code:
-        from .json_shapes import is_document
+        from .json.detect import is_document
 
         if is_document(text, bool(line.joined), cursor.peek_text, options):
             return TableStart("json", line.position)
         if text.startswith("{"):
             return TableStart("jsonl", line.position)
     delimiter = _header_delimiter(line, cursor, options) if len(text) <= MAX_TITLE else ""
-    return TableStart("csv", line.position, delimiter) if delimiter else None
+    return TableStart("tsv" if delimiter == "\t" else "csv", line.position, delimiter) if delimiter else None
 
 
 def _header_delimiter(line: Line, cursor: Cursor, options: ReadOptions) -> str:
@@ -79,7 +95,7 @@ def _header_delimiter(line: Line, cursor: Cursor, options: ReadOptions) -> str:
         text = _with_quoted_lines(line, cursor)
     if field not in text.casefold() or (options.names and text.casefold() == field and not options.column):
         return ""
-    from .syntax.csv_rows import header_delimiter, split
+    from .csv.rows import header_delimiter, split
 
     delimiter = header_delimiter(text, field)
     if not (delimiter and line.is_comment):

@@ -18,9 +18,8 @@ from ..parsing.boards import AS_PACKED, SIZE_FLAG, Form, has_own_rules, is_row_o
 from ..parsing.doubts import check_blank_lines, check_first_board, may_be_flat_boards
 from .layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
 from .options import ReadOptions
-from .rule_columns import RowRules, is_missing
-from .sizes import FileState
-from .stated_rules import (
+from .rules.columns import RowRules, is_missing
+from .rules.stated import (
     SHAPE_OF_FIELD,
     RowBoard,
     RuleField,
@@ -31,22 +30,23 @@ from .stated_rules import (
     inherited_rules,
     rule_column_flags,
 )
+from .sizes import FileState
 
 FIRST_NUMBERS = 100  # of a column, which are looked at for a note
 
 
-def field_index(fields: Sequence[str], wanted: str) -> int | None:
+def field_index(fields: Sequence[str], wanted: str, line: int | None = None) -> int | None:
     key = field_key(wanted)
     found = [at for at, field in enumerate(fields) if field_key(field) == key]
     if len(found) > 1:
-        raise BoardError(f"{len(found)} fields are named {quote(wanted)}")
+        raise BoardError(f"{len(found)} fields are named {quote(wanted)}", line=line)
     return found[0] if found else None
 
 
-def required_index(fields: Sequence[str], wanted: str, hint: str = "") -> int:
-    index = field_index(fields, wanted)
+def required_index(fields: Sequence[str], wanted: str, hint: str = "", line: int | None = None) -> int:
+    index = field_index(fields, wanted, line)
     if index is None:
-        raise BoardError(f"no field is named {quote(wanted)}; found {listed(fields)}").suggest(hint)
+        raise BoardError(f"no field is named {quote(wanted)}; found {listed(fields)}", line=line).suggest(hint)
     return index
 
 

@@ -48,9 +48,11 @@ class ReadOptions:
         rule_columns: Mapping[str, str] | None = None,
         set_fields: Mapping[str, str] | None = None,
         note: Callable[[str], None] = ignore_note,
+        reads_boards: bool = True,
     ) -> None:
         self.game = of_type("the game", game, Game)
         self.kernel, self.note = kernel, note
+        self.reads_boards = reads_boards  # If not, `column` is the field of a table of answers.
         self.plain_reader = lru_cache(maxsize=64)(partial(plain_reader, kernel))
         self.symbols = symbols
         self.alphabets = alphabets_for(symbols, game.states)

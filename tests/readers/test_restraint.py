@@ -35,7 +35,7 @@ def test_no_run_starts_at_a_record_that_is_known_to_differ():
 
 def test_a_long_json_line_is_not_searched_for_a_layout():
     line = json.dumps({"board": ONE, "note": [0] * 20_000}) + "\n"
-    with mock.patch("flipfast.readers.tables.json_lines.members_of") as members_of:
+    with mock.patch("flipfast.readers.json.lines.members_of") as members_of:
         assert answers(line * 2) == "1\n1\n"
     assert not members_of.called
 

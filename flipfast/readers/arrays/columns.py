@@ -10,7 +10,7 @@ from ...errors import BoardError, FlipfastError
 from ..batches import Backoff, BatchBuilder, ParsedRecord
 from ..fields import FieldParser
 from ..options import ReadOptions
-from ..stated_rules import StatedColumns
+from ..rules.stated import StatedColumns
 
 FIRST_BLOCK = 256  # values; each block that is regular to its end makes the next one 16 times as long
 

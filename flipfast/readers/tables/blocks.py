@@ -12,7 +12,7 @@ from ...core.batch import Batch
 from ...core.texts import Texts
 from ...files.stream import Position, Stream
 from ...kernels.contract import LazyNumbers
-from ..stated_rules import StatedColumns
+from ..rules.stated import StatedColumns
 from .rows import TableParser, claim_text
 
 # Longer blocks would be slower, because the garbage collector then has more to walk.

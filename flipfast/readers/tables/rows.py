@@ -15,7 +15,7 @@ from ..fields import Columns, FieldParser
 from ..layout import AFTER, BEFORE, MAX_RECORD, Capture, Layout, LayoutSpec, Point, cells_in, compile_layout
 from ..options import ReadOptions
 from ..records import JOINED, LATER_SHIFTED, RecordParser
-from ..stated_rules import Stated
+from ..rules.stated import Stated
 
 Span = tuple[int, int]
 
@@ -39,7 +39,6 @@ class TableParser(RecordParser):
 
     name_of = staticmethod(name_text)
     long_match = 1 << 13
-    null_line = 0  # The first blank line in a table of one column. It is skipped, but it may stand for a null.
     outer: Stated = ()  # the fields for rules in the objects around the current row, the nearest first
 
     def __init__(self, stream: Stream, options: ReadOptions) -> None:

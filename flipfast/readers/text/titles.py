@@ -7,11 +7,10 @@ from itertools import islice
 from ...errors import FlipfastError
 from ...packing import DIGITS, Size
 from ...parsing.boards import Form, Parsed, blank_decimals, try_line
-from ...parsing.doubts import MANY_CELLS
+from ...parsing.doubts import MANY_CELLS, are_mostly_cells
 from ...parsing.symbols import MARKS, PADDING, Alphabets, fitting
 from .cursor import MAX_TITLE, Cursor, Line
 
-MOSTLY = 3 / 4
 MAX_EXAMINED = 10_000  # characters of a line
 MAX_LINES_TO_BOARD = 8  # A title is compared with a board that starts within so many lines.
 # What a spreadsheet leaves of a board: a number such as 1.1001E+15, or an error such as #VALUE!.
@@ -55,10 +54,9 @@ def is_spoiled(text: str) -> bool:
 
 def is_mostly_cells(line: Line, alphabets: Alphabets) -> bool:
     """Whether a line looks like a row or a board with typos. A rule of dashes, dots or stars does not."""
-    text = "".join(line.words()).replace(" ", "").lower()
-    likely = [each.lower() for each in alphabets if each.isalnum() or "/" in text or not line.is_prose()]
-    cells = max((sum(map(text.count, {*each, *"/|[]"})) for each in likely), default=0)
-    return cells >= max(MOSTLY * len(text), 3)
+    text = "".join(line.words()).replace(" ", "")
+    likely = [each + "/|[]" for each in alphabets if each.isalnum() or "/" in text or not line.is_prose()]
+    return are_mostly_cells(text, likely, least=3)
 
 
 def _is_like_board_below(line: Line, cursor: Cursor) -> bool:

@@ -4,25 +4,21 @@ from collections.abc import Generator, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from ...core.puzzle import Puzzle, puzzle_of
 from ...core.texts import Texts
-from ...errors import BoardError, OptionError, quote
+from ...errors import BoardError, OptionError, listed
 from ...files.formats import require_pyarrow
 from ...files.source import Input, Source, open_source
 from ...files.stream import Position, Stream
-from ...game import LIGHTS_OUT
 from ...kernels import Kernel
 from ...kernels.contract import FIXED, MARK, TEXT, Step
 from ...parsing.symbols import PADDING
-from ...readers.batches import BATCH_BOARDS, ParsedRecord
-from ...readers.detect import detect
-from ...readers.fields import Columns, FieldParser, required_index
+from ...readers.batches import BATCH_BOARDS
+from ...readers.fields import required_index
+from ...readers.json.values import Object, pandas_hint
 from ...readers.layout import PRINTABLE
 from ...readers.options import ReadOptions
-from ...readers.stated_rules import Stated
-from ...readers.tables import table_parser
 from ...readers.tables.rows import claim_text
-from ...readers.text.cursor import Cursor, is_fence
+from ...readers.text.cursor import is_fence
 from .same_boards import TableBoards
 
 if TYPE_CHECKING:
@@ -65,18 +61,25 @@ class AnswerFile:
                 yield from _lines(Stream(source), self._kernel, keeps_gaps)
 
     def _text_table(self, stream: Stream, column: str) -> Iterator[Texts]:
-        options = ReadOptions(LIGHTS_OUT, self._kernel, column=column, answer_column=column)
-        _, table = detect(Cursor(stream, options), options)
-        if table is None:
-            raise BoardError(f"found no table with the field {quote(column)}")
-        parser = table_parser(stream, table, options)
-        fields = parser.fields = _AnswerFields(options, self.boards)
-        records = (record for record in iter(parser.next_record, None) if isinstance(record, ParsedRecord))
-        while rows := [(record.line, fields.last_board, record.claim) for record in islice(records, BATCH_BOARDS)]:
-            if parser.null_line and not self.doubt:
-                self.doubt = BoardError(MAY_BE_NULL, stream.source.name, parser.null_line)
-            self.boards.add(stream.source, ((line, board) for line, board, _ in rows))
-            yield Texts.of([claim or "" for *_, claim in rows])
+        from .tables import TextTable
+
+        table = TextTable(stream, column, self._kernel)
+        names: Sequence[str] | None = None
+        while rows := list(islice(table.rows, BATCH_BOARDS)):
+            claims, boards = [], []
+            for row in rows:
+                if row.names != names:
+                    names, claim = row.names, required_index(row.names, table.key, line=row.line)
+                    board = self.boards.field_among(names)
+                if isinstance(answer := row.values[claim], Object):
+                    error = BoardError(f"the answers' field holds an object, with the fields {listed(answer.keys)}")
+                    raise error.at(None, row.line).suggest(pandas_hint(answer.keys))
+                claims.append(claim_text(answer))
+                boards.append((row.line, None if board is None or board == claim else row.values[board]))
+            if table.null_line and not self.doubt:
+                self.doubt = BoardError(MAY_BE_NULL, stream.source.name, table.null_line)
+            self.boards.add(stream.source, boards)
+            yield Texts.of(claims)
 
     def _arrow_table(self, source: Source) -> Iterator[Texts]:
         if not self._column:
@@ -112,28 +115,6 @@ def _lines(stream: Stream, kernel: Kernel, keeps_gaps: bool) -> Iterator[Texts]:
             while (found := scanner.scan(stream.data, stream.at, stream.at + SCANNED_AT_ONCE)).records:
                 yield Texts(stream.data, found.marks[0], found.marks[1], _trimmed)
                 stream.go_to(Position(stream.start + found.end, stream.lines + found.records))
-
-
-class _AnswerFields(FieldParser):
-    """Lets the usual parsers read a table of answers, by treating the answers' field as the boards' field.
-
-    The field of the real boards is fetched as a rule would be. `last_board` has its value in the last row.
-    """
-
-    def __init__(self, options: ReadOptions, boards: TableBoards) -> None:
-        super().__init__(options)
-        self._boards = boards
-        self.last_board: Any = None
-
-    def columns(self, fields: Sequence[str], json_field: str | None = None) -> Columns:
-        claim = required_index(fields, json_field or self._options.board_field)
-        board = self._boards.field_among(fields)
-        rules = {} if board is None or board == claim else {"board": board}
-        return Columns(board=claim, name=None, claim=claim, rules=rules, rule_like={}, targets={})
-
-    def board(self, value: Any, rules: dict[str, Any], stated: Stated = ()) -> tuple[Puzzle, int]:
-        self.last_board = rules.get("board")
-        return puzzle_of(LIGHTS_OUT, (1, 1), 0), 0
 
 
 def _array(source: Source, name: str | None) -> Iterator[Texts]:

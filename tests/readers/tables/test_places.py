@@ -13,10 +13,10 @@ from hypothesis import given
 from oracles import flip_answers, rows_of
 from strategies import seeds
 
-from flipfast import FLIP, LIGHTS_OUT, BoardError, FlipfastError, read_boards, solve_file
+from flipfast import FLIP, LIGHTS_OUT, BoardError, FlipfastError, Game, read_boards, solve_file
 from flipfast.cli import main
 from flipfast.errors import OptionError
-from flipfast.readers.syntax.json_text import JsonText
+from flipfast.readers.json.text import JsonText
 
 ZERO, ONE, TWO = "0000/0000/0000/0000", "1100/1000/0000/0000", "1100/1000/0001/0011"
 LEVELS = [{"board": ONE}, {"board": TWO}]
@@ -198,6 +198,27 @@ def test_errors(text, options, words):
         answers(text, **options)
 
 
+NINE = ["0" * 9] * 9
+
+
+def test_rows_of_nine_cells_are_not_always_flat_boards():
+    levels = [{"board": NINE}]
+    assert answers(json.dumps({"goal": NINE, "levels": levels}), game=LIGHTS_OUT) == "0\n"
+    assert answers(json.dumps({"logo": NINE, "levels": levels}), game=Game(goal="off", size=9)) == "0\n"
+
+
+def test_a_list_of_one_row_is_the_board_of_a_record():
+    text = json.dumps([{"board": ["1100"], "par": 0}])
+    labelled = answers(text, game=Game(goal="off", size=(1, 4)), set_fields={"par": "distance"})
+    assert labelled == text.replace("0}", "1}")
+
+
+def test_text_after_the_only_object_is_refused():
+    for first in LEVELS[0], {"levels": LEVELS}:
+        with pytest.raises(BoardError, match="Extra data"):
+            answers(json.dumps(first) + json.dumps(LEVELS[1]))
+
+
 def test_bare_boards_have_no_fields():
     with pytest.raises(OptionError, match="array of boards, but no table"):
         answers(json.dumps({"seed": 1, "boards": [ONE]}), set_fields={"par": "distance"})
@@ -289,7 +310,7 @@ def test_a_level_is_answered_before_the_next_line_comes():
 
 def test_a_theme_does_not_hide_a_document_on_one_long_line():
     pack = {"theme": {"board": "wood"}, "levels": LEVELS, "music": "x" * (1 << 20)}
-    with mock.patch("flipfast.readers.json_shapes.is_document", side_effect=AssertionError):
+    with mock.patch("flipfast.readers.json.detect.is_document", side_effect=AssertionError):
         assert answers(json.dumps(pack)) == "1\n2\n"
 
 

@@ -16,7 +16,7 @@ from flipfast import FLIP, LIGHTS_OUT, Board, FlipfastError, Game, Solver, kerne
 from flipfast.engines import EngineCache
 from flipfast.readers.fields import FieldParser, _parse
 from flipfast.readers.options import ReadOptions
-from flipfast.readers.stated_rules import RuleField
+from flipfast.readers.rules.stated import RuleField
 
 ONE, FLAT = "1100/1000/0000/0000", "1100100000000000"
 SIZES = [(3, 3)] * 3 + [(1, 1), (2, 2), (4, 4), (1, 9), (9, 1), (2, 9), (2, 8), (2, 3), (1, 4)]

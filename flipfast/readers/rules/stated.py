@@ -8,12 +8,12 @@ from enum import Enum
 from itertools import filterfalse, takewhile
 from typing import Any, NamedTuple
 
-from ..core.puzzle import Puzzle, puzzle_of
-from ..errors import BoardError, FlipfastError, LimitError, quote
-from ..files.formats import field_key
-from ..packing import Size
-from .options import RULE_OF_FIELD, ReadOptions
-from .rule_columns import RowRules, is_missing
+from ...core.puzzle import Puzzle, puzzle_of
+from ...errors import BoardError, FlipfastError, LimitError, quote
+from ...files.formats import field_key
+from ...packing import Size
+from ..options import RULE_OF_FIELD, ReadOptions
+from .columns import RowRules, is_missing
 
 SHAPES = ("size",), ("rows", "cols"), ("height", "width")  # the fields that give a shape together
 SHAPE_OF_FIELD = {name: shape for shape in SHAPES for name in shape}

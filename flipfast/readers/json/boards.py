@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from ..errors import FlipfastError
-from ..packing import DIGITS, Size
-from ..parsing.boards import Form, Parsed, has_own_rules, is_row_or_board, parse_board, try_line
-from ..parsing.doubts import MANY_CELLS
-from ..parsing.symbols import MARKS, PAIRS
-from .options import ReadOptions
-from .syntax.json_text import Field, JsonText, as_utf8
-from .syntax.json_values import STRING, decoder, nested
-from .text.titles import MAX_EXAMINED, MOSTLY
+from ...errors import FlipfastError
+from ...packing import DIGITS, Size
+from ...parsing.boards import Form, Parsed, has_own_rules, is_row_or_board, parse_board, try_line
+from ...parsing.doubts import MANY_CELLS, are_mostly_cells
+from ...parsing.symbols import MARKS, PAIRS
+from ..options import ReadOptions
+from ..text.titles import MAX_EXAMINED
+from .text import Field, JsonText, as_utf8
+from .values import STRING, decoder, nested
 
 MAX_ITEMS = 1000  # of an array, that are looked at to tell whether it holds boards
 # The next item that is text, or a list no deeper than a board. It need not be valid, so a typo does not hide the rest.
@@ -52,8 +52,7 @@ def looks_like_cells(document: JsonText, field: Field, options: ReadOptions) -> 
     if _HAS_ROWS.search(text):  # Then any digits will do, or any two symbols, and a smaller board.
         commonest = "".join(symbol for symbol, _ in Counter(characters).most_common(2))
         alphabets, least = [*alphabets, DIGITS, commonest], 4
-    cells = max(sum(map(characters.count, symbols.lower())) for symbols in alphabets)
-    return len(characters) >= least and cells >= MOSTLY * len(characters)
+    return are_mostly_cells(characters, alphabets, least)
 
 
 def may_hold_flat_boards(document: JsonText, start: int, options: ReadOptions, size: Size | None) -> bool:

@@ -4,15 +4,14 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from ..board import as_board, as_size, as_states, make_board
-from ..errors import BoardError, FlipfastError, LimitError, quote, whole_number
-from ..game import GOALS, LIGHTS_OUT, PATTERNS, Game
-from ..packing import Size
-from ..parsing.boards import parse_board
-from ..parsing.symbols import PAIRS, Alphabets, alphabets_for
-from .options import ReadOptions
-from .sizes import FileState
-from .syntax.json_values import Object
+from ...board import as_board, as_size, as_states, make_board
+from ...errors import BoardError, FlipfastError, LimitError, quote, whole_number
+from ...game import GOALS, LIGHTS_OUT, PATTERNS, Game
+from ...packing import Size
+from ...parsing.boards import parse_board
+from ...parsing.symbols import PAIRS, Alphabets, alphabets_for
+from ..options import ReadOptions
+from ..sizes import FileState
 
 SIDES = "rows", "cols"
 YES, NO = ("true", "t", "yes", "y", "1", "1.0"), ("false", "f", "no", "n", "0", "0.0")
@@ -113,14 +112,14 @@ def _has_steps(button: Any) -> bool:
     """Whether a button is a JSON object, or an Arrow struct or map. Arrow gives a map as a list of pairs."""
     if isinstance(button, list):
         return bool(button) and isinstance(button[0], tuple)
-    return isinstance(button, Object | dict)
+    return hasattr(button, "items")
 
 
 def _button_text(button: Any) -> str:
     """Write a button as --buttons would take it."""
     if not _has_steps(button):
         return repr(button)
-    steps = zip(button.keys, button.values, strict=True) if isinstance(button, Object) else dict(button).items()
+    steps = (dict(button) if isinstance(button, list) else button).items()
     return "(" + ",".join(f"{cell}:{step!r}" for cell, step in steps) + ")"
 
 

@@ -1,142 +1,31 @@
-"""Reads a JSON document: everything that stands at the place of its boards, in the order of the file."""
+"""Parses the items of a JSON document as records, one at a time or in blocks."""
 
 import re
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...core.batch import Damaged, Verbatim
-from ...errors import BoardError, LimitError, OptionError, UnclearSizeError, quote
+from ...errors import BoardError, OptionError, UnclearSizeError, quote
 from ...files.formats import field_key
 from ...files.stream import Stream
 from ...parsing.boards import SIZE_FLAG, Form, parse_board
 from ..batches import ParsedRecord
 from ..fields import Columns
-from ..json_boards import holds_groups, holds_many_boards
-from ..json_paths import STAR, has_a_star, leads_to, rules_beside, steps_from
-from ..json_places import Search, is_plural_of
 from ..options import ReadOptions
-from ..stated_rules import Stated, size_around
-from ..syntax.json_text import JsonText, as_utf8
-from ..syntax.json_values import Object, block_decoder, decoder
-from ..text.cursor import is_fence
-from .blocks import Block
-from .json_lines import JsonParser, object_error
+from ..rules.stated import size_around
+from ..tables.blocks import Block
+from .objects import JsonParser, object_error
+from .paths import has_a_star
+from .places import is_plural_of
+from .text import JsonText, as_utf8
+from .values import Object, block_decoder, decoder
+from .walk import Document, Element, Part
 
-MAX_JSON = 256 << 20
-UNKNOWN = 2 * MAX_JSON  # as the end of an array that has not been reached
 # A comma, and the start of an item: its brackets and quote, and an object's first key.
 _JOINT = re.compile(r""",\s*(?:\{\s*"\w*|[\[\s]*"?)""")
 _ONLY_A_BOARD = Columns(board=0, name=None, claim=None, rules={}, rule_like={}, targets={})
-
-
-class Element(NamedTuple):
-    """One record or bare board, with its line, its offsets in the input, and the rules around it."""
-
-    value: Any
-    line: int
-    start: int
-    end: int
-    outer: Stated
-    lacks_record: bool
-
-
-class Part(NamedTuple):
-    """Items with commas between them: the inside of an array, or one value. `outer` has the rules around them."""
-
-    start: int
-    end: int
-    outer: Stated
-    lacks_record: bool = False  # whether it is a row that should wrap a record, and does not
-
-
-class Document:
-    """Holds the rest of a stream. `parts` has the items at its place that have not been read yet."""
-
-    def __init__(self, stream: Stream, options: ReadOptions) -> None:
-        stream.fill(MAX_JSON + 1 - stream.unread())
-        if stream.unread() > MAX_JSON:
-            cause = f"a JSON document is read whole, up to {MAX_JSON >> 20} MiB: use JSON Lines"
-            raise LimitError(cause, line=stream.lines + 1)
-        stream.skip_half_crlf()
-        self._offset, self._options = stream.offset, options
-        self.json = document = JsonText(memoryview(stream.data)[stream.at :], stream.lines + 1)
-        stream.at = len(stream.data)
-        self.place = Search(document, options).only_place()
-        self._holder = self.place.holder
-        # Under a star, an array in place of bare boards may be the rows of one board.
-        self._may_be_one_board = self.place.field is None and has_a_star(options.json_path)
-        start = document.start
-        if (
-            self._is_a_table(start, "", ()) and document.first_inside(start) != "]"
-        ):  # Finding its end would take a pass.
-            self._end = UNKNOWN
-            self.parts = deque([Part(document.skip_space(start + 1), UNKNOWN, ())])
-        else:
-            self._end = document.end_of(start) if document.text[start] == "[" else document.object_at(start).end
-            self.parts = deque(self._parts_in(start, self._end, "", ()))
-
-    def take(self) -> Element | None:
-        """Return the next item, or None at the end."""
-        document = self.json
-        if not self.parts:
-            end = document.skip_space(self._end)
-            if end < len(document.text) and not is_fence(document.text[end:].rstrip()):
-                raise document.invalid("Extra data", end)
-            return None
-        part = self.parts.popleft()
-        line, (value, end) = document.line_at(part.start), document.value(part.start)
-        after = document.skip_space(end)
-        if after < part.end and document.expect(",]", after) == ",":
-            self.parts.appendleft(Part(document.skip_space(after + 1), part.end, part.outer))
-        elif part.end == UNKNOWN:
-            self._end = after + 1
-        return Element(value, line, self._offset + part.start, self._offset + end, part.outer, part.lacks_record)
-
-    def _is_a_table(self, start: int, path: str, outer: Stated) -> bool:
-        """Whether a value is an array at the place, whose own items are to be read."""
-        is_there = self.json.text[start] == "[" and leads_to(self._holder, path)
-        return is_there and not holds_groups(self.json, start, self._options, size_around(self._options, outer))
-
-    def _is_one_board(self, start: int, outer: Stated) -> bool:
-        """Whether a value at a place with a star is one board, and not an array of them."""
-        document, options = self.json, self._options
-        is_empty = document.text[start] == "[" and document.first_inside(start) == "]"
-        return not is_empty and not holds_many_boards(document, start, options, size_around(options, outer))
-
-    def _parts_in(self, start: int, end: int, path: str, outer: Stated) -> Iterator[Part]:
-        """Yield the parts in a value that is at the place, or on the way to it."""
-        document, first, is_there = self.json, self.json.text[start], leads_to(self._holder, path)
-        if is_there and self._may_be_one_board and self._is_one_board(start, outer):
-            yield Part(start, end, outer)
-        elif self._is_a_table(start, path, outer):
-            document.expect("]", end - 1)
-            if document.first_inside(start) != "]":
-                yield Part(document.skip_space(start + 1), end - 1, outer)
-        elif first == "[":
-            for item in document.items(start):
-                yield from self._parts_in_row(*item, path, outer)
-        elif is_there:
-            if first != "n":  # A null in place of an array stands for no levels.
-                yield Part(start, end, outer)
-        elif first == "{":
-            steps = steps_from(document, start, path, self._holder, self._options)
-            outer = [*rules_beside(document, start, path, steps, self._options.rule_fields), *outer]
-            for field, key in steps:
-                parts_in = self._parts_in_row if key == STAR else self._parts_in
-                yield from parts_in(field.start, field.end, f"{path}.{key}", outer)
-
-    def _parts_in_row(self, start: int, end: int, path: str, outer: Stated) -> Iterable[Part]:
-        """Return the parts in an item of an array, or in a value under a star.
-
-        Where each such row wraps a record, a row that lacks it is damaged. Later answers must not shift.
-        """
-        parts, rows = self._parts_in(start, end, path, outer), self.place.rows
-        if rows is None or rows.casefold() != path.casefold() or self.json.text[start] == "[":
-            return parts
-        return list(parts) or [Part(start, end, outer, lacks_record=True)]
 
 
 class ItemBlock(Block):
@@ -219,10 +108,10 @@ class JsonDocument(JsonParser):
     def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
         if (item := self._document.take()) is None:
             return self.rest()
-        self.outer, board = item.outer, item.value
-        if item.lacks_record:
-            cause = f"this row has nothing at {quote(self._document.place.path, 200)}; --keep-going answers the others"
-            return self.damaged(BoardError(cause), item.line)
+        self.outer, board = item.part.outer, item.value
+        if item.part.lacks_record:
+            error = self._document.place.lacking_error()
+            return self.damaged(error.suggest("--keep-going answers the others"), item.line)
         if self._holds_objects or (isinstance(board, Object) and not self._has_a_star):
             return self.record(item.value, item.line, item.start, item.end)
         if isinstance(board, Object):
@@ -256,7 +145,7 @@ class JsonDocument(JsonParser):
             return False
         if parsed.form is not Form.FLAT:
             return False
-        if not (size := size_around(self.options, item.outer)):
+        if not (size := size_around(self.options, item.part.outer)):
             cause = f"the items of this array could be flat boards or the rows of one board: {SIZE_FLAG}"
             raise UnclearSizeError(cause, line=item.line)
         return parsed.cells == size[1] and not parsed.fills(size)

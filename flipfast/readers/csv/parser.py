@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ...core.batch import Damaged, Verbatim
 from ...core.texts import Slot
-from ...errors import BoardError, FlipfastError, listed, plural
+from ...errors import FlipfastError, listed
 from ...files.escaping import csv_field
 from ...files.stream import Stream
 from ...kernels.contract import CSV_FIELD, TEXT, Step
@@ -13,12 +13,11 @@ from ...packing import DIGITS
 from ..batches import ParsedRecord
 from ..layout import PRINTABLE, Gap, Layout, capture
 from ..options import ReadOptions
-from ..syntax.csv_rows import CsvError, CsvRow, CsvRows, csv_reader, field_spans, unquote
-from .blocks import Block, BlockParser, LineBlock
-from .csv_header import Header, Role, has_a_board
-from .rows import Edit
+from ..tables.blocks import Block, BlockParser, LineBlock
+from ..tables.rows import Edit
+from .header import Header, Role
+from .rows import CsvError, CsvRow, CsvRows, csv_reader, field_spans, unquote
 
-CR_CR_LF = b"\r\r\n"  # Python's `csv` can end a row with this on Windows. It is not a blank line.
 BOM_LEAD = b"\xef"
 _DIGITS = Step(TEXT, DIGITS.encode())
 
@@ -48,9 +47,8 @@ class CsvParser(BlockParser):
                 self._note_blank(blank)
                 self._row = row
                 return self._record(row, role)
-            elif self._header.width == 1 and not (row.fields or self.stream.data.endswith(CR_CR_LF, 0, self.stream.at)):
-                self.null_line = self.null_line or row.line
-                blank = blank or (row if self._row else None)
+            elif self._row and self._header.may_be_null(row, self.stream):
+                blank = blank or row
         return self.rest()
 
     def layouts(self) -> Iterator[Layout]:
@@ -119,12 +117,10 @@ class CsvParser(BlockParser):
     def _adopt(self, row: CsvRow) -> Verbatim | None:
         """Use this header for the rows below it. Joined files have several headers, whose fields may differ."""
         try:
-            if has_a_board(row.fields, self.options):
-                raise BoardError("this header holds a board: if it is a row, put a header above it")
+            header = Header(row, self._delimiter, self.options)
             self._columns = self.fields.columns(row.fields)
         except FlipfastError as error:
             raise error.at(None, row.line) from None
-        header = Header(row, self._columns.board, self._delimiter, self.options)
         # A header is read again if the input had to be waited for, and gets no second note then.
         if 0 < self._header_line < row.line and header.keys != self._header.keys:
             fields = listed(row.fields)
@@ -137,7 +133,7 @@ class CsvParser(BlockParser):
         return self.stream.cut(end) + "".join(new).encode(errors="surrogateescape")
 
     def _note_blank(self, blank: CsvRow | None) -> None:
-        """Warn of a blank line inside a table of one column, since Polars writes a null like that."""
+        """Warn of the first blank line between two rows that may be a null."""
         if blank and not self._has_noted_blank:
             self._has_noted_blank = True
             self.options.note(
@@ -146,17 +142,12 @@ class CsvParser(BlockParser):
             )
 
     def _record(self, row: CsvRow, role: Role) -> ParsedRecord | Damaged:
-        fields, width = row.fields, self._header.width
+        header, values = self._header, self._header.values_of(row)
         if role is Role.JOINS_ROWS:
-            raise BoardError(
-                f"a quote here is closed on line {row.line + len(row.lines) - 1}, which joins lines that look like "
-                "rows: if those are ditto marks, write the values out",
-                line=row.line,
-            )
-        values = [*fields, *[""] * (width - len(fields))]
+            raise header.error_for(row, role)
         if role is Role.MISSHAPEN:
-            error = BoardError(f"this row has {plural(len(fields), 'field')}, but the header has {width}")
-            if len(fields) == 2 * width - 1:
+            error = header.error_for(row, role)
+            if len(row.fields) == 2 * header.width - 1:
                 error = self.merged(error)
             name = None if self._columns.name is None else values[self._columns.name].strip()
             return self.damaged(error, row.line, name if name and name.isprintable() else None)

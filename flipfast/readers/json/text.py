@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...errors import BoardError
 from ...parsing.boards import MAX_NESTING
-from .json_values import NESTED, check_nesting, decoder, has_odd_integers, parse, plain_decoder
+from .values import NESTED, check_nesting, decoder, has_odd_integers, parse, plain_decoder
 
 WORTH_REMEMBERING = 1 << 10  # bytes. A shorter object is read again, which keeps memory small.
 _SPACE = re.compile(r"[ \t\r\n]*")

@@ -10,9 +10,11 @@ import re
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
-from ..errors import MAX_LISTED, BoardError, listed, quote
-from ..files.formats import field_key
-from .json_boards import (
+from ...errors import MAX_LISTED, BoardError, listed, quote
+from ...files.formats import field_key
+from ..options import RULES, ReadOptions
+from ..rules.stated import Stated, size_around
+from .boards import (
     MAX_ITEMS,
     holds_many_boards,
     holds_whole_boards,
@@ -21,11 +23,9 @@ from .json_boards import (
     looks_like_cells,
     may_hold_flat_boards,
 )
-from .json_paths import STAR, Keys, leads_to, path_of, rules_beside, steps_from
-from .options import RULES, ReadOptions
-from .stated_rules import Stated, size_around
-from .syntax.json_text import Field, JsonText
-from .syntax.json_values import pandas_hint
+from .paths import STAR, Keys, leads_to, path_of, rules_beside, steps_from
+from .text import Field, JsonText
+from .values import pandas_hint
 
 MAX_VALIDATED = 1 << 16  # bytes of an object that is skipped
 _LIST_OF_ROWS = re.compile(r'\[\s*["\[]')
@@ -55,6 +55,9 @@ class Place(NamedTuple):
     def path(self) -> str:
         return path_of(self.all_keys)
 
+    def lacking_error(self) -> BoardError:
+        return BoardError(f"this row has nothing at {quote(self.path, 200)}")
+
 
 class Way(NamedTuple):
     """How the search has come to a value."""
@@ -70,12 +73,13 @@ class Way(NamedTuple):
 class Search:
     """Searches a document for places. If --column is a path, it looks only along that."""
 
+    flag, sought = "--column", "boards"  # for messages
+    searches_records = False  # What a record holds, such as its solutions, is no further place.
+
     def __init__(self, document: JsonText, options: ReadOptions) -> None:
         self._document, self._options, self._path = document, options, options.json_path
         self._key, self._key_in_text = field_key(options.last_key), _key_pattern(options.last_key)
         self._rule_keys = {*map(field_key, options.rule_columns.values())}
-        # `check` reads a table of answers as if they were its boards. They may have any form, but are never bare.
-        self._seeks_answers = bool(options.column) and options.column == options.answer_column
         self._found: dict[str, Place] = {}  # Both dicts have the paths in lower case for their keys.
         self._without_board: dict[str, Place] = {}  # where the board's field holds something else
         self._is_a_level = False  # whether the whole document is a record, with a board that is not a number
@@ -101,7 +105,7 @@ class Search:
     def only_place(self) -> Place:
         """Return the place to read, or raise an error that says how to choose one."""
         places, line = self.places(), self._document.line_at(self._document.start)
-        flag, boards = ("--answer-column", "answers") if self._seeks_answers else ("--column", "boards")
+        flag, boards = self.flag, self.sought
         if not places and self._path:
             raise BoardError(f"found nothing at the path {quote(self._path, 200)} ({flag})", line=line)
         if not places:
@@ -153,13 +157,13 @@ class Search:
             self._add_bare_boards(way._replace(keys=(*way.keys, STAR)))
             return True
         outer = [*rules_beside(document, start, path, own, self._rule_keys), *way.outer] if self._rule_keys else ()
-        is_record = any(self._holds_one_board(step.field, outer) for step in own)
+        is_record = any(self._makes_a_record(step.field, outer) for step in own)
         if own:
             place = Place(way.keys, own[0].field.key, way.passed_the_field, None if way.is_item else way.rows)
             (self._found if is_record else self._without_board).setdefault(place.path.casefold(), place)
         if is_record:
-            # The whole document may be a pack, so it is searched on. So is a world, which may have a par of its own.
-            if self._path or not (start == document.start or self._seeks_answers):
+            # The whole document may be a pack, so it is searched on.
+            if self._path or not (start == document.start or self.searches_records):
                 return True
             self._is_a_level = start == document.start and not is_number(document, own[0].field)
         passed_other_keys, passed_the_field = (
@@ -180,8 +184,6 @@ class Search:
         return is_record
 
     def _add_bare_boards(self, way: Way) -> None:
-        if self._seeks_answers:
-            return
         may_be_a_part = way.passed_other_keys or way.passed_the_field or way.is_item
         needs_a_path = may_be_a_part and bool(way.keys) and not self._is_plural(way.keys[-1])
         self._found.setdefault(path_of(way.keys).casefold(), Place(way.keys, None, needs_a_path))
@@ -201,10 +203,8 @@ class Search:
             return looks_like_cells(document, field, options)
         return may_hold_flat_boards(document, field.start, options, size_around(options, way.outer))
 
-    def _holds_one_board(self, field: Field, outer: Stated) -> bool:
+    def _makes_a_record(self, field: Field, outer: Stated) -> bool:
         document, options = self._document, self._options
-        if self._seeks_answers:
-            return document.text[field.start] != "{"
         if holds_many_boards(document, field.start, options, size_around(options, outer)):
             return False
         return is_a_board(document, field, options)
@@ -221,7 +221,7 @@ class Search:
         is_an_empty_pack = first == "]" and not any(map(self._may_hold_cells, fields))
         if first == "{" or is_an_empty_pack or (first and len(fields) == 1):
             return Place((arrays[0].key.strip(),), None if first in '["' else key)
-        cause = f"expected the field {quote(key)} (see --column) or one array of objects"
+        cause = f"expected the field {quote(key)} (see {self.flag}) or one array of objects"
         error = BoardError(f"{cause}; found the fields {listed(self._top_keys())}", line=line)
         raise error.suggest(pandas_hint(self._top_keys())).suggest(self._hint_for_keyed_boards(fields))
 
@@ -229,7 +229,7 @@ class Search:
         document, options = self._document, self._options
         values = (field for field in fields[:MAX_LISTED] if not is_number(document, field))
         boards = sum(is_a_board(document, field, options) for field in values)
-        return f"if each holds a board, give --column '.{STAR}'" if boards > 1 and not self._seeks_answers else ""
+        return f"if each holds a board, give --column '.{STAR}'" if boards > 1 and options.reads_boards else ""
 
     def _top_keys(self) -> list[str]:
         document = self._document
@@ -239,6 +239,23 @@ class Search:
     def _may_hold_cells(self, field: Field) -> bool:
         first = self._document.text[field.start]
         return first == "{" or (first == '"' and is_a_board(self._document, field, self._options))
+
+
+class AnswerSearch(Search):
+    """Searches for the field of a table of answers. An answer may be any value but an object, and is never bare."""
+
+    flag, sought = "--answer-column", "answers"
+    searches_records = True  # A world may have a par of its own, above those of its levels.
+
+    def _makes_a_record(self, field: Field, outer: Stated) -> bool:
+        return self._document.text[field.start] != "{"
+
+    def _add_bare_boards(self, way: Way) -> None:
+        pass
+
+
+def search(document: JsonText, options: ReadOptions) -> Search:
+    return Search(document, options) if options.reads_boards else AnswerSearch(document, options)
 
 
 def is_plural_of(name: str, key: str) -> bool:

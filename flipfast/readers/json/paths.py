@@ -7,11 +7,11 @@ dot in it, so a path that a user gives is never split: paths are built from a do
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ..files.formats import field_key
-from .json_boards import holds_many_boards, is_a_board, is_number
-from .options import RULE_OF_FIELD, ReadOptions
-from .stated_rules import SHAPE_OF_FIELD, RuleField, Stated
-from .syntax.json_text import Field, JsonText
+from ...files.formats import field_key
+from ..options import RULE_OF_FIELD, ReadOptions
+from ..rules.stated import SHAPE_OF_FIELD, RuleField, Stated
+from .boards import holds_many_boards, is_a_board, is_number
+from .text import Field, JsonText
 
 STAR = "*"
 Keys = tuple[str, ...]

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -48,8 +48,11 @@ class Object:
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
         self.keys, self.values = zip(*pairs, strict=True) if pairs else ((), ())
 
+    def items(self) -> Iterator[tuple[str, Any]]:
+        return zip(self.keys, self.values, strict=True)
+
     def __repr__(self) -> str:
-        return repr(dict(zip(self.keys, self.values, strict=True)))
+        return repr(dict(self.items()))
 
 
 class Number(float):

@@ -2,14 +2,18 @@
 
 from enum import Enum
 
+from ...errors import BoardError, plural
 from ...files.formats import field_key
+from ...files.stream import Stream
 from ...parsing.boards import has_own_rules, holds_a_board, is_row_or_board, try_line
 from ...parsing.symbols import MARKS, PADDING
+from ..fields import required_index
 from ..options import ANSWERS, RULE_OF_FIELD, ReadOptions
-from ..syntax.csv_rows import CsvRow
 from ..text.cursor import Line, is_fence
 from ..text.titles import is_mostly_cells, is_spoiled
+from .rows import CsvRow
 
+CR_CR_LF = b"\r\r\n"  # Python's `csv` can end a row with this on Windows. It is not a blank line.
 USUAL_FIELDS = ("id", "index", "name", "title", "level", "label", "par", *RULE_OF_FIELD, *ANSWERS)
 
 
@@ -26,7 +30,10 @@ class Role(Enum):
 class Header:
     """The header of a table. `board` is the place of the board's field."""
 
-    def __init__(self, row: CsvRow, board: int, delimiter: str, options: ReadOptions) -> None:
+    def __init__(self, row: CsvRow, delimiter: str, options: ReadOptions) -> None:
+        if _has_a_board(row.fields, options):
+            raise BoardError("this header holds a board: if it is a row, put a header above it", line=row.line)
+        board = required_index(row.fields, options.board_field, line=row.line)
         self.fields, self.keys, self.width, self.board = row.fields, _keys(row.fields), len(row.fields), board
         self._board_key = field_key(row.fields[board])
         self._delimiter, self._options, self._alphabets = delimiter, options, options.alphabets
@@ -41,12 +48,29 @@ class Header:
             return Role.JOINS_ROWS
         return Role.MISSHAPEN if len(fields) != self.width and self._is_misshapen(fields) else Role.RECORD
 
+    def values_of(self, row: CsvRow) -> list[str]:
+        """Return a row's fields, with any empty ones that it leaves off its end."""
+        return [*row.fields, *[""] * (self.width - len(row.fields))]
+
+    def error_for(self, row: CsvRow, role: Role) -> BoardError:
+        """Say what is wrong with a row that is MISSHAPEN, or that JOINS_ROWS."""
+        if role is Role.MISSHAPEN:
+            cause = f"this row has {plural(len(row.fields), 'field')}, but the header has {self.width}"
+        else:
+            cause = f"a quote here is closed on line {row.line + len(row.lines) - 1}, which joins lines that look like "
+            cause += "rows: if those are ditto marks, write the values out"
+        return BoardError(cause, line=row.line)
+
+    def may_be_null(self, row: CsvRow, stream: Stream) -> bool:
+        """Whether the row just read is a blank line in a table of one column, which is how Polars writes a null."""
+        return self.width == 1 and not row.fields and not stream.data.endswith(CR_CR_LF, 0, stream.at)
+
     def _is_next_header(self, fields: list[str]) -> bool:
         """Whether a row is the header of a joined table. If it could also be a damaged row, it is not."""
         if self._board_key not in "".join(fields).casefold():
             return False
         names, before = _keys(fields), self.keys
-        if names == before or has_a_board(fields, self._options):
+        if names == before or _has_a_board(fields, self._options):
             return names == before
         # Every field of a header is a word, but pandas leaves the first one empty.
         words = names if names[:1] != [""] else names[1:]
@@ -103,7 +127,7 @@ class Header:
         return has_two_marks or all(holds_a_board(each[board], alphabets) for each in (first, last))
 
 
-def has_a_board(fields: list[str], options: ReadOptions) -> bool:
+def _has_a_board(fields: list[str], options: ReadOptions) -> bool:
     """Whether any field is a valid board. With no size, a short word such as `1000` is taken for a name."""
     size, boards = options.game.size, filter(None, (try_line(field, options.alphabets) for field in fields))
     return any(map(has_own_rules, fields)) or any(

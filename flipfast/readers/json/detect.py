@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable
 
-from ..errors import BoardError, FlipfastError
-from ..files.formats import field_key
-from ..parsing.boards import try_line
-from .json_boards import holds_groups, holds_whole_boards, loose_items
-from .json_paths import has_a_star
-from .options import ReadOptions
-from .syntax.json_text import JsonText
-from .syntax.json_values import NESTED
+from ...errors import BoardError, FlipfastError
+from ...files.formats import field_key
+from ...parsing.boards import try_line
+from ..options import ReadOptions
+from .boards import holds_groups, holds_whole_boards, loose_items
+from .paths import has_a_star
+from .text import JsonText
+from .values import NESTED
 
 
 def is_document(text: str, is_joined: bool, next_line: Callable[[], str], options: ReadOptions) -> bool:
@@ -73,15 +73,13 @@ def _has_no_row(document: JsonText, options: ReadOptions) -> bool:
 
 
 def _may_be_a_pack(document: JsonText, options: ReadOptions) -> bool:
-    """Whether an object may hold boards other than in its own field. Raise an error if it is not one whole object."""
-    _, end, fields = document.object_at(0)
-    if end < len(document.text):
-        raise document.invalid("Extra data", end)
+    """Whether an object may hold boards other than in its own field. Raise an error if it is not a whole object."""
+    fields = document.object_at(0).fields
     if has_a_star(options.json_path):
         return True
     if not any(document.text[field.start] in "[{" for field in fields):
         return False
-    from .json_places import Search
+    from .places import search
 
-    places = Search(document, options).places()
+    places = search(document, options).places()
     return not places or any(place.holder for place in places)

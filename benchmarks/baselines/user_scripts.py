@@ -7,6 +7,8 @@ from pathlib import Path
 
 from simple_script import distances
 
+import flipfast
+
 DISTANCE = distances()
 TO_DIGITS = str.maketrans("wb", "01", "/\n")
 
@@ -28,6 +30,20 @@ def answer_csv(path: Path) -> bytes:
 def answer_pack(path: Path) -> bytes:
     with open(path) as file:
         return answers([level["board"] for level in json.load(file)["levels"]])
+
+
+def answer_mixed_pack(path: Path) -> bytes:
+    with open(path) as file:
+        found = [flipfast.distance(level["grid"], game=flipfast.LIGHTS_OUT) for level in json.load(file)["levels"]]
+    return "".join([f"{'Impossible' if each is None else each}\n" for each in found]).encode()
+
+
+def label_pack(path: Path) -> bytes:
+    with open(path) as file:
+        pack = json.load(file)
+    for level in pack["levels"]:
+        level["par"] = flipfast.distance(level["grid"], game=flipfast.LIGHTS_OUT)
+    return json.dumps(pack).encode()
 
 
 def count_wrong(boards: Path, claims: Path) -> int:

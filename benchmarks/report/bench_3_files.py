@@ -46,6 +46,36 @@ def bench_irregular_tables(figures, folder, form):
     figures.compare(label, lambda: answers(path), lambda: script(path), 11, per=len(texts))
 
 
+def random_grid(rng, side):
+    return [[rng.randrange(2) for _ in range(side)] for _ in range(side)]
+
+
+def bench_labelling_a_pack(figures, folder):
+    rng, path = random.Random(0), folder / "pack.json"
+    levels = [{"id": n, "grid": random_grid(rng, 5), "par": 0} for n in range(scaled(4e4))]
+    path.write_text(json.dumps({"levels": levels}))
+
+    def ours():
+        return answers(path, game=LIGHTS_OUT, column="grid", set_fields={"par": "distance"})
+
+    assert ours() == user_scripts.label_pack(path)
+    label = "`--set` on a JSON pack, for each level, against a loop over `distance`"
+    figures.compare(label, ours, lambda: user_scripts.label_pack(path), 7, per=len(levels))
+
+
+def bench_mixed_sizes(figures, folder):
+    rng, path = random.Random(0), folder / "pack.json"
+    levels = [{"id": n, "grid": random_grid(rng, rng.randint(3, 7))} for n in range(scaled(4e4))]
+    path.write_text(json.dumps({"levels": levels}))
+
+    def ours():
+        return answers(path, game=LIGHTS_OUT, column="grid")
+
+    assert ours() == user_scripts.answer_mixed_pack(path)
+    label = "A JSON pack of mixed sizes, for each level, against such a loop"
+    figures.compare(label, ours, lambda: user_scripts.answer_mixed_pack(path), 7, per=len(levels))
+
+
 def bench_record_by_record(figures, folder):
     texts = [text if n % 2 else "bbw/bww/www" for n, text in enumerate(board_texts(scaled(5e4)))]
     (path := folder / "in.txt").write_text("\n".join(texts))

@@ -18,7 +18,7 @@ from ..parsing.boards import AS_PACKED, SIZE_FLAG, Form, has_own_rules, is_row_o
 from ..parsing.doubts import check_blank_lines, check_first_board, may_be_flat_boards
 from .layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
 from .options import ReadOptions
-from .rules.columns import RowRules, is_missing
+from .rules.columns import RowRules
 from .rules.stated import (
     SHAPE_OF_FIELD,
     RowBoard,
@@ -27,7 +27,7 @@ from .rules.stated import (
     StatedRules,
     Written,
     as_rules,
-    inherited_rules,
+    nearest_rules,
     rule_column_flags,
 )
 from .sizes import FileState
@@ -100,10 +100,9 @@ class FieldParser:
 
     def with_outer_rules(self, rules: dict[str, Any], outer: Stated) -> dict[str, Any]:
         """Fill in the rules that a row leaves out, from the nearest objects around it."""
-        inherited = inherited_rules(self._options, outer)
-        for rule in inherited:
-            self._rules_not_met.pop(rule, None)
-        return inherited | {rule: value for rule, value in rules.items() if not is_missing(value)}
+        names = {field.name for field, _ in outer}
+        self._rules_not_met = {rule: name for rule, name in self._rules_not_met.items() if field_key(name) not in names}
+        return nearest_rules(self._options, rules, outer)
 
     def board(self, value: Any, rules: dict[str, Any], stated: Stated = ()) -> tuple[Puzzle, int]:
         """Return a row's puzzle and its packed board.

@@ -80,13 +80,14 @@ def test_a_file_that_another_describes_is_not_rewritten(other, format):
         assert part.read_bytes() == part.with_name("new").read_bytes() != before
 
 
-@pytest.mark.parametrize("folder", ["par=7", "Par=7/k=1"])
+@pytest.mark.parametrize("folder", ["par=7", "Par=7/k=1", "p%61r=7"])
 def test_a_label_is_not_hidden_behind_a_folder(folder, capfd):
     (part := Path("data", folder, "a.csv")).parent.mkdir(parents=True)
     part.write_text(TABLE)
-    for flags in ["-o", str(part)], ["--suffix", ".csv", "-o", "out"]:
+    Path("link").symlink_to(part.parent)
+    for flags in ["-o", str(part)], ["-o", "link/a.csv"], ["--suffix", ".csv", "-o", "out"]:
         assert main([str(part), "--set", "par=distance", *flags]) == 2
-        assert f"{folder[:5]!r} would hide" in capfd.readouterr().err
+        assert f"{folder.split('/')[0]!r} would hide" in capfd.readouterr().err
     assert part.read_text() == TABLE and not list(Path().glob("out/**/*.csv"))
     assert solve_file(part, "par=7.csv", **LABEL).boards == solve_file(part, part, set_fields={"p": "ways"}).boards == 1
 

@@ -169,6 +169,23 @@ def test_right_grids_pass_whatever_their_gaps(check, seed):
     assert [line.split(": ")[1] for line in out.splitlines()] == ([] if wrong is None else [f"board {wrong + 1}"])
 
 
+@pytest.mark.parametrize(
+    ("board", "answer", "blamed"),
+    [
+        ("010/111/010", "Impossible", [1, 2]),
+        ("010/111/010", "000\n000\n100", [1, 2]),
+        ("000/000/000", "000\n000\n000", [1]),
+        ("010/1?1/010", "000\n010\n000", [1]),
+    ],
+)
+@pytest.mark.parametrize("others", [1, 10])
+def test_a_doubled_last_row_is_found_whatever_follows(check, board, answer, blamed, others):
+    Path("boards.txt").write_text(f"110/100/000\n{board}\n" + "000/001/011\n" * others)
+    Path("a.txt").write_text(f"100\n000\n000\n000\n\n{answer}\n" + "\n000\n000\n001\n" * others)
+    out = check("boards.txt", "a.txt", "--format", "presses", "--game", "lights-out", "--keep-going")[1]
+    assert [line.split(": ")[1] for line in out.splitlines()] == [f"board {n}" for n in blamed]
+
+
 @pytest.mark.parametrize("grid", ["1000\n\n0000\n0000\n0000\n", "1000\n0000\n0000\n\n0000\n"])
 def test_a_gap_at_the_same_place_in_each_grid(check, grid):
     Path("boards.txt").write_text(f"{ONE}\n" * 2)

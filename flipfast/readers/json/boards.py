@@ -39,6 +39,13 @@ def is_a_board(document: JsonText, field: Field, options: ReadOptions) -> bool:
     return _is_a_puzzle(value) or _parsed(value, options) is not None
 
 
+def holds_boards(document: JsonText, field: Field, options: ReadOptions) -> bool:
+    """Whether a field's value is a bare board or an array of them. A bare board is never a number."""
+    if is_number(document, field):
+        return False
+    return holds_many_boards(document, field.start, options, options.game.size) or is_a_board(document, field, options)
+
+
 def is_number(document: JsonText, field: Field) -> bool:
     return document.text[field.start] in "-0123456789"
 
@@ -60,6 +67,13 @@ def may_hold_flat_boards(document: JsonText, start: int, options: ReadOptions, s
     text, _ = next(loose_items(document, start), ("", True))
     parsed = _parsed(_decoded(text), options)
     return parsed is not None and is_row_or_board(parsed.cells) and not (size and size[1] == parsed.cells)
+
+
+def may_be_rows_or_boards(document: JsonText, start: int, options: ReadOptions) -> bool:
+    """Whether an array's items have enough cells to be flat boards, and make no square if they are rows."""
+    items = list(loose_items(document, start))
+    parsed = _parsed(_decoded(items[0][0]), options) if items else None
+    return parsed is not None and parsed.cells >= MANY_CELLS and parsed.cells != len(items)
 
 
 def holds_many_boards(document: JsonText, start: int, options: ReadOptions, size: Size | None) -> bool:

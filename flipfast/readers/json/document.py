@@ -10,7 +10,7 @@ from ...core.batch import Damaged, Verbatim
 from ...errors import BoardError, OptionError, UnclearSizeError, quote
 from ...files.formats import field_key
 from ...files.stream import Stream
-from ...parsing.boards import SIZE_FLAG, Form, parse_board
+from ...parsing.boards import Form, parse_board
 from ..batches import ParsedRecord
 from ..fields import Columns
 from ..options import ReadOptions
@@ -21,7 +21,7 @@ from .paths import has_a_star
 from .places import is_plural_of
 from .text import JsonText, as_utf8
 from .values import Object, block_decoder, decoder
-from .walk import Document, Element, Part
+from .walk import ROWS_OR_BOARDS, Document, Element, Part
 
 # A comma, and the start of an item: its brackets and quote, and an object's first key.
 _JOINT = re.compile(r""",\s*(?:\{\s*"\w*|[\[\s]*"?)""")
@@ -146,6 +146,5 @@ class JsonDocument(JsonParser):
         if parsed.form is not Form.FLAT:
             return False
         if not (size := size_around(self.options, item.part.outer)):
-            cause = f"the items of this array could be flat boards or the rows of one board: {SIZE_FLAG}"
-            raise UnclearSizeError(cause, line=item.line)
+            raise UnclearSizeError(ROWS_OR_BOARDS, line=item.line)
         return parsed.cells == size[1] and not parsed.fills(size)

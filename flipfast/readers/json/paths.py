@@ -4,13 +4,15 @@ A path lists keys from the top, and passes through arrays. A star stands for eve
 dot in it, so a path that a user gives is never split: paths are built from a document's keys, and then compared.
 """
 
+import json
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
 from ...files.formats import field_key
 from ..options import RULE_OF_FIELD, ReadOptions
 from ..rules.stated import SHAPE_OF_FIELD, RuleField, Stated
-from .boards import holds_many_boards, is_a_board, is_number
+from .boards import holds_boards
 from .text import Field, JsonText
 
 STAR = "*"
@@ -60,14 +62,18 @@ def rules_beside(document: JsonText, start: int, path: str, steps: list[Step], n
 
 def _is_for_the_star(document: JsonText, field: Field, ends_the_path: bool, options: ReadOptions) -> bool:
     """Whether a star takes a field. It passes over a rule and, if the path goes on, over a value such as a version."""
-    first, key = document.text[field.start], field_key(field.key)
-    is_named_like_a_rule = key in RULE_OF_FIELD or key in options.rule_fields
-    if first == "{" or (not is_named_like_a_rule and (first == "[" or ends_the_path)):
+    key = field_key(field.key)
+    if key not in RULE_OF_FIELD and key not in options.rule_fields:
+        return ends_the_path or document.text[field.start] in "[{" or holds_boards(document, field, options)
+    # A level or a world may be named like a rule. Then it has the board's field, or boards where no rule is looked for.
+    if key_pattern(options.last_key).search(document.text, field.start, field.end):
         return True
-    if first == "[" and document.first_inside(field.start) == "{":
-        return True
-    if holds_many_boards(document, field.start, options, options.game.size):
-        return True
-    # A board must not be lost in silence. But under a key such as `goal`, a grid is the rule.
-    may_be_a_level = not is_named_like_a_rule or key in SHAPE_OF_FIELD
-    return may_be_a_level and not is_number(document, field) and is_a_board(document, field, options)
+    return (key not in options.rule_fields or key in SHAPE_OF_FIELD) and holds_boards(document, field, options)
+
+
+def key_pattern(name: str) -> re.Pattern[str]:
+    """Make a pattern for a key or its plural. Without the opening quote it finds more, which only costs time."""
+    if name == STAR or not name.isascii():  # Such letters have many spellings in JSON, so any key is taken to match.
+        return re.compile(r'"\s*:')
+    spelling = re.escape(json.dumps(field_key(name))[1:-1])
+    return re.compile(rf'(?i){spelling}(?:e?s)?\s*"\s*:')

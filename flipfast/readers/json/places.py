@@ -5,7 +5,6 @@ is an object whose board's field holds a board. It shows a place, and so does an
 decodes next to nothing: the first record of an array settles it, and a value that cannot hold a board is skipped.
 """
 
-import json
 import re
 from itertools import filterfalse, islice
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from ..options import RULES, ReadOptions
 from ..rules.stated import Stated, size_around
 from .boards import (
     MAX_ITEMS,
+    holds_boards,
     holds_many_boards,
     holds_whole_boards,
     is_a_board,
@@ -23,7 +23,7 @@ from .boards import (
     looks_like_cells,
     may_hold_flat_boards,
 )
-from .paths import STAR, Keys, leads_to, path_of, rules_beside, steps_from
+from .paths import STAR, Keys, key_pattern, leads_to, path_of, rules_beside, steps_from
 from .text import Field, JsonText
 from .values import pandas_hint
 
@@ -78,7 +78,7 @@ class Search:
 
     def __init__(self, document: JsonText, options: ReadOptions) -> None:
         self._document, self._options, self._path = document, options, options.json_path
-        self._key, self._key_in_text = field_key(options.last_key), _key_pattern(options.last_key)
+        self._key, self._key_in_text = field_key(options.last_key), key_pattern(options.last_key)
         self._rule_keys = {*map(field_key, options.rule_columns.values())}
         self._found: dict[str, Place] = {}  # Both dicts have the paths in lower case for their keys.
         self._without_board: dict[str, Place] = {}  # where the board's field holds something else
@@ -166,10 +166,8 @@ class Search:
             if self._path or not (start == document.start or self.searches_records):
                 return True
             self._is_a_level = start == document.start and not is_number(document, own[0].field)
-        passed_other_keys, passed_the_field = (
-            way.passed_other_keys or len(fields) > 1,
-            way.passed_the_field or bool(own),
-        )
+        passed_other_keys = way.passed_other_keys or len(fields) > 1
+        passed_the_field = way.passed_the_field or bool(own)
         for step in steps:
             if is_record and step in own:
                 continue
@@ -227,8 +225,7 @@ class Search:
 
     def _hint_for_keyed_boards(self, fields: list[Field]) -> str:
         document, options = self._document, self._options
-        values = (field for field in fields[:MAX_LISTED] if not is_number(document, field))
-        boards = sum(is_a_board(document, field, options) for field in values)
+        boards = sum(holds_boards(document, field, options) for field in fields[:MAX_LISTED])
         return f"if each holds a board, give --column '.{STAR}'" if boards > 1 and options.reads_boards else ""
 
     def _top_keys(self) -> list[str]:
@@ -270,11 +267,3 @@ def _path_with_a_star(places: list[Place]) -> str:
     choices = [{key.casefold() for key in keys} for keys in zip(*(place.all_keys for place in places), strict=True)]
     keys = tuple([key if len(each) == 1 else STAR for key, each in zip(first, choices, strict=True)])
     return path_of(keys) if keys.count(STAR) == 1 else ""
-
-
-def _key_pattern(name: str) -> re.Pattern[str]:
-    """Make a pattern for a key or its plural. Without the opening quote it finds more, which only costs time."""
-    if name == STAR or not name.isascii():  # Such letters have many spellings in JSON, so any key is taken to match.
-        return re.compile(r'"\s*:')
-    spelling = re.escape(json.dumps(field_key(name))[1:-1])
-    return re.compile(rf'(?i){spelling}(?:e?s)?\s*"\s*:')

@@ -1,19 +1,21 @@
 """Follows the path to a place in a JSON document, and lists everything that stands there, in the order of the file."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...errors import LimitError
+from ...errors import LimitError, UnclearSizeError
 from ...files.stream import Stream
+from ...parsing.boards import SIZE_FLAG
 from ..options import ReadOptions
 from ..rules.stated import Stated, size_around
 from ..text.cursor import is_fence
-from .boards import holds_groups, holds_many_boards
+from .boards import holds_boards, holds_groups, holds_many_boards, may_be_rows_or_boards
 from .paths import STAR, has_a_star, leads_to, rules_beside, steps_from
 from .places import search
 from .text import JsonText
 
+ROWS_OR_BOARDS = f"the items of this array could be flat boards or the rows of one board: {SIZE_FLAG}"
 MAX_JSON = 256 << 20
 UNKNOWN = 2 * MAX_JSON  # as the end of an array that has not been reached
 
@@ -86,8 +88,14 @@ class Document:
     def _is_one_board(self, start: int, outer: Stated) -> bool:
         """Whether a value at a place with a star is one board, and not an array of them."""
         document, options = self.json, self._options
-        is_empty = document.text[start] == "[" and document.first_inside(start) == "]"
-        return not is_empty and not holds_many_boards(document, start, options, size_around(options, outer))
+        if document.text[start] != "[":
+            return True
+        size = size_around(options, outer)
+        if document.first_inside(start) == "]" or holds_many_boards(document, start, options, size):
+            return False
+        if not size and may_be_rows_or_boards(document, start, options):
+            raise UnclearSizeError(ROWS_OR_BOARDS, line=document.line_at(start))
+        return True
 
     def _parts_in(self, start: int, end: int, path: str, outer: Stated) -> Iterator[Part]:
         """Yield the parts in a value that is at the place, or on the way to it."""
@@ -99,8 +107,9 @@ class Document:
             if document.first_inside(start) != "]":
                 yield Part(document.skip_space(start + 1), end - 1, outer)
         elif first == "[":
-            for item in document.items(start):
-                yield from self._parts_in_row(*item, path, outer)
+            for item_start, item_end in document.items(start):
+                parts = list(self._parts_in(item_start, item_end, path, outer))
+                yield from parts or self._if_it_is_a_row(item_start, item_end, path, outer)
         elif is_there:
             if first != "n":  # A null in place of an array stands for no levels.
                 yield Part(start, end, outer)
@@ -108,15 +117,18 @@ class Document:
             steps = steps_from(document, start, path, self._holder, self._options)
             outer = [*rules_beside(document, start, path, steps, self._options.rule_fields), *outer]
             for field, key in steps:
-                parts_in = self._parts_in_row if key == STAR else self._parts_in
-                yield from parts_in(field.start, field.end, f"{path}.{key}", outer)
+                below = f"{path}.{key}"
+                parts = list(self._parts_in(field.start, field.end, below, outer))
+                if not parts and key == STAR and holds_boards(document, field, self._options):
+                    parts = [Part(field.start, field.end, outer, lacks_record=True)]  # They must not be lost.
+                elif not parts and key == STAR and document.text[field.start] == "{":
+                    parts = self._if_it_is_a_row(field.start, field.end, below, outer)
+                yield from parts
 
-    def _parts_in_row(self, start: int, end: int, path: str, outer: Stated) -> Iterable[Part]:
-        """Return the parts in an item of an array, or in a value under a star.
+    def _if_it_is_a_row(self, start: int, end: int, path: str, outer: Stated) -> list[Part]:
+        """Return a value with nothing at the place as damaged, if each of its fellows wraps a record.
 
-        Where each such row wraps a record, a row that lacks it is damaged. Later answers must not shift.
+        Later answers must not shift. But a world may lack its array of levels.
         """
-        parts, rows = self._parts_in(start, end, path, outer), self.place.rows
-        if rows is None or rows.casefold() != path.casefold() or self.json.text[start] == "[":
-            return parts
-        return list(parts) or [Part(start, end, outer, lacks_record=True)]
+        is_a_row = self.place.rows is not None and self.place.rows.casefold() == path.casefold()
+        return [Part(start, end, outer, lacks_record=True)] if is_a_row else []

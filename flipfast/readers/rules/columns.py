@@ -14,7 +14,7 @@ from ..options import ReadOptions
 from ..sizes import FileState
 
 SIDES = "rows", "cols"
-YES, NO = ("true", "t", "yes", "y", "1", "1.0"), ("false", "f", "no", "n", "0", "0.0")
+YES, NO = ("true", "t", "yes", "y", "1"), ("false", "f", "no", "n", "0")
 NO_VALUE = ("", "none", "null", "nan", "na", "n/a", "-", "default", "[]")  # as people and programs leave a rule out
 
 
@@ -129,7 +129,7 @@ def _hashable(value: Any) -> Any:
         return tuple(map(_hashable, value))
     if isinstance(value, str):
         return value.strip()
-    return value if value is None or isinstance(value, int | float) else repr(value)
+    return value if value is None or isinstance(value, int | float) else str(value)
 
 
 def _number(value: Any) -> Any:
@@ -140,7 +140,7 @@ def _number(value: Any) -> Any:
 
 
 def _yes_or_no(value: Any) -> bool:
-    if (text := str(value).lower()) not in YES + NO:
+    if (text := str(_number(value)).lower()) not in YES + NO:
         raise BoardError(f"wrap is true or false; found {quote(value)}")
     return text in YES
 

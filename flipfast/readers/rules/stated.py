@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum
-from itertools import filterfalse, takewhile
+from itertools import groupby, takewhile
 from typing import Any, NamedTuple
 
 from ...core.puzzle import Puzzle, puzzle_of
@@ -13,7 +13,7 @@ from ...errors import BoardError, FlipfastError, LimitError, quote
 from ...files.formats import field_key
 from ...packing import Size
 from ..options import RULE_OF_FIELD, ReadOptions
-from .columns import RowRules, is_missing
+from .columns import SIDES, RowRules, is_missing
 
 SHAPES = ("size",), ("rows", "cols"), ("height", "width")  # the fields that give a shape together
 SHAPE_OF_FIELD = {name: shape for shape in SHAPES for name in shape}
@@ -21,7 +21,7 @@ MAX_PACKED_CELLS = 64  # A small number is hardly a larger board, so a larger sh
 MAX_AGREED = 8  # values that are remembered for each field
 MAX_PUZZLES = 64  # for which they are remembered
 # A number, true or false. Nine or more digits that are all 0 or 1 are rather a flat grid that has lost a cell.
-_COUNT = r"(?i)(?![01]{9})-?[0-9]+(?:[.,][0-9]*)?|true|false"
+_COUNT = r"(?i)(?![01]{9})-?[0-9]+(?:\.[0-9]*)?|true|false"
 
 
 class RuleField(NamedTuple):
@@ -120,9 +120,10 @@ class StatedRules:
         for field, value in stated:
             if not self.is_checked(field):
                 continue
-            if value in agreed[field]:
-                meaning = Meaning.SAME_RULE
-            elif (meaning := self._meaning(field, value, stated, rules, board)) is Meaning.SAME_RULE:
+            # One side of a shape agrees only together with the other.
+            is_agreed = value in agreed[field] and field.name not in SHAPE_OF_FIELD
+            meaning = Meaning.SAME_RULE if is_agreed else self._meaning(field, value, stated, rules, board)
+            if meaning is Meaning.SAME_RULE and value not in agreed[field]:
                 agreed[field].append(value)
             if is_missing(value):
                 continue
@@ -145,7 +146,7 @@ class StatedRules:
         puzzle = board.puzzle
         if is_missing(value):
             return Meaning.SAME_RULE
-        if field.name == "pattern" and value in ("0", "1"):  # As a grid it is valid, but it numbers the levels.
+        if field.name == "pattern" and str(value).strip() in ("0", "1"):  # It is a valid grid, but it numbers levels.
             return Meaning.NO_RULE
         try:
             if field.name in SHAPE_OF_FIELD:
@@ -182,19 +183,25 @@ def as_rules(stated: Stated) -> dict[str, Any]:
     return {RULE_OF_FIELD[field.name]: value for field, value in reversed(stated) if not is_missing(value)}
 
 
-def inherited_rules(options: ReadOptions, outer: Stated) -> dict[str, Any]:
-    """Return the nearest value that is not empty for each rule column, if the objects around a row have its field."""
-    rules = {}
-    for rule, name in options.rule_columns.items():
-        if values := [value for field, value in outer if field.name == field_key(name)]:
-            rules[rule] = next(filterfalse(is_missing, values), None)
+def nearest_rules(options: ReadOptions, own: dict[str, Any], outer: Stated) -> dict[str, Any]:
+    """Return the nearest value that is not empty for each rule column: a row's `own`, or one from around it."""
+    layers = []  # the outermost object first
+    for _, fields in groupby(reversed(outer), key=lambda each: each[0].path):
+        values = {field.name: value for field, value in fields}
+        layers.append({rule: values.get(field_key(name)) for rule, name in options.rule_columns.items()})
+    rules: dict[str, Any] = {}
+    for layer in [*layers, own]:
+        given = {rule: value for rule, value in layer.items() if not is_missing(value)}
+        if "size" in given:  # It overrides both sides.
+            rules = {rule: value for rule, value in rules.items() if rule not in SIDES}
+        rules |= given
     return rules
 
 
 def size_around(options: ReadOptions, outer: Stated) -> Size | None:
     """Return the size that a board gets from the objects around it, or else from the game."""
     with suppress(FlipfastError):  # It is reported with the first board that needs those rules.
-        if rules := inherited_rules(options, outer):
+        if options.rule_columns and (rules := nearest_rules(options, {}, outer)):
             return RowRules(options, rules).known(None).size
     return options.game.size
 

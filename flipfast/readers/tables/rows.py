@@ -54,8 +54,9 @@ class TableParser(RecordParser):
         rules = {rule: values[at] for rule, at in columns.rules.items()}
         stated = [(field, values[at]) for at, field in columns.rule_like.items()]
         try:
-            if self.outer:
+            if self.outer and self.options.rule_columns:
                 rules = self.fields.with_outer_rules(rules, self.outer)
+            if self.outer:
                 stated += [(field, each) for field, each in self.outer if field.name in self.options.rule_like]
             puzzle, board = self.fields.board(value, rules, stated)
         except BoardError as error:

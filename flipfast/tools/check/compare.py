@@ -33,8 +33,8 @@ class Claims:
     def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
         raise NotImplementedError
 
-    def waiting_failures(self) -> Iterable[Failure]:
-        """Judge a claim that waits for the next board. This is called before a damaged board, and at the end."""
+    def last_failures(self) -> Iterable[Failure]:
+        """Judge any claims that were waiting for further boards, once there are none."""
         return ()
 
     def skip(self, record: Damaged) -> None:
@@ -111,11 +111,10 @@ class Comparison:
         with closing(pipeline.run(job)) as results:
             for result in results:
                 if isinstance(result, Damaged):
-                    yield from _some_at_a_time(self._lines(claims.waiting_failures()))
                     claims.skip(result)
                 elif not isinstance(result, Verbatim):
                     yield from _some_at_a_time(self._lines(claims.failures(*result)))
-        yield from _some_at_a_time(self._lines(claims.waiting_failures()))
+        yield from _some_at_a_time(self._lines(claims.last_failures()))
         extras = enumerate(claims.extras() if pipeline.boards else (), pipeline.boards + 1)
         for lines in _some_at_a_time(f"board {n}: extra: no board for the answer {quote(text)}" for n, text in extras):
             self._has_other_count = True

@@ -1,6 +1,7 @@
 """Reads claimed grids of presses from the lines of a file. A grid is on one line, or has a line for each row."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -12,74 +13,87 @@ from .claims import AnswerFile
 from .compare import Claims, Failure
 from .verdicts import MISSING, Case, format_that_solves, is_row_of_presses, judge
 
+WITNESSES = 6  # boards after a doubtful grid, whose answers show where it ends
+
 
 class Line(NamedTuple):
     text: str
     gap: int  # how many blank lines, comments and fences stand above it
 
 
+class Waiting(NamedTuple):
+    """A board whose answer has not been taken yet. A damaged board has no case."""
+
+    case: Case | None
+    size: Size
+
+
 class GridClaims(Claims):
     """Joins the rows of each grid into one claim. The file has to keep its gaps.
 
     A grid has as many rows as its board. Gaps may show that it has lost or doubled a row, but they may also be stray.
-    So such a grid waits for the next board, and then ends wherever that leaves right answers.
+    So such a grid waits for the next few boards. It is then read in the way that leaves more of their answers right.
     """
 
     def __init__(self, file: AnswerFile, allow_longer: bool, engines: EngineCache) -> None:
         self.file, self._allow_longer = file, allow_longer
         self._lines = _lines(file.texts)
         self._ahead = list(islice(self._lines, 1))
-        self._waiting: Case | None = None
+        self._waiting: deque[Waiting] = deque()
         # A damaged board and an extra answer have no size of their own, so they get that of the last board.
         self._size = engines.own_puzzle("").press_shape.size if engines.game.size else (1, 1)
 
     def failures(self, batch: Batch, answers: Answers) -> Iterator[Failure]:
-        size = batch.puzzle.press_shape.size
+        self._size = batch.puzzle.press_shape.size
         for n in range(len(batch.lines)):
-            case = Case(batch, answers, n)
-            if self._waiting:
-                yield from self.waiting_failures(case)
-            self._size = size
-            count = self._count_by_gaps()
-            if count == self._count_lines(0, size):
-                yield from self._take(case, count)
-            else:
-                self._waiting = case
+            self._waiting.append(Waiting(Case(batch, answers, n), self._size))
+            yield from self._judge_waiting(is_the_end=False)
 
-    def waiting_failures(self, following: Case | None = None) -> Iterator[Failure]:
-        case, self._waiting = self._waiting, None
-        if case is None:
-            return
-        by_size, by_gaps = self._count_lines(0, self._size), self._count_by_gaps()
-        if self._is_next_right(following, by_size):
-            count = by_size
-        elif self._is_next_right(following, by_gaps) or self._verdict(case, 0, by_size):
-            count = by_gaps
-        else:  # The grid is right as it stands, and nothing shows that the gaps mean more.
-            count = by_size
-        yield from self._take(case, count)
-
-    def _is_next_right(self, following: Case | None, start: int) -> bool:
-        """Whether the next board's answer is right if it starts at this line. With no board, no line may be left."""
-        if following is None:
-            return start == len(self._ahead)
-        return not self._verdict(following, start, self._count_lines(start, following.batch.puzzle.press_shape.size))
+    def last_failures(self) -> Iterator[Failure]:
+        return self._judge_waiting(is_the_end=True)
 
     def skip(self, record: Damaged) -> None:
-        del self._ahead[: self._count_by_gaps()]
+        self._waiting.append(Waiting(None, self._size))
 
     def extras(self) -> Iterator[str]:
-        while text := self._text(0, count := self._count_by_gaps()):
+        while text := self._text(0, count := self._count_by_gaps(0, self._size)):
             del self._ahead[:count]
             yield text
 
-    def _take(self, case: Case, count: int) -> list[Failure]:
-        """Take so many lines as a board's answer, and judge it."""
-        verdict = self._verdict(case, 0, count)
-        if verdict.startswith("malformed") and not self.other_format:
-            self.other_format = format_that_solves(case, self._text(0, count))
-        del self._ahead[:count]
-        return [(case, verdict)] if verdict else []
+    def _judge_waiting(self, is_the_end: bool) -> Iterator[Failure]:
+        while self._waiting:
+            case, size = self._waiting[0]
+            count, by_gaps = self._count_by_size(0, size), self._count_by_gaps(0, size)
+            if count != by_gaps:
+                if len(self._waiting) <= WITNESSES and not is_the_end:
+                    return
+                if self._gaps_fit_better(is_the_end):
+                    count = by_gaps
+            if case and (verdict := self._verdict(case, 0, count)):
+                if verdict.startswith("malformed") and not self.other_format:
+                    self.other_format = format_that_solves(case, self._text(0, count))
+                yield case, verdict
+            self._waiting.popleft()
+            del self._ahead[:count]
+
+    def _gaps_fit_better(self, is_the_end: bool) -> bool:
+        with_size = self._count_right(self._count_by_size, is_the_end)
+        with_gaps = self._count_right(self._count_by_gaps, is_the_end)
+        if with_size != with_gaps:
+            return with_gaps > with_size
+        # In a tie, a grid that is right as it stands stays so, unless nothing after it is right either way.
+        case, size = self._waiting[0]
+        return not with_size or case is None or bool(self._verdict(case, 0, self._count_by_size(0, size)))
+
+    def _count_right(self, count_lines: Callable[[int, Size], int], is_the_end: bool) -> int:
+        """Count the right answers after the first, in one way of reading. A file that ends with them counts too."""
+        right, start = 0, count_lines(0, self._waiting[0].size)
+        for case, size in islice(self._waiting, 1, WITNESSES + 1):
+            count = count_lines(start, size)
+            right += case is not None and not self._verdict(case, start, count)
+            start += count
+        self._read_ahead(start + 1)
+        return right + (is_the_end and start == len(self._ahead))
 
     def _verdict(self, case: Case, start: int, count: int) -> str:
         text = self._text(start, count)
@@ -88,24 +102,25 @@ class GridClaims(Claims):
     def _text(self, start: int, count: int) -> str:
         return "\n".join([line.text for line in self._ahead[start : start + count]])
 
-    def _count_lines(self, start: int, size: Size) -> int:
+    def _count_by_size(self, start: int, size: Size) -> int:
         """Count the lines of an answer whatever its gaps. A line that is no row is a whole answer."""
         return self._count_rows(start, start + size[0], size) or 1
 
-    def _count_by_gaps(self) -> int:
-        """Count the lines of the next answer. The gaps may show that a grid has lost rows, or has one too many."""
-        height = self._size[0]
-        self._read_ahead(2 * (height + 1) + 1)  # two grids with a row too many, and the line after them
-        gaps = [line.gap for line in self._ahead]
+    def _count_by_gaps(self, start: int, size: Size) -> int:
+        """Count the lines of an answer. The gaps may show that a grid has lost rows, or has one too many."""
+        height = size[0]
+        stop = start + 2 * (height + 1) + 1  # two grids with a row too many, and the line after them
+        self._read_ahead(stop)
+        gaps = [line.gap for line in self._ahead[start:stop]]
         between_rows = min(gaps[1 : height + 1], default=0)  # It is more than 0 in a double-spaced file.
         ends = [n for n in range(1, len(gaps)) if gaps[n] > between_rows]
         first, second, *_ = *ends, len(gaps), len(gaps)
         if first != height and first <= height + 1:
             # A gap is stray if the rows below it fit into this grid, fill it and the next, or are too many for one.
-            below, lacking = self._count_rows(first, second, self._size), -first % height
+            below, lacking = self._count_rows(start + first, start + second, size), -first % height
             is_stray = 0 < below <= lacking or below == lacking + height or below > height + 1
             height = height if is_stray else first
-        return self._count_rows(0, height, self._size) or 1
+        return self._count_rows(start, start + height, size) or 1
 
     def _count_rows(self, start: int, stop: int, size: Size) -> int:
         """Count the lines ahead that are rows, from `start` on."""

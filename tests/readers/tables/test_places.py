@@ -239,7 +239,7 @@ def test_a_row_that_wraps_no_record_keeps_its_place(keys, value, has_a_path):
 
     column = "." + ".".join([*keys, "board"]) if has_a_path else None
     first, last = (wrapped(level, keys) for level in LEVELS)
-    for damaged in wrapped(value, keys), wrapped(value, keys[:1]), {"error": value}, None:
+    for damaged in wrapped(value, keys), wrapped(value, keys[:1]), {"error": value}, None, []:
         text = json.dumps([first] * 30 + [damaged, last])
         assert answers(text, column=column, keep_going=True) == "1\n" * 30 + "Invalid\n2\n"
 

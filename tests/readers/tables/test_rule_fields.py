@@ -6,6 +6,7 @@ import json
 import random
 import re
 from contextlib import nullcontext
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -101,6 +102,12 @@ def test_the_flags_that_a_refusal_names_give_the_answer(format, board, game, fie
     assert answers(data, game=game, rule_columns={rule: field or rule for rule, field in flags}) == "1\n1\n"
 
 
+def test_a_refusal_names_both_sides_although_one_has_agreed():
+    rows = [{"board": ONE, "rows": 3, "cols": 3}, {"board": 11, "rows": 4, "cols": 3}]
+    with pytest.raises(BoardError, match="--rule-column rows --rule-column cols,"):
+        answers(json.dumps(rows), **LO)
+
+
 def test_a_packed_board_has_the_size_of_its_row():
     with pytest.raises(BoardError, match=r":2: 'size' is 3.*--rule-column size"):
         answers('{"board": 19, "size": 4}\n{"board": 11, "size": 3}\n')
@@ -137,6 +144,7 @@ UNREADABLE = [
     ("pattern", "Heart"),
     ("pattern", "T"),
     ("holes", [[2, 2]]),
+    ("holes", "2,2"),
     ("goal", "white"),
     ("goal", "11/11"),
     ("goal", "1111111111"),
@@ -277,6 +285,20 @@ def test_a_level_has_the_nearest_rule_or_is_damaged(seed):
     columns = {rule: rule if use == "column" else "" for rule, use in uses.items() if use != "checked"}
     column = ".in.*" * depth + ".board" if is_keyed else None
     assert answers(text, column=column, rule_columns=columns, keep_going=True, **LO).split() == expected
+
+
+def test_a_nearer_size_overrides_the_sides_of_its_pack():
+    pack = {"rows": 5, "cols": 5, "levels": [{"board": 35}, {"size": 3, "board": 11}, {"cols": 3, "board": 11}]}
+    columns = {rule: rule for rule in ("size", "rows", "cols")}
+    assert answers(json.dumps(pack), rule_columns=columns, **LO) == "1\n1\n1\n"
+
+
+@pytest.mark.parametrize(("rule", "value", "distance"), [("wrap", "1", 1), ("wrap", "1.00", 1), ("states", "3", 14)])
+def test_a_rule_may_be_a_decimal(rule, value, distance):
+    data = as_parquet([{"board": "111/100/100", rule: Decimal(value)}])
+    with pytest.raises(BoardError, match="not the rule in force"):
+        answers(data, **LO)
+    assert answers(data, rule_columns={rule: rule}, **LO) == f"{distance}\n"
 
 
 def test_a_right_par_is_not_overwritten():

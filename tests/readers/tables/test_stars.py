@@ -12,7 +12,7 @@ from hypothesis import given
 from oracles import flip_answers, rows_of
 from strategies import seeds
 
-from flipfast import LIGHTS_OUT, BoardError, read_boards
+from flipfast import LIGHTS_OUT, BoardError, Game, read_boards
 from flipfast.cli import main
 
 ONE, SEVEN = "110/100/000", "111/100/100"
@@ -97,13 +97,49 @@ def test_a_rule_beside_the_levels_is_no_level(path, level, rule, value, distance
     with pytest.raises(BoardError, match=f"--rule-column {rule},"):
         answers(text, column=path, **LO)
     assert answers(text, column=path, rule_columns={rule: rule}, **LO) == f"{distance}\n"
-    assert answers(text, column=path, rule_columns={rule: ""}, **LO) == "7\n"
+
+
+def test_a_rule_that_is_set_aside_is_passed_over_unless_it_may_be_a_level():
+    text = json.dumps({"wrap": True, "a": SEVEN, "holes": "1_0/100/000"})
+    assert answers(text, column=".*", rule_columns={"wrap": "", "holes": ""}, **LO) == "7\n1\n"
+
+
+@pytest.mark.parametrize("path", [".*.board", ".*.levels.board"])
+@pytest.mark.parametrize(
+    ("rule", "value"), [("buttons", [{"0": 1, "1": 1}]), ("holes", [{"row": 1, "col": 1}]), ("wrap", {"x": True})]
+)
+def test_a_rule_that_holds_objects_is_no_world(path, rule, value):
+    levels = [{"board": "11/00"}]
+    text = json.dumps({rule: value, "w": {"levels": levels} if "levels" in path else levels})
+    with pytest.raises(BoardError, match=f"--rule-column {rule}="):
+        answers(text, column=path, **LO)
+    assert answers(text, column=path, rule_columns={rule: ""}, **LO) == "2\n"
+    if rule == "buttons":
+        assert answers(text, column=path, rule_columns={rule: rule}, **LO) == "1\n"
+
+
+def test_long_rows_that_make_no_square_may_be_flat_boards():
+    text = json.dumps({"easy": ["110010000000", "000000000000"]})
+    with pytest.raises(BoardError, match="flat boards or the rows of one board"):
+        answers(text, column=".*", keep_going=True, **LO)
+    assert answers(text, column=".*", game=Game(goal="off", size=(3, 4))) == "1\n0\n"
+    assert answers(json.dumps({"a": ["0" * 9] * 9}), column=".*", **LO) == "0\n"
+
+
+@pytest.mark.parametrize("stray", [ONE, grid(ONE), [None, ONE, SEVEN]], ids=range(3))
+@pytest.mark.parametrize(("path", "world"), [(".*.*", {"1": ONE}), (".*.levels.board", {"levels": [{"board": ONE}]})])
+def test_boards_that_the_rest_of_the_path_misses_are_not_lost(stray, path, world):
+    text = json.dumps({"a": world, "b": stray, "tags": ["easy"], "c": world})
+    assert answers(text, column=path, keep_going=True, **LO) == "1\nInvalid\n1\n"
 
 
 def test_levels_may_be_named_like_a_rule():
     worlds = {"wrap": [{"board": SEVEN, "wrap": True}], "holes": {"board": ONE}, "plain": [{"board": SEVEN}]}
     assert answers(json.dumps(worlds), column=".*.board", rule_columns={"wrap": "wrap"}, **LO) == "1\n1\n7\n"
-    assert answers(json.dumps({"goal": [ONE], "rows": grid(SEVEN), "size": ONE}), column=".*", **LO) == "1\n7\n1\n"
+    text = json.dumps({"wrap": [ONE], "rows": grid(SEVEN), "size": ONE})
+    with pytest.raises(BoardError, match="--rule-column wrap="):
+        answers(text, column=".*", **LO)
+    assert answers(text, column=".*", rule_columns={"wrap": ""}, **LO) == "1\n7\n1\n"
 
 
 def test_a_star_on_one_long_line():

@@ -18,8 +18,8 @@ MANY_CELLS = 9  # Fewer cells on a line may well be a row, a count, or part of a
 def are_mostly_cells(characters: str, alphabets: Iterable[str], least: int) -> bool:
     """Whether there are at least so many characters, and most are symbols of one alphabet, as in a board with typos."""
     lowered = characters.lower()
-    cells = max((sum(map(lowered.count, {*symbols.lower()})) for symbols in alphabets), default=0)
-    return len(lowered) >= least and cells >= MOSTLY * len(lowered)
+    counts = (sum(map(lowered.count, {*symbols.lower()})) for symbols in alphabets)
+    return len(lowered) >= least and any(cells >= MOSTLY * len(lowered) for cells in counts)
 
 
 def row_or_board_error(cells: int) -> UnclearSizeError:

@@ -11,6 +11,7 @@ from .values import NESTED, check_nesting, decoder, has_odd_integers, parse, pla
 
 WORTH_REMEMBERING = 1 << 10  # bytes. A shorter object is read again, which keeps memory small.
 _SPACE = re.compile(r"[ \t\r\n]*")
+_PLAIN_KEY = re.compile(r'"(\w*)":[ \t\r\n]*', re.ASCII)  # Most keys are like this, and need no decoder.
 _BOM = "\ufeff".encode().decode("latin-1")
 
 
@@ -75,16 +76,22 @@ class JsonText:
         if self.text.startswith("}", at):
             return JsonObject(start, at + 1, [])
         while True:
-            self.expect('"', at)
-            key, at = self.value(at)
-            at = self.skip_space(at)
-            self.expect(":", at)
-            at = self.skip_space(at + 1)
+            key, at = self._read_key(at)
             fields.append(Field(key, at, self.end_of(at)))
             at = self.skip_space(fields[-1].end)
             if self.expect(",}", at) == "}":
                 return JsonObject(start, at + 1, fields)
             at = self.skip_space(at + 1)
+
+    def _read_key(self, at: int) -> tuple[str, int]:
+        """Return a key, and the offset of its value."""
+        if plain := _PLAIN_KEY.match(self.text, at):
+            return plain[1], plain.end()
+        self.expect('"', at)
+        key, at = self.value(at)
+        at = self.skip_space(at)
+        self.expect(":", at)
+        return key, self.skip_space(at + 1)
 
     def items(self, start: int) -> Iterator[tuple[int, int]]:
         """Yield the offsets at which each item of an array starts and ends."""

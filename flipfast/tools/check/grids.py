@@ -63,12 +63,13 @@ class GridClaims(Claims):
     def _judge_waiting(self, is_the_end: bool) -> Iterator[Failure]:
         while self._waiting:
             case, size = self._waiting[0]
-            count, by_gaps = self._count_by_size(0, size), self._count_by_gaps(0, size)
-            if count != by_gaps:
+            rows = self._count_rows(0, size[0], size)
+            count = rows or 1
+            if rows and self._height_by_gaps(0, size) != size[0]:
                 if len(self._waiting) <= WITNESSES and not is_the_end:
                     return
                 if self._gaps_fit_better(is_the_end):
-                    count = by_gaps
+                    count = self._count_by_gaps(0, size)
             if case and (verdict := self._verdict(case, 0, count)):
                 if verdict.startswith("malformed") and not self.other_format:
                     self.other_format = format_that_solves(case, self._text(0, count))
@@ -107,7 +108,10 @@ class GridClaims(Claims):
         return self._count_rows(start, start + size[0], size) or 1
 
     def _count_by_gaps(self, start: int, size: Size) -> int:
-        """Count the lines of an answer. The gaps may show that a grid has lost rows, or has one too many."""
+        return self._count_rows(start, start + self._height_by_gaps(start, size), size) or 1
+
+    def _height_by_gaps(self, start: int, size: Size) -> int:
+        """Return how many lines a grid has. The gaps may show that it has lost rows, or has one too many."""
         height = size[0]
         stop = start + 2 * (height + 1) + 1  # two grids with a row too many, and the line after them
         self._read_ahead(stop)
@@ -115,12 +119,12 @@ class GridClaims(Claims):
         between_rows = min(gaps[1 : height + 1], default=0)  # It is more than 0 in a double-spaced file.
         ends = [n for n in range(1, len(gaps)) if gaps[n] > between_rows]
         first, second, *_ = *ends, len(gaps), len(gaps)
-        if first != height and first <= height + 1:
-            # A gap is stray if the rows below it fit into this grid, fill it and the next, or are too many for one.
-            below, lacking = self._count_rows(start + first, start + second, size), -first % height
-            is_stray = 0 < below <= lacking or below == lacking + height or below > height + 1
-            height = height if is_stray else first
-        return self._count_rows(start, start + height, size) or 1
+        if first == height or first > height + 1:
+            return height
+        # The gap is a stray one if the rows below it fit into this grid, fill it and the next, or are too many for one.
+        below, lacking = self._count_rows(start + first, start + second, size), -first % height
+        is_stray = 0 < below <= lacking or below == lacking + height or below > height + 1
+        return height if is_stray else first
 
     def _count_rows(self, start: int, stop: int, size: Size) -> int:
         """Count the lines ahead that are rows, from `start` on."""

@@ -1,5 +1,6 @@
 """What the public operations return. Later releases may add fields, at the end."""
 
+from functools import lru_cache
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -49,7 +50,17 @@ class Solution(Frozen):
     def moves(self) -> tuple[tuple[int, int], ...]:
         """The presses as 0-based (row, col) pairs, in row-major order."""
         presses = self.presses
-        return Moves(map(divmod, cells_on(presses._packed, presses.states), repeat(presses.size[1])))
+        if presses._packed <= 0xFFFF and presses.states == 2:
+            return _few_moves(presses._packed, presses.size[1])
+        return _moves(presses._packed, presses.size[1], presses.states)
+
+
+def _moves(presses: int, cols: int, states: int = 2) -> Moves:
+    return Moves(map(divmod, cells_on(presses, states), repeat(cols)))
+
+
+# The 4x4 game has only 2,048 different solutions, and listing the moves of one takes longer than finding it.
+_few_moves = lru_cache(maxsize=4096)(_moves)
 
 
 class Solutions(Frozen):

@@ -17,6 +17,7 @@ from ..text.titles import MAX_EXAMINED
 from .text import Field, JsonText, as_utf8
 from .values import STRING, decoder, nested
 
+FEWEST_CELLS = 4  # of a value that is taken for a board among other values
 MAX_ITEMS = 1000  # of an array, that are looked at to tell whether it holds boards
 # The next item that is text, or a list no deeper than a board. It need not be valid, so a typo does not hide the rest.
 _ITEM = re.compile(rf'[^\[\]{{}}"]*+((?=\[){nested(2)}|{STRING})', re.DOTALL)
@@ -40,10 +41,14 @@ def is_a_board(document: JsonText, field: Field, options: ReadOptions) -> bool:
 
 
 def holds_boards(document: JsonText, field: Field, options: ReadOptions) -> bool:
-    """Whether a field's value is a bare board or an array of them. A bare board is never a number."""
-    if is_number(document, field):
+    """Whether a field's value is a valid bare board or an array of them, and not a version, an id or a date."""
+    if document.text[field.start] not in '["' or document.first_inside(field.start) == "{":
         return False
-    return holds_many_boards(document, field.start, options, options.game.size) or is_a_board(document, field, options)
+    if holds_many_boards(document, field.start, options, options.game.size):
+        return True
+    value = document.value(field.start)[0]
+    parsed = _parsed(value, options)
+    return _is_a_puzzle(value) or (parsed is not None and parsed.cells >= FEWEST_CELLS)
 
 
 def is_number(document: JsonText, field: Field) -> bool:
@@ -58,7 +63,7 @@ def looks_like_cells(document: JsonText, field: Field, options: ReadOptions) -> 
     alphabets, least = [*options.alphabets, *PAIRS, ".#_", "012"], MANY_CELLS
     if _HAS_ROWS.search(text):  # Then any digits will do, or any two symbols, and a smaller board.
         commonest = "".join(symbol for symbol, _ in Counter(characters).most_common(2))
-        alphabets, least = [*alphabets, DIGITS, commonest], 4
+        alphabets, least = [*alphabets, DIGITS, commonest], FEWEST_CELLS
     return are_mostly_cells(characters, alphabets, least)
 
 

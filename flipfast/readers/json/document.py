@@ -10,7 +10,7 @@ from ...core.batch import Damaged, Verbatim
 from ...errors import BoardError, OptionError, UnclearSizeError, quote
 from ...files.formats import field_key
 from ...files.stream import Stream
-from ...parsing.boards import Form, parse_board
+from ...parsing.boards import SIZE_FLAG, Form, parse_board, try_line
 from ..batches import ParsedRecord
 from ..fields import Columns
 from ..options import ReadOptions
@@ -94,6 +94,8 @@ class JsonDocument(JsonParser):
         self._document = Document(stream, options)
         place = self._document.place
         self._holds_objects, self._has_a_star = place.field is not None, has_a_star(options.json_path)
+        if self._has_a_star:
+            self.other_item_hint = "* takes every object and array: if this is no level, give --keep-going"
         self.board_key = place.field or self.board_key
         # Under a key, bare boards may have the name that --column gives, and rules around them.
         name, key = field_key(options.board_field), "".join(place.keys[-1:])
@@ -116,6 +118,9 @@ class JsonDocument(JsonParser):
             return self.record(item.value, item.line, item.start, item.end)
         if isinstance(board, Object):
             return self.damaged(object_error(board), item.line)
+        if self._has_a_star and not self.fields.known.size and self._is_one_cell(board):
+            cause = f"{quote(board)} may be a version or a tag: if it is a board of one cell, {SIZE_FLAG}"
+            return self.damaged(BoardError(cause), item.line)
         if not self.boards and not self._has_a_star and self._is_a_row(item):
             board = [item.value, *(each.value for each in iter(self._document.take, None))]
         return self.entry(board, (), _ONLY_A_BOARD, item.line, None)
@@ -136,6 +141,10 @@ class JsonDocument(JsonParser):
             return False
         columns = [(field, [value]) for field, value in part.outer]
         return self.fields.stated.count_agreeing(self.fields.last, columns, 1) == 1
+
+    def _is_one_cell(self, value: Any) -> bool:
+        parsed = try_line(value, self.options.alphabets) if isinstance(value, str) else None
+        return parsed is not None and parsed.cells == 1
 
     def _is_a_row(self, item: Element) -> bool:
         """Whether the first item is a row of the only board, and not a whole board."""

@@ -30,6 +30,8 @@ MAX_KEY_LISTS = 1024  # whose columns are remembered
 class JsonParser(BlockParser):
     """Turns JSON objects into records."""
 
+    other_item_hint = ""  # for an item that is no object, or that lacks the board's field
+
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         super().__init__(stream, options)
         self._known_keys: dict[tuple[str, ...], Columns] = {}
@@ -63,7 +65,7 @@ class JsonParser(BlockParser):
             if self.columns.name is not None and _are_columns(item.values[self.columns.name], board):
                 raise BoardError(f"found a list of names beside a list of boards: {BY_COLUMNS}")
         except BoardError as error:
-            return self.damaged(error, line)
+            return self.damaged(error.suggest(self.other_item_hint), line)
         row = None
         if self.options.set_fields:
             raw = self.stream.data[start - self.stream.start : end - self.stream.start]
@@ -125,7 +127,7 @@ class JsonParser(BlockParser):
         try:
             columns = self._known_keys[keys] = self.fields.columns(keys, self.board_key)
         except BoardError as error:
-            raise error.suggest(pandas_hint(keys), is_more_likely=True) from None
+            raise error.suggest(self.other_item_hint or pandas_hint(keys), is_more_likely=True) from None
         self._rule_keys |= {keys[at]: field for at, field in columns.rule_like.items()}
         return columns
 

@@ -154,3 +154,18 @@ def test_keyed_levels_are_checked_and_repaired_in_place(capfd):
     assert "pack.json:6: first wrong: board 2" in capfd.readouterr().err
     assert main(["pack.json", "--set", "par=distance", "-o", "pack.json", *flags]) == 0
     assert main(["check", "pack.json", "pack.json", "--answer-column", ".*.par", *flags]) == 0
+
+
+@pytest.mark.parametrize("note", ["1.0", "1", "001", "2024/05/01"])
+def test_a_version_or_a_date_is_no_level(note):
+    assert answers(json.dumps({"version": note, "a": {"board": ONE}}), column=".*.board", **LO) == "1\n"
+    with pytest.raises(BoardError):
+        answers(json.dumps({"version": note, "a": ONE}), column=".*", **LO)
+
+
+@pytest.mark.parametrize("other", [{"author": "me"}, ["easy"]])
+def test_an_object_or_an_array_that_is_no_level_names_the_way_out(other):
+    text = json.dumps({"meta": other, "a": {"board": ONE}})
+    with pytest.raises(BoardError, match=r"if this is no level, give --keep-going$"):
+        answers(text, column=".*.board", **LO)
+    assert answers(text, column=".*.board", keep_going=True, **LO) == "Invalid\n1\n"

@@ -72,7 +72,7 @@ def _is_for_the_star(document: JsonText, field: Field, ends_the_path: bool, opti
 
 
 def key_pattern(name: str) -> re.Pattern[str]:
-    """Make a pattern for a key or its plural. Without the opening quote it finds more, which only costs time."""
+    """Make a pattern for a key or its plural. It finds more than those, so a match has to be confirmed."""
     if name == STAR or not name.isascii():  # Such letters have many spellings in JSON, so any key is taken to match.
         return re.compile(r'"\s*:')
     spelling = re.escape(json.dumps(field_key(name))[1:-1])

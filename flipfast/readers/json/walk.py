@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...errors import LimitError, UnclearSizeError
+from ...files.formats import field_key
 from ...files.stream import Stream
 from ...parsing.boards import SIZE_FLAG
 from ..options import ReadOptions
 from ..rules.stated import Stated, size_around
 from ..text.cursor import is_fence
 from .boards import holds_boards, holds_groups, holds_many_boards, may_be_rows_or_boards
-from .paths import STAR, has_a_star, leads_to, rules_beside, steps_from
+from .paths import STAR, Step, has_a_star, leads_to, rules_beside, steps_from
 from .places import search
 from .text import JsonText
 
@@ -115,6 +116,7 @@ class Document:
                 yield Part(start, end, outer)
         elif first == "{":
             steps = steps_from(document, start, path, self._holder, self._options)
+            steps = [step for step in steps if not self._is_a_rule(step, path)]
             outer = [*rules_beside(document, start, path, steps, self._options.rule_fields), *outer]
             for field, key in steps:
                 below = f"{path}.{key}"
@@ -124,6 +126,14 @@ class Document:
                 elif not parts and key == STAR and document.text[field.start] == "{":
                     parts = self._if_it_is_a_row(field.start, field.end, below, outer)
                 yield from parts
+
+    def _is_a_rule(self, step: Step, path: str) -> bool:
+        """Whether a field under a star is named like a rule, and has nothing at the place. It is then no world."""
+        field = step.field
+        if step.key != STAR or field_key(field.key) not in self._options.rule_fields:
+            return False
+        is_empty = not any(self._parts_in(field.start, field.end, f"{path}.{STAR}", ()))
+        return is_empty and not holds_boards(self.json, field, self._options)
 
     def _if_it_is_a_row(self, start: int, end: int, path: str, outer: Stated) -> list[Part]:
         """Return a value with nothing at the place as damaged, if each of its fellows wraps a record.

@@ -169,3 +169,11 @@ def test_an_object_or_an_array_that_is_no_level_names_the_way_out(other):
     with pytest.raises(BoardError, match=r"if this is no level, give --keep-going$"):
         answers(text, column=".*.board", **LO)
     assert answers(text, column=".*.board", keep_going=True, **LO) == "Invalid\n1\n"
+
+
+@pytest.mark.parametrize("holes", [{"board": "10/00"}, {"keyboard": 1}], ids=str)
+def test_a_rule_that_names_the_boards_field_is_no_empty_world(holes):
+    text = json.dumps({"holes": holes, "w": {"levels": [{"board": "11/00"}]}})
+    with pytest.raises(BoardError, match="--rule-column holes="):
+        answers(text, column=".*.levels.board", **LO)
+    assert answers(text, column=".*.levels.board", rule_columns={"holes": ""}, **LO) == "2\n"

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from ..kernels.contract import Bytes, Numbers, RenderColumn
 
+Span = tuple[int, int]  # the offsets at which a text starts and ends
+
 
 def is_utf8(text: str) -> bool:
     """Whether a text was valid in its file. Each byte that was not has become a surrogate."""

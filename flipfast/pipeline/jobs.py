@@ -84,9 +84,9 @@ class SolveAndKeep(Solve[tuple[Batch, Answers]]):
 
 
 def process_in_parts(batch: Batch, job: Job[T]) -> Iterable[tuple[int, T]]:
-    """Split a batch to fit the job's limits. Yield each part's number of boards and its result."""
+    """Split a batch to fit the job's limits. Return each part's number of boards and its result."""
     try:
-        # Where the puzzle keeps changing, most batches have one board, and their limits would take longer than they do.
+        # One board fits any limits. Where the puzzle keeps changing, looking them up would slow most batches.
         limits = job.limits(batch.puzzle) if len(batch.lines) > 1 else None
     except FlipfastError as error:
         raise error.at(batch.source, batch.lines[0]) from None

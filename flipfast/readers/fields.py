@@ -16,6 +16,7 @@ from ..kernels.contract import Bytes
 from ..packing import Size, pack_rows
 from ..parsing.boards import AS_PACKED, SIZE_FLAG, Form, has_own_rules, is_row_or_board, parse_board
 from ..parsing.doubts import check_blank_lines, check_first_board, may_be_flat_boards
+from ..parsing.symbols import Alphabets
 from .layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
 from .options import ReadOptions
 from .rules.columns import RowRules
@@ -133,7 +134,9 @@ class FieldParser:
 
     def _board(self, value: Any, rules: dict[str, Any]) -> tuple[Puzzle, int, Written]:
         own = RowRules(self._options, rules) if rules else None
-        if not own and self.known.is_settled and (plain := self._read_plain(value, self.known)):
+        # Text could settle the symbols of the file, so until then the kernel takes only numbers.
+        settled = self.known.alphabets if self.known.symbols else ()
+        if not own and self.known.is_settled and (plain := self._read_plain(value, self.known, settled)):
             size, packed, written = plain
             return self._puzzle_of(size, 0), packed, written
         if isinstance(value, Packed | Board):
@@ -146,7 +149,7 @@ class FieldParser:
             return *parse_own_rules(value, self.known.game), Written.IN_ROWS
         if own and value is not None:  # Such a row has a state of its own, which no later row sees.
             known = own.known(value)
-            if plain := self._read_plain(value, known):
+            if plain := self._read_plain(value, known, known.alphabets):
                 (size, packed, written), holes = plain, 0
             else:
                 _, size, packed, holes, written = _parse(value, known)
@@ -163,10 +166,8 @@ class FieldParser:
         board = as_board(value, states=game.states)
         return puzzle_of(game, board.size, board._holes), board._packed, written
 
-    def _read_plain(self, value: Any, known: FileState) -> tuple[Size, int, Written] | None:
+    def _read_plain(self, value: Any, known: FileState, alphabets: Alphabets) -> tuple[Size, int, Written] | None:
         """Have the kernel read a value, which is several times as fast. Return None if it needs `_parse`."""
-        # Text could settle the symbols of a file, so until then only numbers are taken. A row's own state is not kept.
-        alphabets = known.alphabets if known.symbols or known is not self.known else ()
         if found := self._options.plain_reader(alphabets, known.game.states, known.stated).read(value):
             return (*found, Written.IN_ROWS) if known.stated or not may_be_flat_boards(found[0]) else None
         if known.stated or (known.first and known.first[0] == known.first[1]):

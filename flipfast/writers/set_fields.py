@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from typing import Any, cast
-from urllib.parse import unquote
 
 from ..core.batch import Answers, Batch, Damaged, TableFormat
 from ..core.puzzle import Puzzle
@@ -83,9 +82,10 @@ class TableWriter(Writer[Any]):
 def _check_not_partitions(sink: Sink, fields: Mapping[str, str]) -> None:
     """Refuse to set a field below a folder such as `par=7`. Spark, DuckDB and Polars would show the folder's value."""
     paths = (os.path.abspath(sink.path), os.path.realpath(sink.path)) if sink.path else ()
-    for folder in [folder for path in paths for folder in path.split(os.sep)[:-1]]:
-        key, equals, _ = folder.partition("=")
-        if equals and field_key(unquote(key)) in map(field_key, fields):
+    for folder in [folder for path in paths for folder in path.split(os.sep)[:-1] if "=" in folder]:
+        from urllib.parse import unquote
+
+        if field_key(unquote(folder.partition("=")[0])) in map(field_key, fields):
             cause = f"the folder {quote(folder)} would hide the field that --set writes"
             raise OptionError(f"{cause}: set a field of another name, or write outside that folder", sink.name)
 

@@ -39,8 +39,10 @@ def starts_a_document(head: str, options: ReadOptions) -> bool:
     head = head.lstrip()
     if head.startswith("["):
         return _is_an_array(_as_json(head), options)
-    if not head.startswith("{") or has_a_star(options.json_path):
-        return head.startswith("{")
+    if not head.startswith("{"):
+        return False
+    if has_a_star(options.json_path):
+        return True
     array = re.search(r'\[\s*[{"\[]', head)
     if array is None:
         return False

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...core.batch import Damaged, Verbatim
+from ...core.texts import Span
 from ...errors import BoardError
 from ...files.stream import Stream
 from ...kernels.contract import JSON_SCALAR, JSON_STRING, JSON_VALUE, Step
@@ -14,7 +15,6 @@ from ..tables.rows import claim_text
 from ..text.cursor import BLANK, has_comment_mark, is_fence
 from .objects import JsonParser
 from .values import (
-    Span,
     decode_lines,
     leaves_of,
     members_of,

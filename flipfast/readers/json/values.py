@@ -8,10 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from ...core.texts import Span
 from ...errors import BoardError, LimitError
 from ...parsing.boards import MAX_NESTING
-
-Span = tuple[int, int]  # the offsets at which a value starts and ends
 
 BY_COLUMNS = 'if this is a table from pandas, save it with to_json(orient="records")'
 MAX_DIGITS = 99

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ...core.batch import Damaged, Verbatim
-from ...core.texts import Slot
+from ...core.texts import Slot, Span
 from ...errors import BoardError, FlipfastError
 from ...files.stream import Stream
 from ...packing import pack_rows
@@ -16,8 +16,6 @@ from ..layout import AFTER, BEFORE, MAX_RECORD, Capture, Layout, LayoutSpec, Poi
 from ..options import ReadOptions
 from ..records import JOINED, LATER_SHIFTED, RecordParser
 from ..rules.stated import Stated
-
-Span = tuple[int, int]
 
 
 class Edit(NamedTuple):

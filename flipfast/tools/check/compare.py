@@ -45,6 +45,10 @@ class Claims:
         """Yield the answers that are left after the last board."""
         raise NotImplementedError
 
+    def _look_for_other_format(self, case: Case, claim: str, verdict: str) -> None:
+        if verdict.startswith("malformed") and not self.other_format:
+            self.other_format = format_that_solves(case, claim)
+
 
 class ListedClaims(Claims):
     """Claims that are one text for each board. They come from `file`, or from the board's own row if that is None."""
@@ -66,8 +70,7 @@ class ListedClaims(Claims):
             for n in self._doubtful(claims, answers, done):
                 case = Case(batch, answers, done + n)
                 if verdict := judge(case, self._format, claims[n], self._allow_longer):
-                    if verdict.startswith("malformed") and not self.other_format:
-                        self.other_format = format_that_solves(case, claims[n])
+                    self._look_for_other_format(case, claims[n], verdict)
                     yield case, verdict
             done += len(claims)
 

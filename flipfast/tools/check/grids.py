@@ -11,7 +11,7 @@ from ...engines import EngineCache
 from ...packing import Size
 from .claims import AnswerFile
 from .compare import Claims, Failure
-from .verdicts import MISSING, Case, format_that_solves, is_row_of_presses, judge
+from .verdicts import MISSING, Case, is_row_of_presses, judge
 
 WITNESSES = 6  # boards after a doubtful grid, whose answers show where it ends
 
@@ -71,8 +71,7 @@ class GridClaims(Claims):
                 if self._gaps_fit_better(is_the_end):
                     count = self._count_by_gaps(0, size)
             if case and (verdict := self._verdict(case, 0, count)):
-                if verdict.startswith("malformed") and not self.other_format:
-                    self.other_format = format_that_solves(case, self._text(0, count))
+                self._look_for_other_format(case, self._text(0, count), verdict)
                 yield case, verdict
             self._waiting.popleft()
             del self._ahead[:count]
@@ -91,10 +90,12 @@ class GridClaims(Claims):
         right, start = 0, count_lines(0, self._waiting[0].size)
         for case, size in islice(self._waiting, 1, WITNESSES + 1):
             count = count_lines(start, size)
-            right += case is not None and not self._verdict(case, start, count)
+            if case and not self._verdict(case, start, count):
+                right += 1
             start += count
         self._read_ahead(start + 1)
-        return right + (is_the_end and start == len(self._ahead))
+        ends_with_them = is_the_end and start == len(self._ahead)
+        return right + 1 if ends_with_them else right
 
     def _verdict(self, case: Case, start: int, count: int) -> str:
         text = self._text(start, count)

@@ -9,7 +9,7 @@ from ...files.formats import field_key
 from ...files.stream import Stream
 from ...parsing.boards import SIZE_FLAG
 from ..options import ReadOptions
-from ..rules.stated import Stated, size_around
+from ..rules.stated import SHAPE_OF_FIELD, Stated, size_around
 from ..text.cursor import is_fence
 from .boards import holds_boards, holds_groups, holds_many_boards, may_be_rows_or_boards
 from .paths import STAR, Step, has_a_star, leads_to, rules_beside, steps_from
@@ -129,8 +129,11 @@ class Document:
 
     def _is_a_rule(self, step: Step, path: str) -> bool:
         """Whether a field under a star is named like a rule, and has nothing at the place. It is then no world."""
-        field = step.field
-        if step.key != STAR or field_key(field.key) not in self._options.rule_fields:
+        if step.key != STAR:
+            return False
+        field, name = step.field, field_key(step.field.key)
+        # A field for a shape would be passed over in silence, where other rules are refused.
+        if name not in self._options.rule_fields or name in SHAPE_OF_FIELD:
             return False
         is_empty = not any(self._parts_in(field.start, field.end, f"{path}.{STAR}", ()))
         return is_empty and not holds_boards(self.json, field, self._options)

@@ -177,3 +177,8 @@ def test_a_rule_that_names_the_boards_field_is_no_empty_world(holes):
     with pytest.raises(BoardError, match="--rule-column holes="):
         answers(text, column=".*.levels.board", **LO)
     assert answers(text, column=".*.levels.board", rule_columns={"holes": ""}, **LO) == "2\n"
+
+
+def test_a_row_that_is_named_like_a_shape_and_lacks_its_record_keeps_its_place():
+    text = json.dumps({"a": {"data": {"board": ONE}}, "size": {"board": ONE}})
+    assert answers(text, column=".*.data.board", keep_going=True, **LO) == "1\nInvalid\n"

@@ -14,9 +14,9 @@ from .source import ARCHIVES, Input, PathOrFile, archive_of, named_errors, open_
 
 PACKED_AT_ONCE = 1 << 16  # xz takes a second for a megabyte, and Ctrl-C is handled only between calls.
 STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
-# These patterns match what holds the sizes or offsets of the files below its folder. The log of a Spark stream lists
-# files of any format. Parquet's summary, Delta's log and Iceberg's metadata list no text files.
-SPARK_LOG = "_spark_metadata"
+# These patterns match what describes the files below its folder. The log of a Spark stream, and Hugging Face's older
+# list of columns, cover any format. Parquet's summary, Delta's log and Iceberg's metadata list no text files.
+INDEXES = ("_spark_metadata", "dataset_infos.json")
 BINARY_INDEXES = ("_metadata", "_delta_log", "metadata/*.metadata.json*")
 # A signal can strike anywhere, even in the code that cleans up. So each temporary file is listed before it is made.
 _temporaries: set[str] = set()
@@ -41,7 +41,7 @@ class Sink:
         self.path = ""  # It stays empty for an open file.
         self._temporary = self._target = ""
         self._compressor: Any = None
-        self.takes_text = self._has_written = False
+        self.takes_text = self.replaces_input = self._has_written = False
         self.before_write: Callable[[], None] | None = None  # lets the progress bar clear itself from the terminal
         self.archive = ""  # the extension that asks for compression, such as "gz"
         self.extension = ""  # the extension before that one
@@ -164,7 +164,7 @@ class Sink:
         if is_an_input and not (self._rewrites and self._temporary):
             raise OptionError("the output would overwrite an input", self.name)
         if is_an_input:  # A file that is rewritten in place keeps its format and compression, whatever its name says.
-            self.archive, self.extension = archive_of(self.path), ""
+            self.archive, self.extension, self.replaces_input = archive_of(self.path), "", True
         if self.archive:
             from .archives import compressor
 
@@ -199,7 +199,7 @@ def _describing_file(path: str, is_rewritten: bool) -> str | None:
     if is_rewritten:
         with open_source(Input(path)) as source:
             is_binary = source.binary is not None
-        indexes = [SPARK_LOG, *BINARY_INDEXES] if is_binary else [SPARK_LOG]
+        indexes = [*INDEXES, *BINARY_INDEXES] if is_binary else [*INDEXES]
     for folder, name in map(os.path.split, (os.path.abspath(path), os.path.realpath(path))):
         others.append(os.path.join(folder, f".{name}.crc"))  # Hadoop's, which Spark checks
         if is_binary:

@@ -51,7 +51,7 @@ def test_a_json_file_holds_json():
         assert Path("a.json").read_text() == ANSWERS
 
 
-FOR_ANY_FILE = "a=1/85/.part.crc", "_spark_metadata"
+FOR_ANY_FILE = "a=1/85/.part.crc", "_spark_metadata", "a=1/85/dataset_infos.json", "dataset_infos.json"
 FOR_BINARY_FILES = (
     *("a=1/85/_metadata", "a=1/85/dataset_info.json", "_metadata", "_delta_log"),
     *("metadata/00001-7f.metadata.json", "metadata/v1.metadata.json.gz"),

@@ -47,6 +47,7 @@ class Damaged(NamedTuple):
     rows: Any = None
     source: str = ""
     before: int = 0
+    loses_a_value: bool = False  # whether --set would empty a field of its row that holds one
 
     @property
     def names(self) -> list[str]:

@@ -61,6 +61,10 @@ class Columns(NamedTuple):
     rule_like: dict[int, RuleField]  # the other fields that are named like rules
     targets: dict[str, int | None]  # the fields of --set; None for one that is new
 
+    @property
+    def replaced(self) -> dict[str, int]:
+        return {field: at for field, at in self.targets.items() if at is not None}
+
 
 class Packed(NamedTuple):
     """A number in the board's field. If it is a float, `float_bits` says how many bits its type holds exactly."""

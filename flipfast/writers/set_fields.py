@@ -7,7 +7,7 @@ from typing import Any, cast
 from ..core.batch import Answers, Batch, Damaged, TableFormat
 from ..core.puzzle import Puzzle
 from ..core.texts import Rows, Slot
-from ..errors import OptionError, quote
+from ..errors import BoardError, OptionError, plural, quote
 from ..files.formats import ARROW_EXTENSIONS, field_key
 from ..files.sink import Sink
 from ..kernels import Kernel
@@ -35,6 +35,7 @@ class TableWriter(Writer[Any]):
         self._sink, self._fields, self._kernel = sink, fields, kernel
         self.wanted = max(COLUMN_FIELDS[answer].wanted for answer in fields.values())
         self._chosen: Writer[Any] | None = None
+        self._losses = 0  # the damaged rows in which a value has been erased
 
     def bytes_per_board(self, puzzle: Puzzle) -> int:
         return self._writer.bytes_per_board(puzzle)
@@ -50,9 +51,13 @@ class TableWriter(Writer[Any]):
 
     def write_damaged(self, record: Damaged) -> None:
         self._writer.write_damaged(record)
+        self._losses += record.loses_a_value
 
     def finish(self) -> None:
         self._writer.finish()
+        if self._losses and self._sink.replaces_input:  # This waits for the end, so that every damaged row is reported.
+            cause = f"the file is unchanged, because --set would erase a value in {plural(self._losses, 'damaged row')}"
+            raise BoardError(f"{cause}: mend those rows, or write to another file", self._sink.name)
 
     @property
     def _writer(self) -> Writer[Any]:

@@ -10,10 +10,11 @@ from ...core.batch import Batch, Damaged, TableFormat
 from ...errors import BoardError
 from ...files.source import Source
 from ..fields import FIRST_NUMBERS, FieldParser
+from ..new_fields import Neighbour, check_new_field
 from ..options import ReadOptions
 from ..records import Item
-from ..tables.rows import claim_text, name_text
-from .arrow_columns import ArrowColumn, texts_of, values_of
+from ..tables.rows import claim_text, has_a_value, name_text
+from .arrow_columns import ArrowColumn, has_fields, texts_of, values_of
 from .columns import read_column
 
 ROWS = 1 << 16  # the most in a batch
@@ -87,6 +88,8 @@ def read_arrow(source: Source, options: ReadOptions) -> Iterator[Item]:
     used = {names[at] for at in (columns.board, columns.name, columns.claim, *columns.rules.values()) if at is not None}
     rule_like = {names[at]: field for at, field in columns.rule_like.items()}
     if options.set_fields:
+        for new in columns.targets.keys() - columns.replaced.keys():
+            check_new_field(new, [Neighbour(field.name, has_fields(field.type)) for field in table.schema])
         yield table.format_to_keep(columns.targets.values())
     first_row = 1
     with table.errors():
@@ -113,5 +116,7 @@ def read_arrow(source: Source, options: ReadOptions) -> Iterator[Item]:
                 elif isinstance(item, Damaged):
                     at = item.line - first_row
                     name = labels[at] if labels else ""
-                    yield item._replace(name=name or None, rows=rows.slice(at, 1) if options.set_fields else None)
+                    row = rows.slice(at, 1) if options.set_fields else None
+                    old = {field: values_of(rows[n][at : at + 1])[0] for field, n in columns.replaced.items()}
+                    yield item._replace(name=name or None, rows=row, loses_a_value=has_a_value(old, options))
             first_row += rows.num_rows

@@ -25,6 +25,11 @@ def is_text_or_list(kind: Any) -> bool:
     return is_text or isinstance(kind, (*_LISTS[:2], pa.DictionaryType, pa.FixedShapeTensorType))
 
 
+def has_fields(kind: Any) -> bool:
+    """Whether a type is a struct or a map, or a list of those."""
+    return pa.types.is_struct(kind) or (kind.num_fields > 0 and has_fields(kind.field(0).type))
+
+
 class ArrowColumn(Column):
     """A column of strings, lists, lists of lists, or packed integers."""
 
@@ -89,8 +94,8 @@ def values_of(array: Any) -> list[Any]:
     is_constant = array[1:].equals(array[:-1])
     try:
         return list(array[:1].to_pylist() * len(array) if is_constant else array.to_pylist())
-    except OverflowError:  # Python cannot hold every time, but no time is a rule.
-        return [None] * len(array)
+    except OverflowError:  # Python cannot hold every time. Like a time, this number is a value and is no rule.
+        return [-1] * len(array)
 
 
 def _plain(array: Any) -> Any:

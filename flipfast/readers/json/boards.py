@@ -31,8 +31,7 @@ _NOT_CELLS = re.compile(rf"\\.|[\s{re.escape(MARKS)}]")
 
 def is_a_board(document: JsonText, field: Field, options: ReadOptions) -> bool:
     """Whether a field's value is a board: a number, valid text or a valid list, or cells with a typo."""
-    first = document.text[field.start]
-    if first == "{" or (first == "[" and document.first_inside(field.start) == "{"):
+    if document.has_fields(field.start):
         return False
     if is_number(document, field) or looks_like_cells(document, field, options):
         return True

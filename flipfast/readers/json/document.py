@@ -14,6 +14,7 @@ from ...parsing.boards import SIZE_FLAG, Form, parse_board, try_line
 from ..batches import ParsedRecord
 from ..fields import Columns
 from ..options import ReadOptions
+from ..records import LATER_SHIFTED
 from ..rules.stated import size_around
 from ..tables.blocks import Block
 from .objects import JsonParser, object_error
@@ -25,6 +26,7 @@ from .walk import ROWS_OR_BOARDS, Document, Element, Part
 
 # A comma, and the start of an item: its brackets and quote, and an object's first key.
 _JOINT = re.compile(r""",\s*(?:\{\s*"\w*|[\[\s]*"?)""")
+_NOT_ROWS = re.compile(r"[/|]|\\n|\[\[[\[']")  # The items of an array have rows of their own.
 _ONLY_A_BOARD = Columns(board=0, name=None, claim=None, rules={}, rule_like={}, targets={})
 
 
@@ -95,8 +97,9 @@ class JsonDocument(JsonParser):
         place = self._document.place
         self._holds_objects, self._has_a_star = place.field is not None, has_a_star(options.json_path)
         if self._has_a_star:
-            self.other_item_hint = "* takes every object and array: if this is no level, give --keep-going"
-        self.board_key = place.field or self.board_key
+            way_out = "" if options.keep_going else ": if this is no level, give --keep-going"
+            self.other_item_hint = f"* takes every object and array{way_out}"
+        self.board_key, self.holders = place.field or self.board_key, place.keys
         # Under a key, bare boards may have the name that --column gives, and rules around them.
         name, key = field_key(options.board_field), "".join(place.keys[-1:])
         is_named = not options.column or options.json_path or field_key(key) == name or is_plural_of(name, key)
@@ -110,10 +113,10 @@ class JsonDocument(JsonParser):
     def next_record(self) -> ParsedRecord | Damaged | Verbatim | None:
         if (item := self._document.take()) is None:
             return self.rest()
-        self.outer, board = item.part.outer, item.value
+        self.outer, self.wrappers, board = item.part.outer, item.part.wrappers, item.value
         if item.part.lacks_record:
-            error = self._document.place.lacking_error()
-            return self.damaged(error.suggest("--keep-going answers the others"), item.line)
+            hint = "" if self.options.keep_going else "--keep-going answers the others"
+            return self._warn_of_a_shift(self.damaged(self._document.place.lacking_error(hint), item.line), board)
         if self._holds_objects or (isinstance(board, Object) and not self._has_a_star):
             return self.record(item.value, item.line, item.start, item.end)
         if isinstance(board, Object):
@@ -123,7 +126,14 @@ class JsonDocument(JsonParser):
             return self.damaged(BoardError(cause), item.line)
         if not self.boards and not self._has_a_star and self._is_a_row(item):
             board = [item.value, *(each.value for each in iter(self._document.take, None))]
-        return self.entry(board, (), _ONLY_A_BOARD, item.line, None)
+        record = self.entry(board, (), _ONLY_A_BOARD, item.line, None)
+        return self._warn_of_a_shift(record, board) if isinstance(record, Damaged) else record
+
+    def _warn_of_a_shift(self, record: Damaged, value: Any) -> Damaged:
+        """Add to the error for an array that gets one answer, if it may hold several boards."""
+        if isinstance(value, list) and len(value) > 1 and (self._has_a_star or _NOT_ROWS.search(str(value))):
+            record.error.cause += f"; if this array holds several boards, {LATER_SHIFTED}"
+        return record
 
     def split_block(self, size: int) -> Block:
         block = ItemBlock(self._document, size, self._needs_no_check)

@@ -14,12 +14,7 @@ from ..tables.blocks import Block, LineBlock
 from ..tables.rows import claim_text
 from ..text.cursor import BLANK, has_comment_mark, is_fence
 from .objects import JsonParser
-from .values import (
-    decode_lines,
-    leaves_of,
-    members_of,
-    parse,
-)
+from .values import decode_lines, leaves_of, members_of, parse
 
 _STRING = Step(JSON_STRING, PRINTABLE.translate(None, b'"\\'))
 _SCALAR = Step(JSON_SCALAR)

@@ -1,28 +1,23 @@
 """Reads a JSON object as a row of a table, in JSON Lines and in a document."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 from ...core.batch import Damaged
 from ...core.texts import Slot
 from ...errors import BoardError, listed, quote
+from ...files.formats import field_key
 from ...files.stream import Stream
 from ..batches import ParsedRecord
 from ..fields import FIRST_NUMBERS, Columns, Packed
+from ..new_fields import Neighbour, check_new_field
 from ..options import ReadOptions
 from ..rules.stated import RuleField
 from ..tables.blocks import Block, BlockParser
 from ..tables.rows import Edit, name_text
-from .values import (
-    BY_COLUMNS,
-    LongInteger,
-    Number,
-    Object,
-    is_shallow,
-    members_of,
-    pandas_hint,
-)
+from .values import BY_COLUMNS, LongInteger, Number, Object, is_shallow, members_of, pandas_hint
 
 MAX_KEY_LISTS = 1024  # whose columns are remembered
 
@@ -31,6 +26,8 @@ class JsonParser(BlockParser):
     """Turns JSON objects into records."""
 
     other_item_hint = ""  # for an item that is no object, or that lacks the board's field
+    holders: Sequence[str] = ()  # the keys that lead to the records
+    wrappers: Sequence[Neighbour] = ()  # the fields of the objects that wrap the current record
 
     def __init__(self, stream: Stream, options: ReadOptions) -> None:
         super().__init__(stream, options)
@@ -65,12 +62,21 @@ class JsonParser(BlockParser):
             if self.columns.name is not None and _are_columns(item.values[self.columns.name], board):
                 raise BoardError(f"found a list of names beside a list of boards: {BY_COLUMNS}")
         except BoardError as error:
-            return self.damaged(error.suggest(self.other_item_hint), line)
+            return self.damaged(error.suggest(self._hint_for(item.keys if isinstance(item, Object) else ())), line)
         row = None
         if self.options.set_fields:
+            self._check_new_fields(item, line)
             raw = self.stream.data[start - self.stream.start : end - self.stream.start]
             row = self.cut(start, end, self.edits(raw))
         return self.entry(board, item.values, self.columns, line, row)
+
+    def _check_new_fields(self, item: Object, line: int) -> None:
+        for name, at in self.columns.targets.items():
+            if at is None and "." in name:  # A path from the top starts with an empty key.
+                holders = ["", *self.holders, *(key for key, value in item.items() if _has_fields(value))]
+                check_new_field(name, [Neighbour(key, has_fields=True) for key in holders], line)
+            if at is None and self.wrappers:
+                check_new_field(name, self.wrappers, line)
 
     def fill_block(self, block: Block, items: list[Any], text: str) -> Block:
         """Add the objects that were decoded from `text`, up to one that needs a closer look."""
@@ -127,9 +133,12 @@ class JsonParser(BlockParser):
         try:
             columns = self._known_keys[keys] = self.fields.columns(keys, self.board_key)
         except BoardError as error:
-            raise error.suggest(self.other_item_hint or pandas_hint(keys), is_more_likely=True) from None
+            raise error.suggest(self._hint_for(keys) or pandas_hint(keys), is_more_likely=True) from None
         self._rule_keys |= {keys[at]: field for at, field in columns.rule_like.items()}
         return columns
+
+    def _hint_for(self, keys: tuple[str, ...]) -> str:
+        return "" if field_key(self.board_key) in map(field_key, keys) else self.other_item_hint
 
     def _try_columns(self, keys: tuple[str, ...]) -> Columns | None:
         """Find the columns for new keys, unless they need an error, which only the parser gives."""
@@ -149,6 +158,11 @@ def object_error(value: Object) -> BoardError:
     error = BoardError(f"the board's field holds an object, with the fields {listed(value.keys)}")
     by_path = "in a JSON document, give --column a path that ends in one of them, or in * for all"
     return error.suggest(pandas_hint(value.keys) or by_path)
+
+
+def _has_fields(value: Any) -> bool:
+    """Whether a path could go on below a value. It passes through arrays."""
+    return any(map(_has_fields, value)) if isinstance(value, list) else isinstance(value, Object)
 
 
 def _are_columns(names: Any, boards: Any) -> bool:

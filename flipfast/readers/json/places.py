@@ -6,6 +6,7 @@ decodes next to nothing: the first record of an array settles it, and a value th
 """
 
 import re
+from collections.abc import Iterator
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ from .text import Field, JsonText
 from .values import pandas_hint
 
 MAX_VALIDATED = 1 << 16  # bytes of an object that is skipped
+THROUGH_ARRAYS = "a path passes through arrays with no star or index, and * stands only for the keys of an object"
 _LIST_OF_ROWS = re.compile(r'\[\s*["\[]')
 
 
@@ -55,8 +57,8 @@ class Place(NamedTuple):
     def path(self) -> str:
         return path_of(self.all_keys)
 
-    def lacking_error(self) -> BoardError:
-        return BoardError(f"this row has nothing at {quote(self.path, 200)}")
+    def lacking_error(self, hint: str = "") -> BoardError:
+        return BoardError(f"this row has nothing at {quote(self.path, 200)}").suggest(hint)
 
 
 class Way(NamedTuple):
@@ -107,7 +109,8 @@ class Search:
         places, line = self.places(), self._document.line_at(self._document.start)
         flag, boards = self.flag, self.sought
         if not places and self._path:
-            raise BoardError(f"found nothing at the path {quote(self._path, 200)} ({flag})", line=line)
+            error = BoardError(f"found nothing at the path {quote(self._path, 200)} ({flag})", line=line)
+            raise error.suggest(THROUGH_ARRAYS if re.search(r"[*\[]|\.[0-9]", self._path) else "")
         if not places:
             return self._only_array(line)
         if self._path or (len(places) == 1 and not places[0].needs_a_path):
@@ -220,7 +223,9 @@ class Search:
         if first == "{" or is_an_empty_pack or (first and len(fields) == 1):
             return Place((arrays[0].key.strip(),), None if first in '["' else key)
         cause = f"expected the field {quote(key)} (see {self.flag}) or one array of objects"
-        error = BoardError(f"{cause}; found the fields {listed(self._top_keys())}", line=line)
+        inner_keys = dict.fromkeys(islice(self._inner_keys(fields), MAX_ITEMS))
+        inside = f", and inside them {listed(inner_keys)}" if inner_keys else ""
+        error = BoardError(f"{cause}; found the fields {listed(self._top_keys())}{inside}", line=line)
         raise error.suggest(pandas_hint(self._top_keys())).suggest(self._hint_for_keyed_boards(fields))
 
     def _hint_for_keyed_boards(self, fields: list[Field]) -> str:
@@ -232,6 +237,15 @@ class Search:
         document = self._document
         is_an_object = document.text[document.start] == "{"
         return [field.key for field in document.object_at(document.start).fields] if is_an_object else []
+
+    def _inner_keys(self, fields: list[Field]) -> Iterator[str]:
+        """Yield the innermost keys below some fields. In a pack that is keyed by id, one of them holds the boards."""
+        document = self._document
+        for field in fields:
+            if document.has_fields(field.start):
+                inner = document.object_at(document.text.index("{", field.start)).fields
+                yield from (each.key for each in inner if not document.has_fields(each.start))
+                yield from self._inner_keys(inner)
 
     def _may_hold_cells(self, field: Field) -> bool:
         first = self._document.text[field.start]

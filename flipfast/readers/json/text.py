@@ -112,6 +112,10 @@ class JsonText:
         at = self.skip_space(start + 1)
         return self.text[at : at + 1]
 
+    def has_fields(self, start: int) -> bool:
+        """Whether a value is an object, or an array that starts with one."""
+        return self.text[start] == "{" or (self.text[start] == "[" and self.first_inside(start) == "{")
+
     def expect(self, choices: str, at: int) -> str:
         found = self.text[at : at + 1]
         if not found or found not in choices:

@@ -1,13 +1,14 @@
 """Follows the path to a place in a JSON document, and lists everything that stands there, in the order of the file."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ...errors import LimitError, UnclearSizeError
 from ...files.formats import field_key
 from ...files.stream import Stream
 from ...parsing.boards import SIZE_FLAG
+from ..new_fields import Neighbour
 from ..options import ReadOptions
 from ..rules.stated import SHAPE_OF_FIELD, Stated, size_around
 from ..text.cursor import is_fence
@@ -28,6 +29,7 @@ class Part(NamedTuple):
     end: int
     outer: Stated
     lacks_record: bool = False  # whether it is a row that should wrap a record, and does not
+    wrappers: Sequence[Neighbour] = ()  # under --set: the fields around one record, up to the nearest array or star
 
 
 class Element(NamedTuple):
@@ -98,7 +100,9 @@ class Document:
             raise UnclearSizeError(ROWS_OR_BOARDS, line=document.line_at(start))
         return True
 
-    def _parts_in(self, start: int, end: int, path: str, outer: Stated) -> Iterator[Part]:
+    def _parts_in(
+        self, start: int, end: int, path: str, outer: Stated, wrappers: Sequence[Neighbour] = ()
+    ) -> Iterator[Part]:
         """Yield the parts in a value that is at the place, or on the way to it."""
         document, first, is_there = self.json, self.json.text[start], leads_to(self._holder, path)
         if is_there and self._may_be_one_board and self._is_one_board(start, outer):
@@ -113,14 +117,17 @@ class Document:
                 yield from parts or self._if_it_is_a_row(item_start, item_end, path, outer)
         elif is_there:
             if first != "n":  # A null in place of an array stands for no levels.
-                yield Part(start, end, outer)
+                yield Part(start, end, outer, wrappers=wrappers)
         elif first == "{":
             steps = steps_from(document, start, path, self._holder, self._options)
             steps = [step for step in steps if not self._is_a_rule(step, path)]
             outer = [*rules_beside(document, start, path, steps, self._options.rule_fields), *outer]
+            if self._options.set_fields:
+                fields = document.object_at(start).fields
+                wrappers = [*(Neighbour(each.key, document.has_fields(each.start)) for each in fields), *wrappers]
             for field, key in steps:
                 below = f"{path}.{key}"
-                parts = list(self._parts_in(field.start, field.end, below, outer))
+                parts = list(self._parts_in(field.start, field.end, below, outer, () if key == STAR else wrappers))
                 if not parts and key == STAR and holds_boards(document, field, self._options):
                     parts = [Part(field.start, field.end, outer, lacks_record=True)]  # They must not be lost.
                 elif not parts and key == STAR and document.text[field.start] == "{":

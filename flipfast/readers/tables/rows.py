@@ -58,7 +58,8 @@ class TableParser(RecordParser):
                 stated += [(field, each) for field, each in self.outer if field.name in self.options.rule_like]
             puzzle, board = self.fields.board(value, rules, stated)
         except BoardError as error:
-            return self.damaged(error, line, name, row)
+            old = {field: values[at] for field, at in columns.replaced.items()}
+            return self.damaged(error, line, name, row)._replace(loses_a_value=has_a_value(old, self.options))
         except FlipfastError as error:
             raise error.at(None, line) from None
         claim = None if columns.claim is None else claim_text(values[columns.claim])
@@ -128,6 +129,12 @@ def claim_text(value: Any) -> str:
     """Convert a claimed answer to text. A NaN is empty, since that is how a column of numbers holds a gap."""
     is_gap = value is None or (isinstance(value, float) and math.isnan(value))
     return "" if is_gap else str(value)
+
+
+def has_a_value(fields: dict[str, Any], options: ReadOptions) -> bool:
+    """Whether any of these fields of --set holds more than a damaged row gets: nothing, or the status `invalid`."""
+    texts = [(options.set_fields[field], claim_text(value).strip()) for field, value in fields.items()]
+    return any(text and (answer, text) != ("status", "invalid") for answer, text in texts)
 
 
 def _kept(edits: Sequence[Edit], length: int) -> list[Capture]:

@@ -265,7 +265,7 @@ def test_escapes_are_judged_as_what_they_stand_for(ensure_ascii):
         ({"name": {"0": "a"}, "board": {"0": ONE}}, None, "with the fields '0'; if this is a table from pandas"),
         ({"puzzles": [{"problem": {"start": ONE, "end": ZERO}}]}, "problem", "with the fields 'start', 'end'; in"),
         ({"matrix": ONE.split("/"), "moves": 1}, None, "found the fields 'matrix', 'moves'$"),
-        ({"a": {"grid": ONE}, "b": {"grid": ONE}}, None, "found the fields 'a', 'b'$"),
+        ({"a": {"grid": ONE}, "b": {"grid": ONE}}, None, "found the fields 'a', 'b', and inside them 'grid'$"),
         ({"data": [ONE], "more": [ONE]}, None, r"take them all with --column '\.\*'$"),
         ({"solutions": [ONE]}, "u", r"no table with the field 'u'; to read it, give --column '\.solutions'"),
     ],

@@ -168,7 +168,65 @@ def test_an_object_or_an_array_that_is_no_level_names_the_way_out(other):
     text = json.dumps({"meta": other, "a": {"board": ONE}})
     with pytest.raises(BoardError, match=r"if this is no level, give --keep-going$"):
         answers(text, column=".*.board", **LO)
-    assert answers(text, column=".*.board", keep_going=True, **LO) == "Invalid\n1\n"
+    errors = []
+    assert answers(text, column=".*.board", keep_going=True, on_error=errors.append, **LO) == "Invalid\n1\n"
+    assert errors[0].cause.endswith("* takes every object and array")
+
+
+def test_keep_going_is_advised_only_where_it_helps(capfd):
+    Path("pack.json").write_text(json.dumps({"a": {"board": ONE}, "b": {"board": {"x": ONE}}}))
+    Path("rows.json").write_text(json.dumps([{"data": {"board": ONE}}, {}]))
+    for command in (
+        "check pack.json --column .*.board --answer-column par",
+        "pack.json --column .*.board --name-column id",
+        "pack.json --column .*.board",
+        "rows.json --keep-going",
+    ):
+        assert main([*command.split(), "--game", "lights-out"]) == 2
+        assert "--keep-going" not in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("pack", "column"),
+    [
+        ({"a": ["1?/00", "11/00"], "b": ["11/10"]}, ".*"),
+        ({"a": ["1?0/100/000"] * 2, "b": ["11/10"]}, ".*"),
+        ({"a": [None, None], "b": "11/10"}, ".*"),
+        ({"a": [[[1, 2], [0, 0]]] * 2, "b": "11/10"}, ".*"),
+        ({"a": [ONE, SEVEN], "b": {"1": "11/10"}}, ".*.*"),
+        ({"boards": [["1?/00", "11/00"], "11/10"]}, None),
+        ({"boards": [[[[1, 2], [0, 0]]] * 2, "11/10"]}, None),
+    ],
+    ids=range(7),
+)
+def test_one_answer_for_several_boards_is_never_given_in_silence(pack, column):
+    errors = []
+    assert answers(json.dumps(pack), column=column, keep_going=True, on_error=errors.append, **LO) == "Invalid\n1\n"
+    assert errors[0].cause.endswith("later answers may be shifted")
+
+
+@pytest.mark.parametrize(
+    "pack",
+    [
+        {"a": {"par": 1, "grid": ONE}, "b": {"par": 1, "grid": ONE}},
+        {"version": 2, "levels": {"a": {"par": 1, "grid": ONE}, "b": {"par": 1, "grid": ONE}}},
+        {"sea": {"levels": [{"par": 1, "grid": ONE}]}, "hill": {"levels": [{"grid": ONE}]}},
+        {"easy": [{"par": 1, "grid": ONE}], "hard": [{"grid": ONE}]},
+    ],
+    ids=range(4),
+)
+def test_the_errors_for_keyed_levels_lead_to_their_path(pack):
+    with pytest.raises(BoardError, match=r"inside them 'par', 'grid'$"):
+        answers(text := json.dumps(pack), **LO)
+    with pytest.raises(BoardError, match="take them all with") as caught:
+        answers(text, column="grid", **LO)
+    assert answers(text, column=caught.value.cause.split("'")[-2], **LO) == "1\n1\n"
+
+
+@pytest.mark.parametrize("path", [".levels.*.board", ".levels[].board", ".levels.0.board"])
+def test_an_array_needs_no_star_or_index(path):
+    with pytest.raises(BoardError, match="passes through arrays with no star"):
+        answers(json.dumps({"levels": [{"board": ONE}]}, indent=1), column=path, **LO)
 
 
 @pytest.mark.parametrize("holes", [{"board": "10/00"}, {"keyboard": 1}], ids=str)

@@ -10,7 +10,7 @@ from .frozen import Frozen
 from .packing import DIGITS, Size, one_line, pack_rows, to_digits, to_rows
 from .parsing.boards import Form, flat_size, is_row_or_board, parse_board
 from .parsing.doubts import check_blank_lines, check_first_board, check_underscores
-from .parsing.symbols import PAIRS, Alphabets, alphabets_for, ascii_values
+from .parsing.symbols import PAIRS, Alphabets, alphabets_for, ascii_values, reword_symbols_hint
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -155,14 +155,19 @@ def as_board(
         if cells.states == states:
             return cells
         cells, alphabets = one_line(digit_rows(cells)), ()
-    alphabets = alphabets or alphabets_for(None, states)
+    takes_symbols, alphabets = bool(alphabets), alphabets or alphabets_for(None, states)
     may_be_flat = size is not None and (size[0] == 1 or (flat_lists and length_hint(cells) == size[0] * size[1]))
-    parsed = parse_board(cells, alphabets, flat_lists=may_be_flat)
-    if not size:
-        check_first_board(cells, parsed)
-        check_blank_lines(parsed)
-    if game_holes is not None and alphabets == PAIRS:
-        check_underscores(parsed.rows, parsed.alphabets, game_holes)
+    try:
+        parsed = parse_board(cells, alphabets, flat_lists=may_be_flat)
+        if not size:
+            check_first_board(cells, parsed)
+            check_blank_lines(parsed)
+        if game_holes is not None and alphabets == PAIRS:
+            check_underscores(parsed.rows, parsed.alphabets, game_holes)
+    except BoardError as error:
+        if not takes_symbols:
+            reword_symbols_hint(error)
+        raise
     if parsed.form is not Form.FLAT:
         size = parsed.size
     elif not size or not parsed.fills(size):

@@ -90,9 +90,9 @@ def check_underscores(rows: Sequence[str], alphabets: Alphabets, game_holes: int
     if is_drawn_without_off(rows, alphabets) and pack_rows(rows)[1] & ~game_holes:
         off, on = tuple(alphabets[0])
         raise BoardError(
-            f"this board has `{HOLE}` but no cell that is off: if `{HOLE}` means off, write `{off}` for it or give "
-            f"--symbols '{HOLE}{on}'; if it is a hole, write the board in digits or give --symbols '{off}{on}'"
-        )
+            f"this board has `{HOLE}` but no cell that is off: if `{HOLE}` means off, write `{off}` for it, and if it "
+            "is a hole, write the board in digits"
+        ).suggest(f"or give --symbols '{HOLE}{on}' for off, or --symbols '{off}{on}' for a hole")
 
 
 def is_drawn_without_off(rows: Sequence[str], alphabets: Alphabets) -> bool:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ..errors import BoardError, OptionError, quote
+from ..errors import BoardError, FlipfastError, OptionError, quote
 from ..packing import DIGITS, HOLE
 
 Alphabets = tuple[str, ...]  # each has a symbol for every state, from off upward
@@ -101,3 +101,9 @@ def bad_symbol(text: str, alphabets: Alphabets) -> BoardError:
         hint = f"cells are one of {' '.join(PAIRS)}, and --symbols names another pair"
         expected = expected if scores[symbols] else "a cell"
     return BoardError(f"expected {expected}, found {found}", column=at + 1).suggest(hint)
+
+
+def reword_symbols_hint(error: FlipfastError) -> None:
+    """Replace the advice to give --symbols, for a caller that cannot name any, such as `distance`."""
+    hint = "write the cells as digits from 0, as str.translate can do: only read_boards and solve_file take symbols="
+    error.suggest(hint if "--symbols" in error.cause else "", is_more_likely=True)

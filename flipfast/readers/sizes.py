@@ -64,7 +64,7 @@ class FileState(NamedTuple):
         if parsed.form in (Form.FLAT, Form.GROUPS) and self.first and self.first != size:
             cause = f"found {plural(parsed.cells, 'cell')}, but the first board is {size_text(self.first)}"
             if not is_field:
-                raise BoardError(cause)
+                raise BoardError(f"{cause}: if the sizes differ, put a size line ROWS COLS above each board")
             raise BoardError(f"{cause}: {SIZE_FLAG if parsed.fills(self.first) else 'were leading zeros dropped?'}")
         check_size(self.game, size)
         return size

@@ -21,6 +21,7 @@ from ..files.source import Input
 from ..game import Game, sized
 from ..kernels.contract import Detail
 from ..packing import cells_on, size_text
+from ..parsing.symbols import reword_symbols_hint
 from ..pipeline.driver import Pipeline
 from ..pipeline.jobs import Job, PassThrough, Solve, process_in_parts
 from ..readers.arrays.in_memory import as_collection, as_numeric, from_nested_lists, read_memory
@@ -133,10 +134,11 @@ def _results(boards: Any, engines: EngineCache, job: Job[Any], label: str) -> It
 
 @contextmanager
 def _indexed_errors(label: str) -> Iterator[None]:
-    """Make errors in the block name a board of a column by its index, as in `boards[3]`."""
+    """Make errors in the block name a board of a column by its index, as in `boards[3]`, and advise no symbols."""
     try:
         yield
     except FlipfastError as error:
+        reword_symbols_hint(error)
         if error.at(label).source == label and error.line is not None:
             error.source, error.line = f"{label}[{error.line}]", None
         raise

@@ -24,7 +24,7 @@ class OneBoard:
     def __init__(self, engines: EngineCache, alphabets: Alphabets = ()) -> None:
         game, self.engines = engines.game, engines
         self._own = engines.puzzle(game.size) if game.size else None
-        self._alphabets = alphabets or alphabets_for(None, game.states)
+        self._given, self._alphabets = alphabets, alphabets or alphabets_for(None, game.states)
         self._plain = plain_reader(engines.kernel, self._alphabets, game.states, game.size, flat=True, packed=True)
         self.distance: Callable[[Any], int | None] = self._any_distance
 
@@ -46,7 +46,7 @@ class OneBoard:
             value = large_board(value, game, self.engines.kernel) or value
         elif (number := as_integer(value)) is not None:
             value = from_packed(number, game.size, game.states)
-        board = as_board(value, game.size, game.states, self._alphabets, flat_lists=True, game_holes=hole_bits(game))
+        board = as_board(value, game.size, game.states, self._given, flat_lists=True, game_holes=hole_bits(game))
         return self.engines.puzzle(board.size, board._holes), board._packed
 
     def is_many(self, boards: Any) -> bool:

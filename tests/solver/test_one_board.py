@@ -190,3 +190,21 @@ def test_the_examples_in_help(documented):
 
 def test_the_typed_keywords_of_solve_file_are_those_of_the_method():
     assert set(flipfast.solver.FileOptions.__annotations__) == set(Solver.solve_file.__kwdefaults__)
+
+
+@pytest.mark.parametrize(("board", "states"), [("#./..", 2), ("_x/xx", 2), ("13/21", 3)])
+def test_a_call_that_takes_no_symbols_names_what_works(board, states):
+    game = Game(goal="off", states=states)
+    Path("in.txt").write_text(board)
+    for call in (
+        lambda: flipfast.distance(board, game=game),
+        lambda: flipfast.distances([board], game=game),
+        lambda: flipfast.distances(Path("in.txt"), game=game),
+        lambda: flipfast.canonical([board] * 2, game=game),
+        lambda: Board(board, states),
+    ):
+        with pytest.raises(BoardError, match=r"str\.translate.*read_boards") as caught:
+            call()
+        assert "--symbols" not in str(caught.value)
+    with pytest.raises(BoardError, match="--symbols"):
+        list(flipfast.read_boards("in.txt", game=game))

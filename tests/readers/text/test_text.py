@@ -219,3 +219,11 @@ def test_a_line_of_unusual_spaces_is_an_error_with_a_place(space):
     """Such a line is not blank, and yet it has no first word."""
     found, error = outcome(as_file(f"First level\n1\n{space}\n"), names=True, **LO)
     assert (found, error[:2]) == ([], (BoardError, 3))
+
+
+@pytest.mark.parametrize("side", [3, 4])
+def test_boards_of_several_sizes_are_told_of_size_lines(side):
+    text = "Small\n{}11\n10\n\nLarge\n{}" + ("0" * side + "\n") * side
+    with pytest.raises(BoardError, match=r"the first board is 2x2: .*size line"):
+        answers(text.format("", ""), names=True, game=LIGHTS_OUT)
+    assert answers(text.format("2 2\n", f"{side} {side}\n"), names=True, game=LIGHTS_OUT) == "1\n0\n"

@@ -25,7 +25,7 @@ from flipfast.readers.records import RecordLoop
 TRACED = """readers.csv.header readers.csv.parser readers.csv.rows readers.detect readers.fields readers.sizes
     readers.json.boards readers.json.detect readers.json.document readers.json.lines readers.json.objects
     readers.json.paths readers.json.places readers.json.text readers.json.values readers.json.walk
-    readers.rules.stated parsing.doubts
+    readers.rules.nearest readers.rules.stated readers.rules.values parsing.doubts
     readers.text.counts readers.text.doubtful_count readers.text.grammar readers.text.hints readers.text.lists
     readers.text.own_rules readers.text.preamble readers.text.recovery readers.text.tidy readers.text.titles"""
 GAMES = [flipfast.FLIP, flipfast.LIGHTS_OUT, flipfast.Game(goal="off", size=(2, 3)), flipfast.Game(goal="on", size=1)]

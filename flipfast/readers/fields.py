@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -18,19 +19,10 @@ from ..parsing.boards import AS_PACKED, SIZE_FLAG, Form, has_own_rules, is_row_o
 from ..parsing.doubts import check_blank_lines, check_first_board, may_be_flat_boards
 from ..parsing.symbols import Alphabets
 from .layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
-from .options import ReadOptions
+from .options import SHAPE_FIELDS, ReadOptions
 from .rules.columns import RowRules
-from .rules.stated import (
-    SHAPE_OF_FIELD,
-    RowBoard,
-    RuleField,
-    Stated,
-    StatedRules,
-    Written,
-    as_rules,
-    nearest_rules,
-    rule_column_flags,
-)
+from .rules.nearest import RuleField, Rules, Stated, nearest_rules, rule_fields, used_fields
+from .rules.stated import RowBoard, StatedRules, Written, rule_column_flags
 from .sizes import FileState
 
 FIRST_NUMBERS = 100  # of a column, which are looked at for a note
@@ -57,8 +49,7 @@ class Columns(NamedTuple):
     board: int
     name: int | None
     claim: int | None
-    rules: dict[str, int]
-    rule_like: dict[int, RuleField]  # the other fields that are named like rules
+    rules: list[tuple[int, RuleField]]  # those of --rule-column, and the others that are named like rules
     targets: dict[str, int | None]  # the fields of --set; None for one that is new
 
     @property
@@ -98,45 +89,35 @@ class FieldParser:
         targets = {field: field_index(fields, field) for field in options.set_fields}
         if {board, *rules.values()} & {*targets.values()}:
             raise OptionError("--set would write over the boards or their rules: name another field")
-        used = {board, name, claim, *rules.values(), *targets.values()}
-        unused = {at: field_key(field) for at, field in enumerate(fields) if at not in used}
-        rule_like = {at: RuleField(key) for at, key in unused.items() if key in options.rule_like}
-        return Columns(board, name, claim, rules, rule_like, targets)
+        taken = {board, name, claim, *targets.values()}
+        found = [(at, field) for at, field in rule_fields(fields, options) if field.is_used or at not in taken]
+        return Columns(board, name, claim, found, targets)
 
-    def with_outer_rules(self, rules: dict[str, Any], outer: Stated) -> dict[str, Any]:
-        """Fill in the rules that a row leaves out, from the nearest objects around it."""
-        names = {field.name for field, _ in outer}
-        self._rules_not_met = {rule: name for rule, name in self._rules_not_met.items() if field_key(name) not in names}
-        return nearest_rules(self._options, rules, outer)
-
-    def board(self, value: Any, rules: dict[str, Any], stated: Stated = ()) -> tuple[Puzzle, int]:
-        """Return a row's puzzle and its packed board.
-
-        `rules` has the values of the row's rule columns, and `stated` those of its other fields named like rules.
-        """
+    def board(self, value: Any, stated: Stated = ()) -> tuple[Puzzle, int]:
+        """Return a row's puzzle and its packed board. `stated` has its rule fields, and those of the objects around."""
+        used = used_fields(stated) if self._options.rule_columns else ()
+        for field, _ in used:
+            self._rules_not_met.pop(field.rule, None)
+        rules = nearest_rules(used) if used else {}
         try:
             puzzle, board, written = self._board(value, rules)
         except BoardError as error:  # In the Flip Game, another game is the more likely way out.
-            raise error.suggest(self._rules_hint(value, rules, stated), self._options.game != FLIP) from None
+            raise error.suggest(self._rules_hint(value, stated), self._options.game != FLIP) from None
         self.last = RowBoard(puzzle, value, written)
-        if stated and not puzzle.has_own_rules:
+        if len(stated) > len(used) and not puzzle.has_own_rules:
             self.stated.check(stated, rules, self.last)
         return puzzle, board
 
-    def _rules_hint(self, value: Any, rules: dict[str, Any], stated: Stated) -> str:
+    def _rules_hint(self, value: Any, stated: Stated) -> str:
         """Return a hint if a board that fails would be valid in the shape and the states that its row has."""
-        needed = [(field, each) for field, each in stated if field.name in (*SHAPE_OF_FIELD, "states")]
-        is_a_way_out = as_rules(needed) and self._is_valid(value, rules | as_rules(needed))
-        return f"to take its rules from the file, give {rule_column_flags(needed)}" if is_a_way_out else ""
+        needed = [each for each in stated if not each[0].is_used and each[0].name in (*SHAPE_FIELDS, "states")]
+        with suppress(BoardError):
+            if needed:
+                self._board(value, nearest_rules([*used_fields(stated), *needed]))
+                return f"to take its rules from the file, give {rule_column_flags(needed)}"
+        return ""
 
-    def _is_valid(self, value: Any, rules: dict[str, Any]) -> bool:
-        try:
-            self._board(value, rules)
-        except BoardError:
-            return False
-        return True
-
-    def _board(self, value: Any, rules: dict[str, Any]) -> tuple[Puzzle, int, Written]:
+    def _board(self, value: Any, rules: Rules) -> tuple[Puzzle, int, Written]:
         own = RowRules(self._options, rules) if rules else None
         # Text could settle the symbols of the file, so until then the kernel takes only numbers.
         settled = self.known.alphabets if self.known.symbols else ()
@@ -178,9 +159,9 @@ class FieldParser:
             found = self._options.plain_reader(alphabets, known.game.states, known.size, True).read(value)
         return (*found, Written.FLAT) if found else None
 
-    def pack(self, values: Sequence[Any], packed: bool = False) -> Grids | None:
-        """Pack values in bulk, up to the first that needs `board`. They have the puzzle of the last that it read."""
-        known, (puzzle, model, written) = self.known, self.last
+    def pack(self, last: RowBoard, values: Sequence[Any], packed: bool = False) -> Grids | None:
+        """Pack the values after `last` in bulk, up to the first that needs `board`. They have its puzzle."""
+        known, (puzzle, model, written) = self.known, last
         shape = puzzle.shape
         rows, cols = shape.size
         if not values or puzzle.own_holes or puzzle.has_own_rules or not known.size:

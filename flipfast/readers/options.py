@@ -15,6 +15,8 @@ from ..parsing.symbols import alphabets_for
 COUNT_LINES = ("auto", "yes", "no")
 RULES = ("goal", "size", "rows", "cols", "pattern", "wrap", "states", "buttons", "holes")
 RULE_OF_FIELD = {**{rule: rule for rule in RULES}, "width": "cols", "height": "rows"}  # for fields named like rules
+SIDES = ("rows", "cols")
+SHAPE_FIELDS = ("size", "rows", "cols", "height", "width")
 ANSWERS = ("status", "distance", "moves", "presses", "ways", "hints", "canonical")
 
 
@@ -67,10 +69,15 @@ class ReadOptions:
         for rule, field in named.items():  # An empty field sets the one that is named like the rule aside.
             one_of("the rule of --rule-column", rule, RULES if field else RULE_OF_FIELD)
         self.rule_columns = {rule: field for rule, field in named.items() if field}  # the field of each rule
-        settled = {*named, *map(field_key, named.values())}
-        # A field with one of these names must not state another rule than the one in force.
-        self.rule_like = {field for field, rule in RULE_OF_FIELD.items() if settled.isdisjoint([field, rule])}
-        self.rule_fields = {*self.rule_like, *map(field_key, self.rule_columns.values())}  # all that may hold a rule
+        # For each name, the rules that such a field may hold, and whether they are used or only checked.
+        self.rule_fields: dict[str, list[tuple[str, bool]]] = {}
+        for rule, field in self.rule_columns.items():
+            self.rule_fields.setdefault(field_key(field), []).append((rule, True))
+        # Naming a field for a rule sets the usual one aside. A side has several spellings, and a pack may mix them.
+        aside = {rule for rule, field in named.items() if not (field and rule in SIDES)}
+        for field, rule in RULE_OF_FIELD.items():
+            if aside.isdisjoint([field, rule]):
+                self.rule_fields.setdefault(field, [(rule, False)])
         self.set_fields = _checked("set_fields", set_fields)  # the answer for each field
         for answer in self.set_fields.values():
             one_of("the answer of --set", answer, ANSWERS)

@@ -85,27 +85,26 @@ def read_arrow(source: Source, options: ReadOptions) -> Iterator[Item]:
     table, fields = ArrowTable(source, bool(options.set_fields)), FieldParser(options, source.name)
     names = table.schema.names
     columns = fields.columns(names)
-    used = {names[at] for at in (columns.board, columns.name, columns.claim, *columns.rules.values()) if at is not None}
-    rule_like = {names[at]: field for at, field in columns.rule_like.items()}
+    places = columns.board, columns.name, columns.claim, *(at for at, _ in columns.rules)
+    needed = sorted({names[at] for at in places if at is not None})
     if options.set_fields:
         for new in columns.targets.keys() - columns.replaced.keys():
             check_new_field(new, [Neighbour(field.name, has_fields(field.type)) for field in table.schema])
         yield table.format_to_keep(columns.targets.values())
     first_row = 1
     with table.errors():
-        for rows in table.batches(None if options.set_fields else sorted({*used, *rule_like})):
+        for rows in table.batches(None if options.set_fields else needed):
             boards = ArrowColumn(rows[names[columns.board]], fields)
             if first_row == 1 and pa.types.is_primitive(table.schema.types[columns.board]):
                 fields.note_numbers(rows[names[columns.board]][:FIRST_NUMBERS].to_pylist())
-            rules = {rule: rows[names[at]].to_pylist() for rule, at in columns.rules.items()}
             stated = [
-                (rule_like[name], values_of(array))
-                for name, array in zip(rows.schema.names, rows.columns, strict=True)
-                if name in rule_like and fields.stated.is_checked(rule_like[name])
+                (field, values_of(rows[at]))
+                for at, field in fields.columns(rows.schema.names).rules  # The batch may lack the other columns.
+                if field.is_used or fields.stated.is_checked(field)
             ]
             labels = None if columns.name is None else texts_of(rows[names[columns.name]], name_text)
             claims = None if columns.claim is None else texts_of(rows[names[columns.claim]], claim_text)
-            for item in read_column(boards, first_row, fields, options, rules, stated):
+            for item in read_column(boards, first_row, fields, options, stated):
                 if isinstance(item, Batch):
                     part = item.lines[0] - first_row, len(item.lines)
                     yield item._replace(

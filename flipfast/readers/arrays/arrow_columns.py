@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from ...core.grids import Grids, Shape
 from ...core.numpy_grids import Packer, exact_bits
-from ...core.puzzle import Puzzle
 from ...core.texts import Texts
 from ...errors import BoardError
 from ..fields import FieldParser, Packed
+from ..rules.stated import RowBoard
 from .columns import Column
 
 _LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
@@ -48,8 +48,8 @@ class ArrowColumn(Column):
             return Packed(value, exact_bits(_numbers(self._array.slice(n, 1)).dtype))
         return Packed(value) if isinstance(value, int) else value
 
-    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle) -> Grids | None:
-        sample, values = self._array.slice(model, 1), self._array.slice(start, stop - start)
+    def repeat(self, model: RowBoard, start: int, stop: int) -> Grids | None:
+        puzzle, sample, values = model.puzzle, self._array.slice(start - 1, 1), self._array.slice(start, stop - start)
         if values.null_count:
             values = values.slice(0, np.argmax(_numbers(values.is_null())))
         count, is_list = len(values), isinstance(values.type, _LISTS)

@@ -1,16 +1,15 @@
 """Reads boards from a column of values. The parser reads one value, and the similar ones after it are read in bulk."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...core.batch import Batch, Damaged, Verbatim
 from ...core.grids import Grids
-from ...core.puzzle import Puzzle
 from ...errors import BoardError, FlipfastError
 from ..batches import Backoff, BatchBuilder, ParsedRecord
 from ..fields import FieldParser
 from ..options import ReadOptions
-from ..rules.stated import StatedColumns
+from ..rules.stated import RowBoard, StatedColumns
 
 FIRST_BLOCK = 256  # values; each block that is regular to its end makes the next one 16 times as long
 
@@ -25,8 +24,8 @@ class Column:
         """Return value number n, in any form that a table's field may have."""
         raise NotImplementedError
 
-    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle) -> Grids | None:
-        """Read boards from `start` on, for as long as they are like value number `model`."""
+    def repeat(self, model: RowBoard, start: int, stop: int) -> Grids | None:
+        """Read boards from `start` on, for as long as they are like `model`. So is the value just before `start`."""
         raise NotImplementedError
 
 
@@ -42,30 +41,21 @@ class ListColumn(Column):
     def value(self, n: int) -> Any:
         return self._values[n]
 
-    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle) -> Grids | None:
-        return self._fields.pack(self._values[start:stop])
+    def repeat(self, model: RowBoard, start: int, stop: int) -> Grids | None:
+        return self._fields.pack(model, self._values[start:stop])
 
 
 def read_column(
-    column: Column,
-    first_line: int,
-    fields: FieldParser,
-    options: ReadOptions,
-    rules: Mapping[str, Sequence[Any]] = {},
-    rule_like: StatedColumns = (),
+    column: Column, first_line: int, fields: FieldParser, options: ReadOptions, rules: StatedColumns = ()
 ) -> Iterator[Batch | Damaged | Verbatim]:
-    """Yield the boards of a column. Value n counts as line `first_line + n`.
-
-    `rules` has a column of values for each rule that varies, and `rule_like` for each other field named like one.
-    """
+    """Yield the boards of a column, whose table has the fields `rules`. Value n counts as line `first_line + n`."""
     gathered, backoff, at = BatchBuilder(), Backoff(), 0
     while at < len(column):
         line = first_line + at
-        own = {rule: values[at] for rule, values in rules.items()}
-        stated = [(field, values[at]) for field, values in rule_like]
+        stated = [(field, values[at]) for field, values in rules]
         at += 1
         try:
-            puzzle, board = fields.board(column.value(at - 1), own, stated)
+            puzzle, board = fields.board(column.value(at - 1), stated)
         except FlipfastError as error:
             if not (options.keep_going and isinstance(error, BoardError)):
                 yield from gathered.take()
@@ -73,26 +63,25 @@ def read_column(
             gathered.add(Damaged(error.at(None, line), line))
             continue
         gathered.add(ParsedRecord(puzzle, board, line))
-        if not rules and backoff.is_due():
-            model = at - 1
-            for boards in _repeats(column, model, puzzle, fields, rule_like):
+        if not options.rule_columns and backoff.is_due():
+            start = at
+            for boards in _repeats(column, start, fields, rules):
                 yield from gathered.take()
                 yield Batch(puzzle, boards, range(first_line + at, first_line + at + len(boards)), was_scanned=True)
                 at += len(boards)
-            backoff.note(at - model - 1)
+            backoff.note(at - start)
         yield from gathered.take_ready()
     yield from gathered.take()
 
 
-def _repeats(
-    column: Column, model: int, puzzle: Puzzle, fields: FieldParser, rule_like: StatedColumns
-) -> Iterator[Grids]:
-    start, block = model + 1, FIRST_BLOCK
+def _repeats(column: Column, start: int, fields: FieldParser, rules: StatedColumns) -> Iterator[Grids]:
+    """Yield the boards from `start` on that are like the last one that the parser has read."""
+    model, block = fields.last, FIRST_BLOCK
     while start < len(column):
         stop = min(start + block, len(column))
-        stated = [(field, values[start:stop]) for field, values in rule_like]
-        agreeing = fields.stated.count_agreeing(fields.last, stated, stop - start)
-        boards = column.repeat(model, start, start + agreeing, puzzle) if agreeing else None
+        stated = [(field, values[start:stop]) for field, values in rules]
+        agreeing = fields.stated.count_agreeing(model, stated, stop - start)
+        boards = column.repeat(model, start, start + agreeing) if agreeing else None
         if boards:
             yield boards
         if not boards or len(boards) < block:

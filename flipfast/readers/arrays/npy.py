@@ -16,12 +16,13 @@ from numpy.typing import NDArray
 
 from ...core.grids import Grids
 from ...core.numpy_grids import Packer, size_of_array
-from ...core.puzzle import Puzzle, puzzle_of
+from ...core.puzzle import puzzle_of
 from ...errors import BoardError, LimitError, OptionError, quote
 from ...files.source import Source
 from ..fields import FIRST_NUMBERS, FieldParser, required_index
 from ..options import ReadOptions
 from ..records import Item
+from ..rules.stated import RowBoard
 from .columns import Column, ListColumn, read_column
 
 BLOCK = 1 << 22  # bytes
@@ -44,7 +45,7 @@ class ArrayColumn(Column):
         place, cause = self._packer.fault(self._array[n:])
         raise BoardError(f"{cause}, at {list(place)}" if place else cause)
 
-    def repeat(self, model: int, start: int, stop: int, puzzle: Puzzle) -> Grids | None:
+    def repeat(self, model: RowBoard, start: int, stop: int) -> Grids | None:
         return self._packer.pack(self._array[start:stop])
 
 

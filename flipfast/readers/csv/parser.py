@@ -74,7 +74,7 @@ class CsvParser(BlockParser):
         lines, boards, starts, rows = block.lines, block.boards, block.lines_above, []
         width, board, board_field = header.width, header.board, header.fields[header.board]
         columns, has_comments = self._columns, "#" in block.text
-        keeps_rows = columns.name is not None or columns.claim is not None or bool(columns.rule_like)
+        keeps_rows = columns.name is not None or columns.claim is not None or bool(columns.rules)
         reader, start = csv_reader(lines, delimiter, strict=True), 0
         with suppress(CsvError):
             for fields in reader:
@@ -101,7 +101,7 @@ class CsvParser(BlockParser):
                 start = end
         starts.append(start)
         block.names, block.claims = _column(rows, columns.name), _column(rows, columns.claim)
-        block.rule_like = [(field, _column(rows, at)) for at, field in columns.rule_like.items()]
+        block.rule_like = [(field, _column(rows, at)) for at, field in columns.rules]
         return block
 
     def _is_passed_in_silence(self, fields: list[str], lines: list[str], start: int, end: int) -> bool:

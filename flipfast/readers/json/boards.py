@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from ...errors import FlipfastError
@@ -78,6 +79,14 @@ def may_be_rows_or_boards(document: JsonText, start: int, options: ReadOptions) 
     items = list(loose_items(document, start))
     parsed = _parsed(_decoded(items[0][0]), options) if items else None
     return parsed is not None and parsed.cells >= MANY_CELLS and parsed.cells != len(items)
+
+
+def is_a_flat_square(document: JsonText, start: int, options: ReadOptions, size: Size) -> bool:
+    """Whether an array has flat boards of this size, and just so many that they could be the rows of a square."""
+    cells = size[0] * size[1]
+    items = list(islice(loose_items(document, start), cells + 1))
+    boards = (_parsed(_decoded(text), options) for text, _ in items)
+    return len(items) == cells > 1 and any(each and each.form is Form.FLAT and each.fills(size) for each in boards)
 
 
 def holds_many_boards(document: JsonText, start: int, options: ReadOptions, size: Size | None) -> bool:

@@ -15,7 +15,7 @@ from ..batches import ParsedRecord
 from ..fields import Columns
 from ..options import ReadOptions
 from ..records import LATER_SHIFTED
-from ..rules.stated import size_around
+from ..rules.columns import size_around
 from ..tables.blocks import Block
 from .objects import JsonParser, object_error
 from .paths import has_a_star
@@ -27,7 +27,7 @@ from .walk import ROWS_OR_BOARDS, Document, Element, Part
 # A comma, and the start of an item: its brackets and quote, and an object's first key.
 _JOINT = re.compile(r""",\s*(?:\{\s*"\w*|[\[\s]*"?)""")
 _NOT_ROWS = re.compile(r"[/|]|\\n|\[\[[\[']")  # The items of an array have rows of their own.
-_ONLY_A_BOARD = Columns(board=0, name=None, claim=None, rules={}, rule_like={}, targets={})
+_ONLY_A_BOARD = Columns(board=0, name=None, claim=None, rules=[], targets={})
 
 
 class ItemBlock(Block):

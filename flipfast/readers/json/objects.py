@@ -14,7 +14,7 @@ from ..batches import ParsedRecord
 from ..fields import FIRST_NUMBERS, Columns, Packed
 from ..new_fields import Neighbour, check_new_field
 from ..options import ReadOptions
-from ..rules.stated import RuleField
+from ..rules.nearest import RuleField
 from ..tables.blocks import Block, BlockParser
 from ..tables.rows import Edit, name_text
 from .values import BY_COLUMNS, LongInteger, Number, Object, is_shallow, members_of, pandas_hint
@@ -134,7 +134,7 @@ class JsonParser(BlockParser):
             columns = self._known_keys[keys] = self.fields.columns(keys, self.board_key)
         except BoardError as error:
             raise error.suggest(self._hint_for(keys) or pandas_hint(keys), is_more_likely=True) from None
-        self._rule_keys |= {keys[at]: field for at, field in columns.rule_like.items()}
+        self._rule_keys |= {keys[at]: field for at, field in columns.rules}
         return columns
 
     def _hint_for(self, keys: tuple[str, ...]) -> str:

@@ -6,12 +6,11 @@ dot in it, so a path that a user gives is never split: paths are built from a do
 
 import json
 import re
-from collections.abc import Collection
 from typing import NamedTuple
 
 from ...files.formats import field_key
-from ..options import RULE_OF_FIELD, ReadOptions
-from ..rules.stated import SHAPE_OF_FIELD, RuleField, Stated
+from ..options import RULE_OF_FIELD, SHAPE_FIELDS, ReadOptions
+from ..rules.nearest import Stated, rule_fields
 from .boards import holds_boards
 from .text import Field, JsonText
 
@@ -49,15 +48,12 @@ def steps_from(document: JsonText, start: int, path: str, goal: str, options: Re
     return [step for step in steps if not goal or leads_to(f"{path}.{step.key}", goal)]
 
 
-def rules_beside(document: JsonText, start: int, path: str, steps: list[Step], names: Collection[str]) -> Stated:
-    """List the rules that the object at `path` states, under these names, for the levels to which the `steps` lead."""
-    fields = [field for field in document.object_at(start).fields if field_key(field.key) in names]
-    followed = {step.field for step in steps} if fields else ()
-    return [
-        (RuleField(field_key(field.key), path.casefold()), document.value(field.start)[0])
-        for field in fields
-        if field not in followed
-    ]
+def rules_beside(document: JsonText, start: int, path: str, steps: list[Step], options: ReadOptions) -> Stated:
+    """List the rules that the object at `path` states, for the levels to which the `steps` lead."""
+    fields = document.object_at(start).fields
+    found = rule_fields([field.key for field in fields], options, path.casefold())
+    followed = {step.field for step in steps} if found else ()
+    return [(rule, document.value(fields[at].start)[0]) for at, rule in found if fields[at] not in followed]
 
 
 def _is_for_the_star(document: JsonText, field: Field, ends_the_path: bool, options: ReadOptions) -> bool:
@@ -68,7 +64,7 @@ def _is_for_the_star(document: JsonText, field: Field, ends_the_path: bool, opti
     # A level or a world may be named like a rule. Then it has the board's field, or boards where no rule is looked for.
     if key_pattern(options.last_key).search(document.text, field.start, field.end):
         return True
-    return (key not in options.rule_fields or key in SHAPE_OF_FIELD) and holds_boards(document, field, options)
+    return (key not in options.rule_fields or key in SHAPE_FIELDS) and holds_boards(document, field, options)
 
 
 def key_pattern(name: str) -> re.Pattern[str]:

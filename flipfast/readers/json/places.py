@@ -13,7 +13,8 @@ from typing import NamedTuple
 from ...errors import MAX_LISTED, BoardError, listed, quote
 from ...files.formats import field_key
 from ..options import RULES, ReadOptions
-from ..rules.stated import Stated, size_around
+from ..rules.columns import size_around
+from ..rules.nearest import Stated
 from .boards import (
     MAX_ITEMS,
     holds_boards,
@@ -81,7 +82,6 @@ class Search:
     def __init__(self, document: JsonText, options: ReadOptions) -> None:
         self._document, self._options, self._path = document, options, options.json_path
         self._key, self._key_in_text = field_key(options.last_key), key_pattern(options.last_key)
-        self._rule_keys = {*map(field_key, options.rule_columns.values())}
         self._found: dict[str, Place] = {}  # Both dicts have the paths in lower case for their keys.
         self._without_board: dict[str, Place] = {}  # where the board's field holds something else
         self._is_a_level = False  # whether the whole document is a record, with a board that is not a number
@@ -159,7 +159,7 @@ class Search:
         if own and own[0].key == STAR and self._path:
             self._add_bare_boards(way._replace(keys=(*way.keys, STAR)))
             return True
-        outer = [*rules_beside(document, start, path, own, self._rule_keys), *way.outer] if self._rule_keys else ()
+        outer = [*rules_beside(document, start, path, own, options), *way.outer] if options.rule_columns else ()
         is_record = any(self._makes_a_record(step.field, outer) for step in own)
         if own:
             place = Place(way.keys, own[0].field.key, way.passed_the_field, None if way.is_item else way.rows)

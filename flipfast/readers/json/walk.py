@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 from ...errors import LimitError, UnclearSizeError
 from ...files.formats import field_key
 from ...files.stream import Stream
+from ...packing import size_text
 from ...parsing.boards import SIZE_FLAG
 from ..new_fields import Neighbour
-from ..options import ReadOptions
-from ..rules.stated import SHAPE_OF_FIELD, Stated, size_around
+from ..options import SHAPE_FIELDS, ReadOptions
+from ..rules.columns import size_around
+from ..rules.nearest import Stated
 from ..text.cursor import is_fence
-from .boards import holds_boards, holds_groups, holds_many_boards, may_be_rows_or_boards
+from .boards import holds_boards, holds_groups, holds_many_boards, is_a_flat_square, may_be_rows_or_boards
 from .paths import STAR, Step, has_a_star, leads_to, rules_beside, steps_from
-from .places import search
+from .places import is_plural_of, search
 from .text import JsonText
 
 ROWS_OR_BOARDS = f"the items of this array could be flat boards or the rows of one board: {SIZE_FLAG}"
@@ -101,14 +103,15 @@ class Document:
         return True
 
     def _parts_in(
-        self, start: int, end: int, path: str, outer: Stated, wrappers: Sequence[Neighbour] = ()
+        self, start: int, end: int, path: str, outer: Stated, own_key: str = "", wrappers: Sequence[Neighbour] = ()
     ) -> Iterator[Part]:
-        """Yield the parts in a value that is at the place, or on the way to it."""
+        """Yield the parts in a value that is at the place, or on the way to it. An item has no `own_key`."""
         document, first, is_there = self.json, self.json.text[start], leads_to(self._holder, path)
         if is_there and self._may_be_one_board and self._is_one_board(start, outer):
             yield Part(start, end, outer)
         elif self._is_a_table(start, path, outer):
             document.expect("]", end - 1)
+            self._check_not_one_square(start, own_key, outer)
             if document.first_inside(start) != "]":
                 yield Part(document.skip_space(start + 1), end - 1, outer)
         elif first == "[":
@@ -121,18 +124,28 @@ class Document:
         elif first == "{":
             steps = steps_from(document, start, path, self._holder, self._options)
             steps = [step for step in steps if not self._is_a_rule(step, path)]
-            outer = [*rules_beside(document, start, path, steps, self._options.rule_fields), *outer]
+            outer = [*rules_beside(document, start, path, steps, self._options), *outer]
             if self._options.set_fields:
                 fields = document.object_at(start).fields
                 wrappers = [*(Neighbour(each.key, document.has_fields(each.start)) for each in fields), *wrappers]
             for field, key in steps:
-                below = f"{path}.{key}"
-                parts = list(self._parts_in(field.start, field.end, below, outer, () if key == STAR else wrappers))
+                below, around = f"{path}.{key}", () if key == STAR else wrappers
+                parts = list(self._parts_in(field.start, field.end, below, outer, field.key, around))
                 if not parts and key == STAR and holds_boards(document, field, self._options):
                     parts = [Part(field.start, field.end, outer, lacks_record=True)]  # They must not be lost.
                 elif not parts and key == STAR and document.text[field.start] == "{":
                     parts = self._if_it_is_a_row(field.start, field.end, below, outer)
                 yield from parts
+
+    def _check_not_one_square(self, start: int, key: str, outer: Stated) -> None:
+        """Refuse an array that only a size from the file makes into flat boards. That size may be a mistake."""
+        options, size = self._options, size_around(self._options, outer) if self.place.field is None else None
+        is_plural = any(is_plural_of(name, key) for name in ("board", field_key(options.board_field)))
+        if size and size != options.game.size and not is_plural and is_a_flat_square(self.json, start, options, size):
+            cells, stated = size[0] * size[1], size_text(size)
+            cause = f"this array could be one {cells}x{cells} board, but the file gives the size {stated}: "
+            cause += f"mend that size or, if these are {cells} flat boards, give --size {stated}"
+            raise UnclearSizeError(cause, line=self.json.line_at(start))
 
     def _is_a_rule(self, step: Step, path: str) -> bool:
         """Whether a field under a star is named like a rule, and has nothing at the place. It is then no world."""
@@ -140,7 +153,7 @@ class Document:
             return False
         field, name = step.field, field_key(step.field.key)
         # A field for a shape would be passed over in silence, where other rules are refused.
-        if name not in self._options.rule_fields or name in SHAPE_OF_FIELD:
+        if name not in self._options.rule_fields or name in SHAPE_FIELDS:
             return False
         is_empty = not any(self._parts_in(field.start, field.end, f"{path}.{STAR}", ()))
         return is_empty and not holds_boards(self.json, field, self._options)

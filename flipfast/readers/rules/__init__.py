@@ -1,1 +1,1 @@
-"""Reads the rules in a table's fields. columns.py applies those of --rule-column, and stated.py checks the others."""
+"""Reads the rules in a table's fields. Start with nearest.py, which decides which of them hold for a level."""

@@ -1,6 +1,6 @@
-"""Reads the rules of one row of a table, from the fields that --rule-column names."""
+"""Turns the rules that hold for one row of a table into its size and its game."""
 
-import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -10,26 +10,17 @@ from ...game import GOALS, LIGHTS_OUT, PATTERNS, Game
 from ...packing import Size
 from ...parsing.boards import parse_board
 from ...parsing.symbols import PAIRS, Alphabets, alphabets_for
-from ..options import ReadOptions
+from ..options import SIDES, ReadOptions
 from ..sizes import FileState
-
-SIDES = "rows", "cols"
-YES, NO = ("true", "t", "yes", "y", "1"), ("false", "f", "no", "n", "0")
-NO_VALUE = ("", "none", "null", "nan", "na", "n/a", "-", "default", "[]")  # as people and programs leave a rule out
+from .nearest import Rules, SideOf, Stated, nearest_rules, used_fields
+from .values import NO, YES, as_number, as_word
 
 
 class RowRules:
-    """The rules in one row. It is false if all its fields are empty, and then the command's rules apply."""
+    """The rules of one row. The command gives those that it lacks."""
 
-    def __init__(self, options: ReadOptions, values: dict[str, Any]) -> None:
-        self._options = options
-        # The rules are a key of the cache of games. A mapping of steps cannot be hashed, so it is passed as text.
-        if isinstance(buttons := values.get("buttons"), list) and any(map(_has_steps, buttons)):
-            values = {**values, "buttons": " ".join(map(_button_text, buttons))}
-        self._values = {rule: _hashable(value) for rule, value in values.items() if not is_missing(value)}
-
-    def __bool__(self) -> bool:
-        return bool(self._values)
+    def __init__(self, options: ReadOptions, rules: Rules) -> None:
+        self._options, self._rules = options, rules
 
     def known(self, board: Any) -> FileState:
         """Return the states, symbols and size that are needed to parse the row's board. It is None if packed."""
@@ -37,26 +28,34 @@ class RowRules:
             states = self._states()
             alphabets = alphabets_for(self._options.symbols, states)
             known = FileState.at_start(_bare_game(states, self._size(board, alphabets)), alphabets)
-            has_holes = "holes" in self._values or self._options.game.holes
+            has_holes = "holes" in self._rules or self._options.game.holes
             return known._replace(doubts_holes=False) if has_holes else known
         except FlipfastError as error:
             raise _as_damage(error) from None
 
     def game(self, size: Size) -> Game:
         """Return the game for the row's board, which has this size."""
+        # The rules are a key of the cache of games. A mapping of steps cannot be hashed, so it is passed as text.
+        rules = self._rules
+        if isinstance(buttons := rules.get("buttons"), list) and any(map(_has_steps, buttons)):
+            rules = rules | {"buttons": " ".join(map(_button_text, buttons))}
+        own = tuple([(rule, _hashable(value)) for rule, value in rules.items() if rule not in SIDES])
         try:
-            return _game(self._options, size, self._states(), tuple(self._values.items()))
+            return _game(self._options, size, self._states(), own)
         except FlipfastError as error:
             raise _as_damage(error) from None
 
     def _states(self) -> int:
-        return as_states(_number(self._values["states"])) if "states" in self._values else self._options.game.states
+        value = self._rules.get("states")
+        return self._options.game.states if value is None else as_states(as_number(value) or value)
 
     def _size(self, board: Any, alphabets: Alphabets) -> Size | None:
-        values = self._values
-        size = as_size(_number(values["size"])) if "size" in values else self._options.game.size
-        sides = dict(zip(SIDES, size, strict=True)) if size else {}
-        sides |= {side: whole_number(side, _number(values[side]), 1) for side in SIDES if side in values}
+        sides = dict(zip(SIDES, self._options.game.size or (), strict=False))
+        for axis, side in enumerate(SIDES):
+            if isinstance(value := self._rules.get(side), SideOf):
+                sides[side] = _as_size(_hashable(value.size))[axis]
+            elif value is not None:
+                sides[side] = whole_number(side, as_number(value) or value, 1)
         if len(sides) == 1:  # the number of cells gives the other side
             if board is None:
                 raise BoardError("a packed integer needs both rows and cols, or a size")
@@ -66,8 +65,17 @@ class RowRules:
         return (sides["rows"], sides["cols"]) if sides else None
 
 
-def is_missing(value: Any) -> bool:
-    return not value if isinstance(value, list) else str(value).strip().lower() in NO_VALUE
+def size_around(options: ReadOptions, outer: Stated) -> Size | None:
+    """Return the size that a board gets from the objects around it, or else from the game."""
+    with suppress(FlipfastError):  # It is reported with the first board that needs those rules.
+        if options.rule_columns and (rules := nearest_rules(used_fields(outer))):
+            return RowRules(options, rules).known(None).size
+    return options.game.size
+
+
+@lru_cache(maxsize=64, typed=True)
+def _as_size(value: Any) -> Size:
+    return as_size(as_number(value) or value)
 
 
 @lru_cache(maxsize=16)
@@ -78,17 +86,12 @@ def _bare_game(states: int, size: Size | None) -> Game:
 @lru_cache(maxsize=64)
 def _game(options: ReadOptions, size: Size, states: int, own: tuple[tuple[str, Any], ...]) -> Game:
     base, values = options.game, dict(own)
-    rules: dict[str, Any] = {"goal": base.goal, "holes": base.holes}
-    if "buttons" not in values:  # buttons and a pattern each take the other's place
-        rules |= {"pattern": base.pattern, "wrap": base.wrap}
-    if "pattern" not in values and not _yes_or_no(values.get("wrap", False)):
-        rules["buttons"] = base.buttons
-    rules |= {rule: values[rule] for rule in ("goal", "holes", "pattern", "buttons") if rule in values}
+    rules: dict[str, Any] = {"goal": base.goal, "holes": base.holes, "pattern": base.pattern, "buttons": base.buttons}
+    rules |= values
     for rule, names in ("goal", GOALS), ("pattern", PATTERNS):
         if isinstance(value := rules.get(rule), str) and value.lower() in names:
             rules[rule] = value.lower()
-    if "wrap" in values:
-        rules["wrap"] = _yes_or_no(values["wrap"])
+    rules["wrap"] = _yes_or_no(values["wrap"]) if "wrap" in values else base.wrap
     if "goal" in values and rules["goal"] not in GOALS:
         rules["goal"] = _grid(rules["goal"], size, states, alphabets_for(options.symbols, states), options)
     if "holes" in values:
@@ -132,17 +135,10 @@ def _hashable(value: Any) -> Any:
     return value if value is None or isinstance(value, int | float) else str(value)
 
 
-def _number(value: Any) -> Any:
-    """Convert a whole number to an int, however it is spelled. pandas writes 4.0 in a column that has gaps."""
-    if isinstance(value, str | float) and re.fullmatch(r"[0-9]{1,9}(?:\.0*)?", str(value)):
-        return int(float(value))
-    return value
-
-
 def _yes_or_no(value: Any) -> bool:
-    if (text := str(_number(value)).lower()) not in YES + NO:
+    if (word := as_word(value)) not in YES + NO:
         raise BoardError(f"wrap is true or false; found {quote(value)}")
-    return text in YES
+    return word in YES
 
 
 def _as_damage(error: FlipfastError) -> FlipfastError:

@@ -85,7 +85,7 @@ class BlockParser(TableParser):
         while self.stream.offset < stop:
             block = self.split_block(self._block_size)
             agreeing = self.fields.stated.count_agreeing(self.fields.last, block.rule_like, len(block.boards))
-            boards = self.fields.pack(block.boards[:agreeing], self.may_pack_integers)
+            boards = self.fields.pack(self.fields.last, block.boards[:agreeing], self.may_pack_integers)
             count = len(boards or ())
             taken = block.skip(count) if count else 0
             meets_parser = block.meets_parser or count < len(block.boards)

@@ -15,7 +15,7 @@ from ..fields import Columns, FieldParser
 from ..layout import AFTER, BEFORE, MAX_RECORD, Capture, Layout, LayoutSpec, Point, cells_in, compile_layout
 from ..options import ReadOptions
 from ..records import JOINED, LATER_SHIFTED, RecordParser
-from ..rules.stated import Stated
+from ..rules.nearest import Stated
 
 
 class Edit(NamedTuple):
@@ -49,14 +49,10 @@ class TableParser(RecordParser):
     ) -> ParsedRecord | Damaged:
         """Make a record from the `value` of a row's board, and the `values` of all its fields."""
         name = None if columns.name is None else self.name_of(values[columns.name])
-        rules = {rule: values[at] for rule, at in columns.rules.items()}
-        stated = [(field, values[at]) for at, field in columns.rule_like.items()]
+        stated = [(field, values[at]) for at, field in columns.rules]
+        stated += self.outer
         try:
-            if self.outer and self.options.rule_columns:
-                rules = self.fields.with_outer_rules(rules, self.outer)
-            if self.outer:
-                stated += [(field, each) for field, each in self.outer if field.name in self.options.rule_like]
-            puzzle, board = self.fields.board(value, rules, stated)
+            puzzle, board = self.fields.board(value, stated)
         except BoardError as error:
             old = {field: values[at] for field, at in columns.replaced.items()}
             return self.damaged(error, line, name, row)._replace(loses_a_value=has_a_value(old, self.options))
@@ -106,13 +102,13 @@ class TableParser(RecordParser):
     def fixed_fields(self, columns: Columns) -> set[int]:
         """Return the fields that a layout has to hold as they are, apart from the cells: the board and its rules."""
         stated, board = self.fields.stated, self.fields.last
-        checked = [at for at, field in columns.rule_like.items() if not stated.takes_any_value(field, board)]
-        return {columns.board, *columns.rules.values(), *checked}
+        rules = [at for at, field in columns.rules if field.is_used or not stated.takes_any_value(field, board)]
+        return {columns.board, *rules}
 
     def counting_fields(self, columns: Columns) -> list[int]:
         """List those of the fixed fields in which any other number would do as well."""
         stated, board = self.fields.stated, self.fields.last
-        return [at for at, field in columns.rule_like.items() if stated.takes_any_number(field, board)]
+        return [at for at, field in columns.rules if stated.takes_any_number(field, board)]
 
     def settled_symbols(self) -> str | None:
         """Return the symbols that every later board in text must use, or None if they are not certain."""

@@ -16,7 +16,7 @@ from flipfast import FLIP, LIGHTS_OUT, Board, FlipfastError, Game, Solver, kerne
 from flipfast.engines import EngineCache
 from flipfast.readers.fields import FieldParser, _parse
 from flipfast.readers.options import ReadOptions
-from flipfast.readers.rules.stated import RuleField
+from flipfast.readers.rules.nearest import RuleField
 
 ONE, FLAT = "1100/1000/0000/0000", "1100100000000000"
 SIZES = [(3, 3)] * 3 + [(1, 1), (2, 2), (4, 4), (1, 9), (9, 1), (2, 9), (2, 8), (2, 3), (1, 4)]
@@ -29,10 +29,12 @@ def without_the_kernel():
 
 def read_rows(rows, game=LIGHTS_OUT, symbols=None):
     """For each row: its puzzle, its board and how that was written, or else its error, and the state after it."""
-    fields, seen = FieldParser(ReadOptions(game, kernels.choose(), symbols=symbols)), []
+    columns = {rule: f"own {rule}" for rule in ("goal", "holes", "size", "wrap")}
+    fields, seen = FieldParser(ReadOptions(game, kernels.choose(), symbols=symbols, rule_columns=columns)), []
     for value, rules, stated in rows:
+        used = [(RuleField(columns[rule], rule, True, None), each) for rule, each in rules.items()]
         try:
-            puzzle, board = fields.board(value, rules, stated)
+            puzzle, board = fields.board(value, [*used, *stated])
             seen.append((puzzle.game, puzzle.shape.size, puzzle.holes, board, fields.last.written, fields.known))
         except FlipfastError as error:
             seen.append((type(error), error.cause, fields.known))
@@ -69,7 +71,7 @@ def test_the_kernel_reads_a_row_as_the_parser_does(kernel, seed):
             "wrap": rng.choice([True, None]),
         }
         own = {rule: value for rule, value in rules.items() if rng.random() < 0.15}
-        stated = [(RuleField("size"), rng.choice([size, "1x9", 3]))] if rng.random() < 0.2 else []
+        stated = [(RuleField("size", "size", False, None), rng.choice([size, "1x9", 3]))] if rng.random() < 0.2 else []
         return any_grid(rng, size, states, symbols), own, stated
 
     rows, symbols = [row() for _ in range(12)], rng.choice([None, None, pairs[0]])

@@ -47,7 +47,7 @@ else:
         return sorted({*globals(), *__all__})
 
 
-__version__ = "2.2.0"
+__version__ = "2.3.0"
 __all__ = [
     "FLIP",
     "LIGHTS_OUT",

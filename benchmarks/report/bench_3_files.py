@@ -76,6 +76,20 @@ def bench_mixed_sizes(figures, folder):
     figures.compare(label, ours, lambda: user_scripts.answer_mixed_pack(path), 7, per=len(levels))
 
 
+def bench_sorted_by_size(figures, folder):
+    rng = random.Random(0)
+    grids = [random_grid(rng, rng.randint(3, 7)) for _ in range(scaled(1e5))]
+    texts = ["/".join("".join(map(str, row)) for row in grid) for grid in grids]
+    for name, rows in ("mixed.csv", texts), ("sorted.csv", sorted(texts, key=len)):
+        (folder / name).write_text("id,board\n" + "".join(f"{n},{text}\n" for n, text in enumerate(rows)))
+
+    def reading(name):
+        return lambda: answers(folder / name, game=LIGHTS_OUT)
+
+    label = "CSV of 3x3 to 7x7 boards, sorted by size, for each board, against the same rows unsorted"
+    figures.compare(label, reading("sorted.csv"), reading("mixed.csv"), 5, per=len(texts))
+
+
 def bench_record_by_record(figures, folder):
     texts = [text if n % 2 else "bbw/bww/www" for n, text in enumerate(board_texts(scaled(5e4)))]
     (path := folder / "in.txt").write_text("\n".join(texts))

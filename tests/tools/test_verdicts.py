@@ -105,6 +105,13 @@ def test_the_par_of_a_world_is_not_taken_for_that_of_its_level(check):
     assert check("a.json", "a.json", "--answer-column", ".worlds.levels.par")[0] == 0
 
 
+def test_a_row_that_lacks_its_wrapped_answer_is_an_error(check):
+    Path("boards.txt").write_text(f"{ONE}\n" * 2)
+    Path("a.json").write_text(json.dumps([{"run": {"par": 1}}, {"par": 1}]))
+    status, out, err = check("boards.txt", "a.json", "--answer-column", ".run.par")
+    assert (status, out) == (2, "") and "nothing at '.run.par'" in err
+
+
 def test_a_joined_table_may_have_the_boards_twice(check):
     Path("boards.txt").write_text(ONE)
     Path("a.csv").write_text(f"board,par,board\n{ONE},1,{ONE}\n")

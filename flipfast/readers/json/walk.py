@@ -155,8 +155,7 @@ class Document:
         # A field for a shape would be passed over in silence, where other rules are refused.
         if name not in self._options.rule_fields or name in SHAPE_FIELDS:
             return False
-        is_empty = not any(self._parts_in(field.start, field.end, f"{path}.{STAR}", ()))
-        return is_empty and not holds_boards(self.json, field, self._options)
+        return not any(self._parts_in(field.start, field.end, f"{path}.{STAR}", ()))
 
     def _if_it_is_a_row(self, start: int, end: int, path: str, outer: Stated) -> list[Part]:
         """Return a value with nothing at the place as damaged, if each of its fellows wraps a record.

@@ -12,8 +12,10 @@ from ...parsing.boards import parse_board
 from ...parsing.symbols import PAIRS, Alphabets, alphabets_for
 from ..options import SIDES, ReadOptions
 from ..sizes import FileState
-from .nearest import Rules, SideOf, Stated, nearest_rules, used_fields
+from .nearest import Rules, Stated, nearest_rules, used_fields
 from .values import NO, YES, as_number, as_word
+
+GAME_RULES = ("goal", "holes", "pattern", "wrap", "buttons")  # The others are needed to parse the board.
 
 
 class RowRules:
@@ -39,23 +41,23 @@ class RowRules:
         rules = self._rules
         if isinstance(buttons := rules.get("buttons"), list) and any(map(_has_steps, buttons)):
             rules = rules | {"buttons": " ".join(map(_button_text, buttons))}
-        own = tuple([(rule, _hashable(value)) for rule, value in rules.items() if rule not in SIDES])
+        own = tuple([(rule, _hashable(value)) for rule, value in rules.items() if rule in GAME_RULES])
         try:
             return _game(self._options, size, self._states(), own)
         except FlipfastError as error:
             raise _as_damage(error) from None
 
     def _states(self) -> int:
-        value = self._rules.get("states")
-        return self._options.game.states if value is None else as_states(as_number(value) or value)
+        return as_states(self._number("states")) if "states" in self._rules else self._options.game.states
+
+    def _number(self, rule: str) -> Any:
+        return as_number(self._rules[rule]) or self._rules[rule]
 
     def _size(self, board: Any, alphabets: Alphabets) -> Size | None:
-        sides = dict(zip(SIDES, self._options.game.size or (), strict=False))
-        for axis, side in enumerate(SIDES):
-            if isinstance(value := self._rules.get(side), SideOf):
-                sides[side] = _as_size(_hashable(value.size))[axis]
-            elif value is not None:
-                sides[side] = whole_number(side, as_number(value) or value, 1)
+        sides = {side: whole_number(side, self._number(side), 1) for side in SIDES if self._rules.get(side) is not None}
+        if len(sides) < 2:
+            size = as_size(self._number("size")) if "size" in self._rules else self._options.game.size
+            sides = dict(zip(SIDES, size or (), strict=False)) | sides
         if len(sides) == 1:  # the number of cells gives the other side
             if board is None:
                 raise BoardError("a packed integer needs both rows and cols, or a size")
@@ -71,11 +73,6 @@ def size_around(options: ReadOptions, outer: Stated) -> Size | None:
         if options.rule_columns and (rules := nearest_rules(used_fields(outer))):
             return RowRules(options, rules).known(None).size
     return options.game.size
-
-
-@lru_cache(maxsize=64, typed=True)
-def _as_size(value: Any) -> Size:
-    return as_size(as_number(value) or value)
 
 
 @lru_cache(maxsize=16)

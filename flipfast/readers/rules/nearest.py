@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...errors import BoardError, quote
 from ...files.formats import field_key
-from ..options import ReadOptions
+from ..options import SIDES, ReadOptions
 from .values import YES, as_word, is_missing
 
 
@@ -23,14 +23,8 @@ class RuleField(NamedTuple):
         return self.name if self.path is None else f"{self.path}.{self.name}"
 
 
-class SideOf(NamedTuple):
-    """One side of a `size`, which is not parsed until it is known to hold."""
-
-    size: Any
-
-
 Stated = Sequence[tuple[RuleField, Any]]  # such fields, with their values for one row
-Rules = dict[str, Any]  # the values that take the place of the command's rules. A size is there as its two sides.
+Rules = dict[str, Any]  # the values that take the place of the command's rules
 
 
 def rule_fields(names: Iterable[str], options: ReadOptions, path: str | None = None) -> list[tuple[int, RuleField]]:
@@ -51,12 +45,14 @@ def nearest_rules(stated: Stated, outer: Mapping[str, Any] = {}) -> Rules:
         for field, value in fields_of_one_object:
             if is_missing(field.rule, value):
                 continue
-            own |= {"rows": SideOf(value), "cols": SideOf(value)} if field.rule == "size" else {field.rule: value}
+            if field.rule == "size":
+                own |= dict.fromkeys(SIDES)  # They are None until a nearer field gives them.
             # Buttons, and a pattern with its wrap, are two ways to give the moves. Each takes the other's place.
-            if field.rule == "buttons":
+            elif field.rule == "buttons":
                 rules |= {"pattern": "plus", "wrap": False}
             elif field.rule == "pattern" or (field.rule == "wrap" and as_word(value) in YES):
                 rules["buttons"] = None
+            own[field.rule] = value
         rules |= own
     return rules
 

@@ -47,9 +47,15 @@ RULES = [
     ("wrap", None, True),
     ("wrap", "NA", "yes"),
     ("wrap", "f", "t"),
+    ("wrap", "<NA>", "1.0"),
+    ("goal", "#N/A", "on"),
+    ("goal", "FALSE", "on"),
+    ("holes", "0", "000/000/001"),
+    ("states", 0, 3),
     ("pattern", "default", "square"),
     ("pattern", "plus", "knight"),
     ("pattern", None, "111"),
+    ("pattern", None, "001"),
     ("states", 2, 3),
     ("goal", "off", "on"),
     ("Goal", "000/000/000", "111/111/110"),
@@ -137,6 +143,42 @@ def test_a_field_that_starts_with_a_number_is_ordinary(format):
     with counting_the_parser() as parser:
         assert answers(FORMATS[format](rows), **LO) == "1\n" * len(rows)
     assert parser.call_count < 30
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl", "json"])
+@pytest.mark.parametrize("zero", [0, False, 0.0])
+def test_zero_and_false_turn_no_check_off(format, zero):
+    def read(field, values, **options):
+        data = FORMATS[format]([{"board": "110/000/000", field: value} for value in values])
+        return answers(data, keep_going=True, **options, **LO).split()
+
+    holes, plain = "000/100/000", read("id", [1])[0]
+    assert read("holes", [zero, holes, "0" * 9, zero]) == [plain, "Invalid", plain, plain]
+    assert read("holes", [holes, zero], rule_columns={"holes": "holes"}) == ["1", plain]
+    assert read("goal", [zero, "off", zero, "on"]) == [plain, plain, plain, "Invalid"]
+    assert read("goal", ["off", zero]) == [plain, "Invalid"]
+    assert read("goal", [zero, 7, "Heart"]) == [plain] * 3
+
+
+def test_zeros_that_are_a_rule_are_not_empty():
+    pack = {"holes": "01/00", "levels": [{"board": "01/00", "holes": holes} for holes in ("0000", 0)]}
+    assert answers(json.dumps(pack), rule_columns={"holes": "holes"}, **LO) == "3\n0\n"
+    with pytest.raises(BoardError, match="'wrap' is '0'"):
+        answers(f"board,wrap\n{ONE},0\n", game=Game(goal="off", wrap=True))
+
+
+@pytest.mark.parametrize(
+    ("format", "field", "value"),
+    [
+        *[("parquet", field, Decimal("0E-18")) for field in ("wrap", "goal", "holes", "pattern", "size")],
+        ("json", "goal", 0.00001),
+        ("csv", "pattern", 1.0),
+        ("csv", "states", "2.000000000000000000e+00"),
+    ],
+    ids=str,
+)
+def test_a_number_in_any_spelling(format, field, value):
+    assert answers(FORMATS[format]([{"board": ONE, field: value}] * 2), **LO) == "1\n1\n"
 
 
 UNREADABLE = [
@@ -240,6 +282,46 @@ def test_a_rule_column_that_no_record_has(format):
     assert Path("pack").read_text() == text
     with pytest.warns(UserWarning, match="no record has the field 'Wrap'"):
         assert answers(text, rule_columns={"wrap": "Wrap"}, **LO) == "1\n1\n"
+
+
+def test_a_pack_with_no_level_lacks_no_field():
+    with pytest.warns(UserWarning, match="no record has the field 'torus'"):
+        assert answers('{"levels": []}', rule_columns={"wrap": "torus"}, **LO) == ""
+
+
+SQUARE = ["1100", "1000", "0000", "0000"]
+
+
+@pytest.mark.parametrize(
+    ("pack", "column"),
+    [
+        ({"levels": [{"size": 2, "board": SQUARE}]}, ".levels.board"),
+        ({"size": 2, "levels": [{"board": ["1110"] * 2}, {"board": [[1, 1, 0, 0]] * 4}]}, ".levels.board"),
+        ({"size": 2, "a": "11/10", "b": ["1?00", *SQUARE[1:]]}, ".*"),
+        ({"size": 2, "boards": [SQUARE]}, None),
+    ],
+    ids=range(4),
+)
+def test_a_size_from_the_file_splits_no_square_board(pack, column):
+    options = {"column": column, "rule_columns": {"size": "size"}, "keep_going": True}
+    with pytest.raises(BoardError, match=r"one 4x4 board.*give --size 2x2$"):
+        answers(json.dumps(pack), **options, **LO)
+    assert len(answers(json.dumps(pack), game=Game(goal="off", size=2), **options).split()) >= 4
+
+
+@pytest.mark.parametrize(
+    ("key", "column", "boards"),
+    [
+        ("boards", None, 4),
+        ("Boards", ".*", 4),
+        ("grids", "grid", 4),
+        ("levels", ".levels", 3),
+        ("levels", ".levels", 5),
+    ],
+)
+def test_flat_boards_that_are_called_so_or_make_no_square(key, column, boards):
+    text = json.dumps({"size": 2, key: ["1110"] * boards})
+    assert answers(text, column=column, rule_columns={"size": "size"}, **LO) == "1\n" * boards
 
 
 # For each rule: its usual value, another one with the oracle's keywords for it, and one that cannot be read.

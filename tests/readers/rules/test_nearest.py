@@ -104,6 +104,12 @@ def test_a_rule_that_one_level_replaces_still_holds_for_the_next():
     ]
 
 
+def test_a_shape_that_a_board_in_rows_ignores_is_checked_for_a_flat_one():
+    rows = [{"board": "1100/1000/0000/0000", "size": size} for size in (4, 99)]
+    rows += [{"board": board, "size": "2x8", "wrap": False} for board in ("1100/1000/0000/0000", "1100100000000000")]
+    assert answers(json.dumps(rows), keep_going=True).split() == ["1", "1", "1", "Invalid"]
+
+
 def test_a_shape_that_one_packed_board_cannot_have_is_checked_for_the_next():
     rows = [{"board": 19, "size": 4}, {"board": 1 << 15, "size": 3}, {"board": 19, "size": 3}]
     assert answers(json.dumps(rows), keep_going=True).split() == ["1", "Impossible", "Invalid"]

@@ -324,6 +324,12 @@ def test_flat_boards_that_are_called_so_or_make_no_square(key, column, boards):
     assert answers(text, column=column, rule_columns={"size": "size"}, **LO) == "1\n" * boards
 
 
+@pytest.mark.parametrize(("size", "levels"), [(2, ["11/10"] * 4), (1, ["1"])])
+def test_boards_in_rows_and_a_single_cell_have_one_reading(size, levels):
+    text = json.dumps({"worlds": [{"size": 3, "levels": ["110100000"] * 2}, {"size": size, "levels": levels}]})
+    assert answers(text, column=".worlds.levels", rule_columns={"size": "size"}, **LO) == "1\n" * (2 + len(levels))
+
+
 # For each rule: its usual value, another one with the oracle's keywords for it, and one that cannot be read.
 VARIED = {
     "wrap": (False, True, {"wrap": True}, "both"),

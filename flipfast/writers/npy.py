@@ -53,30 +53,24 @@ class NpyFile:
         return header.getvalue()
 
 
-class NpyWriter(Writer[NDArray[Any]]):
+class NpyWriter(NpyFile, Writer[NDArray[Any]]):
     """Writes one kind of answer for each board."""
 
     def __init__(self, sink: Sink, format: str | None) -> None:
         if format not in DETAILS:
             raise OptionError("a .npy file holds --format distance, --format presses or --format hints", sink.name)
+        super().__init__(sink, np.empty(0, "<i4") if format == "distance" else np.empty((0, 0, 0), np.uint8))
         self._format, self.wanted = format, DETAILS[format]
-        self._file = NpyFile(sink, np.empty(0, "<i4") if format == "distance" else np.empty((0, 0, 0), np.uint8))
 
     def render(self, batch: Batch, answers: Answers) -> NDArray[Any]:
         if self._format == "distance":
             return np.asarray(answers.distances)
         return to_array(answers.presses if self._format == "presses" else answers.hints, batch.puzzle.press_shape.size)
 
-    def write(self, part: NDArray[Any]) -> None:
-        self._file.write(part)
-
     def write_damaged(self, record: Damaged) -> None:
         if self._format != "distance":
             raise OptionError(f"an array of {self._format} cannot mark a damaged board: write distances or a table")
         self.write(np.array([INVALID]))
-
-    def finish(self) -> None:
-        self._file.finish()
 
 
 def write_boards(sink: Sink, shape: Shape, blocks: Iterable[Grids]) -> None:

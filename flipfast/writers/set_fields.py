@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, cast
 
 from ..core.batch import Answers, Batch, Damaged, TableFormat
 from ..core.puzzle import Puzzle
-from ..core.texts import Rows, Slot
+from ..core.texts import Slot
 from ..errors import BoardError, OptionError, plural, quote
 from ..files.formats import ARROW_EXTENSIONS, field_key
 from ..files.sink import Sink
@@ -99,15 +100,15 @@ class RowWriter(Writer[Bytes]):
     """Writes the rows of CSV or JSON, through a template whose literal text comes from each row."""
 
     def __init__(self, sink: Sink, table: TableFormat, fields: Mapping[str, str], kernel: Kernel) -> None:
-        self._sink, self._fields, self._kernel = sink, fields, kernel
-        self._is_json, self._encoding = table.name in FORMATS["json"], "utf-8" if sink.takes_text else table.encoding
-        self._lines: dict[tuple[Slot, ...], Lines] = {}
+        self._sink, self._fields = sink, fields
+        self._encoding = "utf-8" if sink.takes_text else table.encoding
+        self._lines_for = cache(lambda slots: Lines(_template(slots, is_json=table.name in FORMATS["json"]), kernel))
 
     def bytes_per_board(self, puzzle: Puzzle) -> int:
         return sum(COLUMN_FIELDS[answer].longest(puzzle) for answer in self._fields.values())
 
     def render(self, batch: Batch, answers: Answers) -> Bytes:
-        return self._lines_for(batch.rows).render(batch, answers)
+        return self._lines_for(batch.rows.slots).render(batch, answers)
 
     def write(self, part: Bytes) -> None:
         if self._encoding != "utf-8":
@@ -116,12 +117,7 @@ class RowWriter(Writer[Bytes]):
 
     def write_damaged(self, record: Damaged) -> None:
         if record.rows is not None:  # otherwise it goes out unchanged, with the next row
-            self.write(self._lines_for(record.rows).render_damaged(record))
-
-    def _lines_for(self, rows: Rows) -> Lines:
-        if rows.slots not in self._lines:
-            self._lines[rows.slots] = Lines(_template(rows.slots, self._is_json), self._kernel)
-        return self._lines[rows.slots]
+            self.write(self._lines_for(record.rows.slots).render_damaged(record))
 
 
 def _template(slots: tuple[Slot, ...], is_json: bool) -> Template:

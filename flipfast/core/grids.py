@@ -1,6 +1,6 @@
 """Many boards, or many grids of presses, in one buffer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ..board import Board, make_board
 from ..kernels.contract import Bytes, pack, unpack
@@ -51,6 +51,9 @@ class Grids:
     def slice(self, start: int, count: int) -> "Grids":
         width = self.shape.width
         return Grids(self.shape, memoryview(self.data)[start * width : (start + count) * width])
+
+    def parts(self, count: int) -> Iterator["Grids"]:
+        return (self.slice(start, count) for start in range(0, len(self), count))
 
     def without(self, cells: int) -> "Grids":
         """Return these grids with 0 in the given cells of each."""

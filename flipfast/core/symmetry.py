@@ -43,8 +43,7 @@ def symmetries_of(puzzle: Puzzle) -> list[Symmetry]:
 def canonical_forms(puzzle: Puzzle, boards: Grids) -> Grids:
     """Return the canonical form of each board, with its holes at 0."""
     shape, boards = puzzle.shape, boards.without(puzzle.holes)
-    step = max(CHUNK_CELLS // shape.cells, 1)
-    parts = (to_array(boards.slice(start, step), shape.size) for start in range(0, len(boards), step))
+    parts = (to_array(part, shape.size) for part in boards.parts(max(CHUNK_CELLS // shape.cells, 1)))
     return Grids(shape, b"".join(from_cells(_least_images(puzzle, part), shape).data for part in parts))
 
 

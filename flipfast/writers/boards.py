@@ -37,8 +37,7 @@ class BoardWriter:
         no_answers, step = Answers(puzzle, KernelAnswers(())), max(WRITTEN_AT_ONCE // self._lines.longest(puzzle), 1)
         skipped = 1 if self._format == "grid" else 0  # no blank line stands above the first
         for block in blocks:
-            for start in range(0, len(block), step):
-                boards = block.slice(start, step)
+            for boards in block.parts(step):
                 sink.write(self._lines.render(Batch(puzzle, boards, range(len(boards))), no_answers)[skipped:])
                 skipped = 0
 

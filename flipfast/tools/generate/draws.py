@@ -73,8 +73,8 @@ class Draws:
 
     def _solved(self, boards: Grids, wanted: Detail) -> Iterator[Answers]:
         engine = self._engines.for_puzzle(self.puzzle, wanted)
-        for start in range(0, len(boards), engine.boards_per_call):
-            yield engine.solve(boards.slice(start, engine.boards_per_call), wanted)
+        for part in boards.parts(engine.boards_per_call):
+            yield engine.solve(part, wanted)
 
     @cached_property
     def _effect_of(self) -> Callable[[Grids], Grids]:

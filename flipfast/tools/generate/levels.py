@@ -55,7 +55,7 @@ class Levels:
         if isinstance(count, str):
             return self._every(kinds)
         if not repeats or count < len(kinds):
-            return chain.from_iterable(map(self._in_blocks, self._distinct_of_each(kinds, count)))
+            return chain.from_iterable(each.parts(self._draws.block) for each in self._distinct_of_each(kinds, count))
         shares = self._even_shares(count, kinds)
         for kind in shares:  # where there is one, there will be more
             self._distinct_of_each(range(kind, kind + 1), 1)
@@ -178,9 +178,6 @@ class Levels:
             if boards := next(draws)[1].slice(0, wanted):
                 wanted -= len(boards)
                 yield boards
-
-    def _in_blocks(self, boards: Grids) -> Iterator[Grids]:
-        return (boards.slice(start, self._draws.block) for start in range(0, len(boards), self._draws.block))
 
 
 def _kinds(distance: Distance) -> range:

@@ -48,23 +48,19 @@ def histogram(puzzle: Puzzle, unique: bool = False) -> Counter[int]:
     differs = [[(signature & n).bit_count() % 2 for n in range(len(sizes))] for signature in range(len(sizes))]
     optimal_grids: Counter[tuple[int, int]] = Counter()  # by their presses, and by the ways of their board
 
-    def choices(signature: int, extra: list[int]) -> Iterator[tuple[int, list[int]]]:
-        """Yield each number of presses in a group that leaves solution 0 optimal, with the new `extra`.
+    def visit(signature: int, extra: list[int], presses: int, grids: int) -> None:
+        """Try each number of presses in a group that leaves solution 0 optimal, and go on with the new `extra`.
 
         extra[n] is how many more presses solution n has than solution 0, if no later group is pressed.
         """
-        for pressed in range(sizes[signature] + 1):
-            if min(extra) < 0:
-                return
-            yield pressed, extra
-            extra = [more - 2 * differ for more, differ in zip(extra, differs[signature], strict=True)]
-
-    def visit(signature: int, extra: list[int], presses: int, grids: int) -> None:
         if signature == 0:
             optimal_grids[presses, extra.count(0)] += grids
             return
-        for pressed, after in choices(signature, extra):
-            visit(signature - 1, after, presses + pressed, grids * binomials[signature][pressed])
+        for pressed in range(sizes[signature] + 1):
+            if min(extra) < 0:
+                return
+            visit(signature - 1, extra, presses + pressed, grids * binomials[signature][pressed])
+            extra = [more - 2 * differ for more, differ in zip(extra, differs[signature], strict=True)]
 
     visit(len(sizes) - 1, [sum(map(int.__mul__, sizes, row)) for row in differs], 0, 1)
     # A board with several optimal solutions was met once for each.

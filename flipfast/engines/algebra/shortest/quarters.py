@@ -5,7 +5,7 @@ from operator import itemgetter
 
 from ....kernels import Kernel
 from ....kernels.algebra.contract import VECTOR, Side
-from ....kernels.contract import Bytes, span
+from ....kernels.contract import Bytes
 from ....packing import Size, cells_on, to_digits
 from ..gf2 import Elimination
 from .walsh import signatures_of
@@ -76,7 +76,7 @@ class Pairing:
     """Two classes, whose local counters together determine a solution. `others` are the other two classes.
 
     The solution's counter is the XOR of the two *lifts*. That holds if the two *checks* are equal; otherwise no
-    solution has both local counters. Any of the `unseen` counters may be added, since they change neither class.
+    solution has both local counters. Any sum of the `unseen` counters may be added, since they change neither class.
     """
 
     def __init__(self, quarters: Sequence[Quarter], one: int, other: int, kernel: Kernel) -> None:
@@ -84,8 +84,7 @@ class Pairing:
         shifts = {one: 0, other: quarters[one].rank}
         both = zip(quarters[one].local_of, quarters[other].local_of, strict=True)
         system = Elimination([a | b << shifts[other] for a, b in both], shifts[other] + quarters[other].rank)
-        self._unseen_basis = system.quiet()
-        self.unseen_bits = system.nullity
+        self.unseen = system.quiet()
 
         self._lifts, self._checks = {}, {}
         impossible_bits = cells_on(system.impossible_bits)
@@ -98,9 +97,6 @@ class Pairing:
         third, fourth = self._rest = [quarters[number] for number in self.others]
         parts = [self._joined(a, b) for a, b in zip(third.parts, fourth.parts, strict=True)]
         self._presses = kernel.Matrix(parts, 8, third.width + fourth.width)
-
-    def unseen(self) -> list[int]:
-        return span(self._unseen_basis)
 
     def presses_of(self, digits: str) -> int:
         """Pack a grid's presses in the other two classes, as a Side holds them."""

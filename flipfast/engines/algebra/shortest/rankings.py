@@ -29,8 +29,6 @@ class Ranking:
         self._spread = sqrt(sum(weight * weight for weight in weights.values()))
         self._wanted = 2 << rank // 2 if rank > QUICK_RANK else 1 << rank // 2
         share = min(self._wanted / (1 << rank), 0.5)
-        self.scores = array("i")
-        self._locals: Bytes = b""
         self.floor = round(self._spread * _bell_tail(share))
         while not self._list(self.floor, may_rise=True):
             self.floor -= int(self._spread) + 1

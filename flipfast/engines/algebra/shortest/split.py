@@ -14,6 +14,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from ....kernels.algebra.contract import Bounds, Joined
+from ....kernels.contract import span
 from ....packing import to_digits
 from ...base import Settings, check_ties
 from .quarters import Pairing, Quarter
@@ -55,7 +56,7 @@ class SplitSearch:
     @property
     def pays(self) -> bool:
         """Whether any two classes nearly fix a solution."""
-        return max(pairing.unseen_bits for pairing in self.pairings.values()) <= MAX_UNSEEN_BITS
+        return max(len(pairing.unseen) for pairing in self.pairings.values()) <= MAX_UNSEEN_BITS
 
     def best(self, first: int, every: bool) -> list[int]:
         """Return the counters of the best solutions. Without `every`, return only the least of them."""
@@ -121,9 +122,9 @@ class _BoardSearch:
             top = heads.scores[start]
             least_tail = _least(partial(bounds.reaches, top), min(top, tails.best), -self._buttons)
             candidates = range(tails.count(top + 1), tails.count(least_tail))
-            self._add_work(len(some) * len(candidates) * bounds.third_width << pairing.unseen_bits)
+            self._add_work(len(some) * len(candidates) * bounds.third_width << len(pairing.unseen))
             for at in range(0, len(candidates), block):
-                for unseen in pairing.unseen():
+                for unseen in span(pairing.unseen):
                     yield Task(head, tail, some, candidates[at : at + block], unseen)
 
     def _add_work(self, work: int) -> None:

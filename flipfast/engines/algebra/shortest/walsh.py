@@ -44,13 +44,12 @@ class Transform:
             for found in stretches:
                 yield from found
 
-    def peak(self, stage: str) -> Scored:
-        """Return the best score, and the first counter that has it."""
-        best = self.floor, 0
+    def peak(self, stage: str) -> int:
+        """Raise the floor to the best score, and return the first counter that has it."""
+        best = 0
         for score, counter in self.above(stage, only_peaks=True):
-            if score > best[0]:
-                best = score, counter
-                self.floor = score
+            if score > self.floor:
+                self.floor, best = score, counter
         return best
 
 
@@ -68,7 +67,7 @@ class WalshSearch:
             pressed = to_digits(first >> start & (1 << count) - 1, count)
             weights.update(weights_of(signatures_of(self._quiet, start, count), pressed))
         transform = Transform(dict(weights), len(self._quiet), self._settings)
-        transform.floor, counter = transform.peak("comparing solutions")
+        counter = transform.peak("comparing solutions")
         if not every:
             return [counter]
         counters = [counter for _, counter in islice(transform.above("listing the best"), MAX_TIES + 1)]

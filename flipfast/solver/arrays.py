@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -90,9 +90,7 @@ def _solve_array(array: NDArray[Any], engines: EngineCache, wanted: Detail) -> S
         except FlipfastError as error:
             raise error.at(f"boards[{start}]") from None
 
-    with closing(ordered_map(solve, range(0, len(array), step), engine.threads)) as parts:
-        for _ in parts:
-            pass
+    list(ordered_map(solve, range(0, len(array), step), engine.threads))  # Each call fills its part of the arrays.
     return solutions
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from typing import TypeVar
 
 from ..board import Board
@@ -97,8 +96,7 @@ def visit_boards(
         boards = block(number)
         return use(boards, engine.solve(boards, wanted))
 
-    with closing(engines.workers.map("counting boards", solve, range(count), engine.threads > 1)) as results:
-        yield from results
+    yield from engines.workers.map("counting boards", solve, range(count), engine.threads > 1)
 
 
 def _solvable_boards(puzzle: Puzzle, engines: EngineCache, most: int) -> Blocks:

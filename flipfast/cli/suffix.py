@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 
 from ..errors import FlipfastError, OptionError, quote
+from ..files.sink import file_status
 from ..files.source import ARCHIVES, Input
 from .flags import STDIN
 from .messages import is_closed_pipe, report_error
@@ -62,10 +63,7 @@ def _answer_path(path: str, suffix: str, folder: str | None, keeps_partitions: b
 
 def _identity(path: str) -> object:
     """Return a value that is equal for two names of one file, whether it exists or not."""
-    try:
-        status = os.stat(path)
-        if status.st_ino:  # Some file systems do not number their files.
-            return status.st_dev, status.st_ino
-    except OSError:
-        pass
+    status = file_status(path)
+    if status and status.st_ino:  # Some file systems do not number their files.
+        return status.st_dev, status.st_ino
     return os.path.normcase(os.path.realpath(path))

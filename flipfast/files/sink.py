@@ -155,7 +155,7 @@ class Sink:
                 rest = rest[len(rest) if done is None else done :]
 
     def _open(self) -> None:
-        old = _status(self._dest)
+        old = file_status(self._dest)
         is_an_input = bool(old and stat.S_ISREG(old.st_mode) and any(_is_file(old, each) for each in self._inputs))
         if self.path and old and (other := _describing_file(self.path, is_an_input and self._rewrites)):
             raise OptionError(f"{other} describes this file, and would no longer match it: write elsewhere", self.name)
@@ -221,7 +221,7 @@ def _descriptor_at(path: str) -> int | None:
     return STANDARD_STREAMS.get(path)
 
 
-def _status(file: PathOrFile) -> os.stat_result | None:
+def file_status(file: PathOrFile) -> os.stat_result | None:
     try:
         return os.stat(file) if isinstance(file, str | bytes | os.PathLike) else os.fstat(file.fileno())
     except (OSError, AttributeError, ValueError):
@@ -229,7 +229,7 @@ def _status(file: PathOrFile) -> os.stat_result | None:
 
 
 def _is_file(status: os.stat_result, origin: Input) -> bool:
-    other = _status(origin.file)
+    other = file_status(origin.file)
     return other is not None and os.path.samestat(status, other)
 
 

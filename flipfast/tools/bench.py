@@ -87,13 +87,12 @@ def _first_batches(pipeline: Pipeline, deadline: float) -> tuple[list[Batch], bo
 def _recorded(origin: Input, copy_path: str, stack: ExitStack) -> tuple[Input, Input]:
     """Return the input to read the first time, and the one to read after that. They differ for a pipe."""
     pipe: Any = origin.file
-    name = origin.name
     if isinstance(pipe, str | os.PathLike):
         if os.path.isfile(pipe):
             return origin, origin
-        name, pipe = os.fspath(pipe), stack.enter_context(open(pipe, "rb"))  # noqa: SIM115
+        pipe = stack.enter_context(open(pipe, "rb"))  # noqa: SIM115
     copy = stack.enter_context(open(copy_path, "wb"))  # noqa: SIM115
-    return Input(cast(BinaryIO, _Recorder(pipe, copy)), name), Input(copy_path, name)
+    return Input(cast(BinaryIO, _Recorder(pipe, copy)), origin.label), Input(copy_path, origin.label)
 
 
 class _Recorder(io.RawIOBase):

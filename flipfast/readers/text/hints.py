@@ -4,7 +4,7 @@ import re
 
 from ...errors import FlipfastError, LostRowError, UnclearSizeError, quote
 from ...packing import Size
-from ...parsing.boards import AS_PACKED, has_own_rules
+from ...parsing.boards import AS_PACKED, has_own_rules, is_row_or_board
 from ...parsing.symbols import DELIMITERS, PADDING, SIZE_WITH_X
 from ..options import ReadOptions
 from .cursor import Cursor, Line
@@ -87,4 +87,4 @@ def _has_labels(above: str, text: str, size: Size | None) -> bool:
     if size:
         is_a_wider_row = label in ("0", "1") and not above  # such as one of a 5x5 board in the Flip Game
         return len(cells) == size[0] * size[1] or (len(cells) == size[1] and not is_a_wider_row)
-    return not label or above[:1] in (*",;\t ",) or round(len(cells) ** 0.5) ** 2 == len(cells) >= 9
+    return not label or above[:1] in (*",;\t ",) or is_row_or_board(len(cells))

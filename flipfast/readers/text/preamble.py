@@ -63,21 +63,20 @@ class Preamble:
 
 
 def _could_be_cells(line: Line, digits: int, cursor: Cursor, options: ReadOptions) -> bool:
-    own, is_sized = cursor.parsed(line), bool(cursor.known.game.size)
+    own, size = cursor.parsed(line), cursor.known.game.size
     if own is None or not cursor.is_row(line):
         return False
-    if is_sized and digits > MAX_LIKELY_DIGITS:
+    if size and digits > MAX_LIKELY_DIGITS:
         return True
-    size = cursor.known.game.size
     if size and own.fills(size) and not cursor.stream.unread():
         warn_if_waiting(line, cursor.stream, options, "the next line")
     if (below := cursor.peek()) is None:
-        return is_sized or digits > 1
+        return bool(size) or digits > 1
     other = cursor.parsed(below)
     if other and not {*own.alphabets} & {*other.alphabets}:
         return False
-    if is_sized:
-        return below.size() != cursor.known.game.size or cursor.is_row(below)
+    if size:
+        return below.size() != size or cursor.is_row(below)
     return digits == (other.size[1] if other and other.form is Form.FLAT else len(below.text.strip(PADDING)))
 
 

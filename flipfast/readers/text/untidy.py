@@ -106,8 +106,7 @@ def _classes(symbols: str, has_comments: bool) -> bytes:
     marks = {" ": contract.SPACE, DELIMITERS: contract.DELIMITER, "/|": contract.SLASH, "\r\n": contract.LINE_END}
     if has_comments:
         marks["#"] = contract.HASH
-    for value, symbol in enumerate(symbols):
-        marks[symbol + symbol.swapcase() if any_case(symbols) else symbol] = value
+    marks |= ascii_values(symbols)
     for characters, value in marks.items():
         for byte in characters.encode():
             classes[byte] = value

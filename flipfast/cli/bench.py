@@ -38,13 +38,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_input_flags(parser)
     flags.add_rule_flags(parser)
     flags.add_engine_flags(parser, threads="1, for both backends")
+    parser.set_defaults(threads=1)
 
 
 def run(args: Namespace) -> int:
     if not 0 < args.seconds < float("inf"):
         raise OptionError(f"--seconds must be above 0; found {args.seconds}")
-    if args.threads is None:
-        args.threads = 1
     engines = flags.engines_from(args)
     backends = sorted({engines.kernel.backend, "python"}) if args.backend == "auto" else [args.backend]
     if "native" in backends:

@@ -10,15 +10,13 @@ from typing import Any
 from ..errors import BoardError, OptionError
 
 GZIP_FRAME = 31  # zlib's `wbits` for a gzip header and checksum
-PACKAGES = {"gz": "zlib", "bz2": "bz2", "xz": "lzma", "zst": "backports.zstd"}
+PACKAGES = {"bz2": "bz2", "xz": "lzma", "zst": "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"}
 
 
 def _codec(kind: str) -> Any:
     try:
         if kind == "gz":
             return _zlib()
-        if kind == "zst" and sys.version_info >= (3, 14):
-            return __import__("compression.zstd", fromlist=["_"])
         return __import__(PACKAGES[kind], fromlist=["_"])
     except ImportError as error:
         if kind == "zst" and sys.version_info < (3, 14):

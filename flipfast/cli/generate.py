@@ -56,7 +56,7 @@ def run(args: Namespace) -> int:
         format = _format(args, sink)
         blocks = levels.blocks(count, args.distance, args.repeats)
         if format in TABLE_FORMATS:
-            _write_table(_batches(levels.puzzle, blocks), format, engines, sink)
+            _write_table(levels.puzzle, blocks, format, engines, sink)
         elif format == "npy":
             from ..writers.npy import write_boards
 
@@ -94,17 +94,13 @@ def _symbols(args: Namespace, engines: EngineCache) -> str:
     return usual_symbols(engines.game)
 
 
-def _batches(puzzle: Puzzle, blocks: Iterator[Grids]) -> Iterator[Batch]:
-    done = 0
-    for boards in blocks:
-        yield Batch(puzzle, boards, range(done + 1, done + 1 + len(boards)), source="generate", before=done)
-        done += len(boards)
-
-
-def _write_table(batches: Iterator[Batch], format: str, engines: EngineCache, sink: Sink) -> None:
+def _write_table(puzzle: Puzzle, blocks: Iterator[Grids], format: str, engines: EngineCache, sink: Sink) -> None:
     writer = make_writer(sink, Style(format), {}, engines.kernel)
     job = SolveAndRender(engines, writer)
-    for batch in batches:
+    done = 0
+    for boards in blocks:
+        batch = Batch(puzzle, boards, range(done + 1, done + 1 + len(boards)), source="generate", before=done)
         for _, rendered in process_in_parts(batch, job):
             writer.write(rendered.output)
+        done += len(boards)
     writer.finish()

@@ -172,10 +172,9 @@ class TemplateClaims(Claims):
             lines = sum(bool(each.strip()) for each in text.splitlines()) + grids * (grid_rows - 1)
         skipped = re.compile(rf"(?:\s*.*){{{max(lines, 1)}}}").match(self._text, self._at)
         self._at = skipped.end() if skipped else self._at
-        if self._opening and (found := self._opening.search(self._text, self._at)):
-            self._at = found.start()
-        elif self._opening:
-            self._at = len(self._text)
+        if self._opening:
+            found = self._opening.search(self._text, self._at)
+            self._at = found.start() if found else len(self._text)
 
     def _fill(self, count: int) -> None:
         """Read whole lines until `count` characters lie ahead, or the input ends."""

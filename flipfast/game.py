@@ -8,6 +8,7 @@ from .errors import BoardError, LimitError, OptionError, quote
 from .frozen import Frozen
 from .packing import DIGITS, Size, one_line, size_text
 from .parsing.boards import MAX_SIDE
+from .parsing.symbols import alphabets_for
 
 if TYPE_CHECKING:
     from .parsing.buttons import Buttons
@@ -91,8 +92,9 @@ class Game(Frozen):
 def _grid(subject: str, names: tuple[str, ...], cells: object, size: Size | None, states: int = 2) -> Board:
     choices = f"{', '.join(names)} or a grid" if names else "a grid"
     try:
-        grid = as_board(cells, size, states)
+        grid = as_board(cells, size, states, alphabets_for(None, states))
     except BoardError as error:
+        error.cause += "; Game takes no symbols, so in Python convert the text" if "--symbols" in error.hint else ""
         raise BoardError(f"{subject} {choices}; found {quote(cells)} ({error})") from None
     if grid.holes:
         raise BoardError(f"{subject} {choices} with no `_`; found {quote(cells)} (--holes marks holes with 1)")

@@ -208,3 +208,8 @@ def test_a_call_that_takes_no_symbols_names_what_works(board, states):
         assert "--symbols" not in str(caught.value)
     with pytest.raises(BoardError, match="--symbols"):
         list(flipfast.read_boards("in.txt", game=game))
+
+
+def test_a_goal_in_other_symbols_names_the_way_out_for_the_command_and_for_python():
+    with pytest.raises(BoardError, match=r"--symbols names another pair.*in Python convert the text"):
+        Game(goal="#./..")

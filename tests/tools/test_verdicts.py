@@ -193,6 +193,21 @@ def test_a_doubled_last_row_is_found_whatever_follows(check, board, answer, blam
     assert [line.split(": ")[1] for line in out.splitlines()] == [f"board {n}" for n in blamed]
 
 
+def test_a_stray_gap_before_a_last_grid_that_has_lost_a_row(check):
+    """No later answer is right in either reading, but only one of them ends where the file does."""
+    Path("boards.txt").write_text("100/001/010\n011/111/010\n")
+    Path("a.txt").write_text("110\n101\n\n010\n101\n011\n")
+    out = check("boards.txt", "a.txt", "--format", "presses", "--game", "lights-out")[1]
+    assert [line.split(": ")[1] for line in out.splitlines()] == ["board 2"]
+
+
+def test_a_doubled_last_row_is_found_before_many_wrong_grids(check):
+    Path("boards.txt").write_text("110/100/000\n" * 9)
+    Path("a.txt").write_text("100\n000\n000\n000\n" + "\n111\n111\n111\n" * 8)
+    out = check("boards.txt", "a.txt", "--format", "presses", "--game", "lights-out")[1]
+    assert out.count("malformed") == 1 and out.startswith("boards.txt: board 1: malformed")
+
+
 @pytest.mark.parametrize("grid", ["1000\n\n0000\n0000\n0000\n", "1000\n0000\n0000\n\n0000\n"])
 def test_a_gap_at_the_same_place_in_each_grid(check, grid):
     Path("boards.txt").write_text(f"{ONE}\n" * 2)

@@ -85,8 +85,8 @@ def is_a_flat_square(document: JsonText, start: int, options: ReadOptions, size:
     """Whether an array has flat boards of this size, and just so many that they could be the rows of a square."""
     cells = size[0] * size[1]
     items = list(islice(loose_items(document, start), cells + 1))
-    boards = (_parsed(_decoded(text), options) for text, _ in items)
-    return len(items) == cells > 1 and any(each and each.form is Form.FLAT and each.fills(size) for each in boards)
+    boards = filter(None, (_parsed(_decoded(text), options) for text, _ in items))
+    return len(items) == cells > 1 and {board.size for board in boards} == {(1, cells)}
 
 
 def holds_many_boards(document: JsonText, start: int, options: ReadOptions, size: Size | None) -> bool:

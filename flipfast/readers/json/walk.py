@@ -145,7 +145,8 @@ class Document:
             cells, stated = size[0] * size[1], size_text(size)
             cause = f"this array could be one {cells}x{cells} board, but the file gives the size {stated}: "
             cause += f"mend that size or, if these are {cells} flat boards, give --size {stated}"
-            raise UnclearSizeError(cause, line=self.json.line_at(start))
+            by_name = f"for several sizes, give --column {key[:-1]}" if key.endswith("s") else ""
+            raise UnclearSizeError(cause, line=self.json.line_at(start)).suggest(by_name)
 
     def _is_a_rule(self, step: Step, path: str) -> bool:
         """Whether a field under a star is named like a rule, and has nothing at the place. It is then no world."""

@@ -15,6 +15,7 @@ from .nearest import RuleField, Rules, Stated, nearest_rules, used_fields
 from .values import as_number, as_word, is_missing, is_zero
 
 OTHER_SIDE = {"rows": "cols", "cols": "rows", "height": "width", "width": "height"}
+ONE_FIELD = "a side is taken from one field only, so name the levels' own, and give the pack's shape with --size"
 MAX_PACKED_CELLS = 64  # A small number is hardly a larger board, so a larger shape counts pixels or cells.
 MAX_AGREED = 8  # values that are remembered for each field
 MAX_PUZZLES = 64  # for which they are remembered
@@ -125,11 +126,16 @@ class StatedRules:
         sides = [(field, value) for field, value in found[Meaning.NO_RULE].items() if field.rule in SIDES]
         if len(sides) > 1 and self._meaning_of_shape(nearest_rules(settled + sides), board) is Meaning.OTHER_RULE:
             others += sides
-        if others or unread:
-            rules = nearest_rules(settled + others + unread)
-            if {self._meaning_of_shape(rules, board), self._meaning_of_game(rules, board)} != {Meaning.SAME_RULE}:
-                # Under the rules that it states, a row's other fields may be valid too. So those are reported first.
-                raise _error(others or unread, is_readable=bool(others))
+        if not (others or unread):
+            return
+        # Under `rows=height`, no flag could set `rows` aside. So it comes first, and loses to a `height` beside it.
+        named = self._options.rule_columns
+        losers = [(field, value) for field, value in others if field.name in named]
+        rules = nearest_rules(losers + settled + [each for each in others + unread if each not in losers])
+        if {self._meaning_of_shape(rules, board), self._meaning_of_game(rules, board)} != {Meaning.SAME_RULE}:
+            # Under the rules that it states, a row's other fields may be valid rules too. So those are reported first.
+            error = _error(others or unread, is_readable=bool(others))
+            raise error.suggest(ONE_FIELD if any(field.rule in named for field, _ in others) else "")
 
     def _meaning(self, field: RuleField, value: Any, stated: Stated, rules: Rules, board: RowBoard) -> Meaning:
         """Find what a value would say if no field were nearer, and remember that."""

@@ -68,7 +68,7 @@ class GridClaims(Claims):
             if rows and self._height_by_gaps(0, size) != size[0]:
                 if len(self._waiting) <= WITNESSES and not is_the_end:
                     return
-                if self._gaps_fit_better():
+                if self._gaps_fit_better(is_the_end):
                     count = self._count_by_gaps(0, size)
             if case and (verdict := self._verdict(case, 0, count)):
                 self._look_for_other_format(case, self._text(0, count), verdict)
@@ -76,24 +76,26 @@ class GridClaims(Claims):
             self._waiting.popleft()
             del self._ahead[:count]
 
-    def _gaps_fit_better(self) -> bool:
-        with_size = self._count_right(self._count_by_size)
-        with_gaps = self._count_right(self._count_by_gaps)
+    def _gaps_fit_better(self, is_the_end: bool) -> bool:
+        with_size = self._count_right(self._count_by_size, is_the_end)
+        with_gaps = self._count_right(self._count_by_gaps, is_the_end)
         if with_size != with_gaps:
             return with_gaps > with_size
         # In a tie, a grid that is right as it stands stays so, unless nothing after it is right either way.
         case, size = self._waiting[0]
         return not with_size or case is None or bool(self._verdict(case, 0, self._count_by_size(0, size)))
 
-    def _count_right(self, count_lines: Callable[[int, Size], int]) -> int:
-        """Count the right answers after the first, in one way of reading."""
+    def _count_right(self, count_lines: Callable[[int, Size], int], is_the_end: bool) -> int:
+        """Count the right answers after the first, in one way of reading. A file that ends with them counts too."""
         right, start = 0, count_lines(0, self._waiting[0].size)
         for case, size in islice(self._waiting, 1, WITNESSES + 1):
             count = count_lines(start, size)
             if case and not self._verdict(case, start, count):
                 right += 1
             start += count
-        return right
+        self._read_ahead(start + 1)
+        ends_with_them = is_the_end and start == len(self._ahead)
+        return right + 1 if ends_with_them else right
 
     def _verdict(self, case: Case, start: int, count: int) -> str:
         text = self._text(start, count)

@@ -96,6 +96,19 @@ def test_rival_fields(layers, board, columns, expected):
     assert answer(layers, board, columns) == expected
 
 
+def test_a_named_field_beats_the_usual_one_beside_it():
+    text = f"board,height,rows\n{FLAT},3,4\n{'0' * 16},,2\n"
+    assert answers(text, game=LIGHTS_OUT, rule_columns={"rows": "height"}, keep_going=True) == "1\nInvalid\n"
+
+
+def test_a_pack_that_spells_its_sides_in_two_ways_has_a_way_out():
+    text = json.dumps({"rows": 4, "cols": 3, "levels": [{"board": FLAT}, {"board": FLAT, "height": 3, "width": 4}]})
+    with pytest.raises(BoardError, match=r"rows=height .*cols=width.*the pack's shape with --size$"):
+        answers(text, game=LIGHTS_OUT, rule_columns=SIDES)
+    game = Game(goal="off", size=(4, 3))
+    assert answers(text, game=game, rule_columns={"rows": "height", "cols": "width"}) == "6\n1\n"
+
+
 def test_a_rule_that_one_level_replaces_still_holds_for_the_next():
     levels = [{"board": SEVEN, "wrap": False}] * 20 + [{"board": SEVEN}]
     assert answers(json.dumps({"wrap": True, "levels": levels}), game=LIGHTS_OUT, keep_going=True).split() == [

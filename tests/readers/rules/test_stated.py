@@ -324,7 +324,14 @@ def test_flat_boards_that_are_called_so_or_make_no_square(key, column, boards):
     assert answers(text, column=column, rule_columns={"size": "size"}, **LO) == "1\n" * boards
 
 
-@pytest.mark.parametrize(("size", "levels"), [(2, ["11/10"] * 4), (1, ["1"])])
+def test_square_worlds_of_several_sizes_have_a_way_out():
+    text = json.dumps([{"size": 2, "levels": ["1110"] * 4}, {"size": 3, "levels": ["110100000"] * 9}])
+    with pytest.raises(BoardError, match=r"for several sizes, give --column level$"):
+        answers(text, column=".levels", rule_columns={"size": "size"}, **LO)
+    assert answers(text, column="level", rule_columns={"size": "size"}, **LO) == "1\n" * 13
+
+
+@pytest.mark.parametrize(("size", "levels"), [(2, ["11/10"] * 4), (2, ["1110", *["11/10"] * 3]), (1, ["1"])])
 def test_boards_in_rows_and_a_single_cell_have_one_reading(size, levels):
     text = json.dumps({"worlds": [{"size": 3, "levels": ["110100000"] * 2}, {"size": size, "levels": levels}]})
     assert answers(text, column=".worlds.levels", rule_columns={"size": "size"}, **LO) == "1\n" * (2 + len(levels))

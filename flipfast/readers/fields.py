@@ -1,7 +1,7 @@
 """Decides what each field of a table is for, and parses the board in each row."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import takewhile
@@ -19,8 +19,8 @@ from ..parsing.boards import AS_PACKED, SIZE_FLAG, Form, has_own_rules, is_row_o
 from ..parsing.doubts import check_blank_lines, check_first_board, may_be_flat_boards
 from ..parsing.symbols import Alphabets
 from .layout import MAX_RECORD, LayoutSpec, cells_in, compile_layout
-from .options import SHAPE_FIELDS, ReadOptions
-from .rules.columns import RowRules
+from .options import ReadOptions
+from .rules.columns import GAME_RULES, RowRules
 from .rules.nearest import RuleField, Rules, Stated, nearest_rules, rule_fields, used_fields
 from .rules.stated import RowBoard, StatedRules, Written, rule_column_flags
 from .sizes import FileState
@@ -43,6 +43,24 @@ def required_index(fields: Sequence[str], wanted: str, hint: str = "", line: int
     return index
 
 
+class Neighbour(NamedTuple):
+    """A field of a record, or of an object that wraps it."""
+
+    name: str
+    has_fields: bool
+
+
+def check_new_field(name: str, neighbours: Iterable[Neighbour], line: int | None = None) -> None:
+    """Refuse a new field of --set that is named like a neighbour, or like a path into one. The user means that one."""
+    key = field_key(name)
+    for other, has_fields in neighbours:
+        if key == field_key(other) or (has_fields and key.startswith(f"{field_key(other)}.")):
+            meant = other or name.rpartition(".")[2]
+            cause = f"--set writes only beside the board, so it would add {quote(name)} there, and leave the field "
+            cause += f"{quote(meant)} as it is: choose another name, or use the few lines of Python in docs/recipes.md"
+            raise OptionError(cause, line=line)
+
+
 class Columns(NamedTuple):
     """The position of each field that is used."""
 
@@ -51,10 +69,6 @@ class Columns(NamedTuple):
     claim: int | None
     rules: list[tuple[int, RuleField]]  # those of --rule-column, and the others that are named like rules
     targets: dict[str, int | None]  # the fields of --set; None for one that is new
-
-    @property
-    def replaced(self) -> dict[str, int]:
-        return {field: at for field, at in self.targets.items() if at is not None}
 
 
 class Packed(NamedTuple):
@@ -110,7 +124,7 @@ class FieldParser:
 
     def _rules_hint(self, value: Any, stated: Stated) -> str:
         """Return a hint if a board that fails would be valid in the shape and the states that its row has."""
-        needed = [each for each in stated if not each[0].is_used and each[0].name in (*SHAPE_FIELDS, "states")]
+        needed = [(field, each) for field, each in stated if not field.is_used and field.rule not in GAME_RULES]
         with suppress(BoardError):
             if needed:
                 self._board(value, nearest_rules([*used_fields(stated), *needed]))

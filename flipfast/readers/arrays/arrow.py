@@ -9,8 +9,7 @@ import pyarrow as pa
 from ...core.batch import Batch, Damaged, TableFormat
 from ...errors import BoardError
 from ...files.source import Source
-from ..fields import FIRST_NUMBERS, FieldParser
-from ..new_fields import Neighbour, check_new_field
+from ..fields import FIRST_NUMBERS, FieldParser, Neighbour, check_new_field
 from ..options import ReadOptions
 from ..records import Item
 from ..tables.rows import claim_text, has_a_value, name_text
@@ -88,7 +87,7 @@ def read_arrow(source: Source, options: ReadOptions) -> Iterator[Item]:
     places = columns.board, columns.name, columns.claim, *(at for at, _ in columns.rules)
     needed = sorted({names[at] for at in places if at is not None})
     if options.set_fields:
-        for new in columns.targets.keys() - columns.replaced.keys():
+        for new in [name for name, at in columns.targets.items() if at is None]:
             check_new_field(new, [Neighbour(field.name, has_fields(field.type)) for field in table.schema])
         yield table.format_to_keep(columns.targets.values())
     first_row = 1
@@ -116,6 +115,6 @@ def read_arrow(source: Source, options: ReadOptions) -> Iterator[Item]:
                     at = item.line - first_row
                     name = labels[at] if labels else ""
                     row = rows.slice(at, 1) if options.set_fields else None
-                    old = {field: values_of(rows[n][at : at + 1])[0] for field, n in columns.replaced.items()}
-                    yield item._replace(name=name or None, rows=row, loses_a_value=has_a_value(old, options))
+                    old = {n: values_of(rows[n][at : at + 1])[0] for n in columns.targets.values() if n is not None}
+                    yield item._replace(name=name or None, rows=row, loses_a_value=has_a_value(old, columns, options))
             first_row += rows.num_rows

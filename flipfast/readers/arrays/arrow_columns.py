@@ -1,13 +1,14 @@
 """Reads an Arrow array as a column of boards or of texts, straight from its buffers."""
 
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ...core.grids import Grids, Shape
+from ...core.grids import Grids
 from ...core.numpy_grids import Packer, exact_bits
 from ...core.texts import Texts
 from ...errors import BoardError
@@ -35,7 +36,7 @@ class ArrowColumn(Column):
 
     def __init__(self, array: Any, fields: FieldParser) -> None:
         self._array, self._fields = _plain(array), fields
-        self._packers: dict[Shape, Packer] = {}
+        self._packer_for = cache(partial(Packer, kernel=fields.kernel))
 
     def __len__(self) -> int:
         return len(self._array)
@@ -63,10 +64,8 @@ class ArrowColumn(Column):
             if not _is_regular(values, sample):
                 return None
             return self._fields.scan_like(bytes(_text_of(sample)), _text_of(values), puzzle)
-        if puzzle.shape not in self._packers:
-            self._packers[puzzle.shape] = Packer(puzzle.shape, self._fields.kernel)
         cells = _numbers(values)
-        return self._packers[puzzle.shape].pack(cells.reshape(count, -1) if is_list else cells)
+        return self._packer_for(puzzle.shape).pack(cells.reshape(count, -1) if is_list else cells)
 
 
 def texts_of(array: Any, as_text: Callable[[Any], str]) -> Texts:

@@ -37,7 +37,7 @@ def is_a_board(document: JsonText, field: Field, options: ReadOptions) -> bool:
     if is_number(document, field) or looks_like_cells(document, field, options):
         return True
     value = document.value(field.start)[0]
-    return _is_a_puzzle(value) or _parsed(value, options) is not None
+    return _is_a_puzzle(value) or try_board(value, options) is not None
 
 
 def holds_boards(document: JsonText, field: Field, options: ReadOptions) -> bool:
@@ -47,7 +47,7 @@ def holds_boards(document: JsonText, field: Field, options: ReadOptions) -> bool
     if holds_many_boards(document, field.start, options, options.game.size):
         return True
     value = document.value(field.start)[0]
-    parsed = _parsed(value, options)
+    parsed = try_board(value, options)
     return _is_a_puzzle(value) or (parsed is not None and parsed.cells >= FEWEST_CELLS)
 
 
@@ -70,14 +70,14 @@ def looks_like_cells(document: JsonText, field: Field, options: ReadOptions) -> 
 def may_hold_flat_boards(document: JsonText, start: int, options: ReadOptions, size: Size | None) -> bool:
     """Whether an array starts with 9, 16, 25... flat cells, which are not a row of the game's boards."""
     text, _ = next(loose_items(document, start), ("", True))
-    parsed = _parsed(_decoded(text), options)
+    parsed = try_board(_decoded(text), options)
     return parsed is not None and is_row_or_board(parsed.cells) and not (size and size[1] == parsed.cells)
 
 
 def may_be_rows_or_boards(document: JsonText, start: int, options: ReadOptions) -> bool:
     """Whether an array's items have enough cells to be flat boards, and make no square if they are rows."""
     items = list(loose_items(document, start))
-    parsed = _parsed(_decoded(items[0][0]), options) if items else None
+    parsed = try_board(_decoded(items[0][0]), options) if items else None
     return parsed is not None and parsed.cells >= MANY_CELLS and parsed.cells != len(items)
 
 
@@ -85,7 +85,7 @@ def is_a_flat_square(document: JsonText, start: int, options: ReadOptions, size:
     """Whether an array has flat boards of this size, and just so many that they could be the rows of a square."""
     cells = size[0] * size[1]
     items = list(islice(loose_items(document, start), cells + 1))
-    boards = filter(None, (_parsed(_decoded(text), options) for text, _ in items))
+    boards = filter(None, (try_board(_decoded(text), options) for text, _ in items))
     return len(items) == cells > 1 and {board.size for board in boards} == {(1, cells)}
 
 
@@ -100,7 +100,7 @@ def holds_whole_boards(document: JsonText, start: int, options: ReadOptions, siz
     """Whether an array holds whole boards, and not rows. Its first valid item decides, so that a typo does not."""
     for number, (text, is_last) in enumerate(loose_items(document, start)):
         value = _decoded(text)
-        parsed = _parsed(value, options)
+        parsed = try_board(value, options)
         if parsed and number and parsed.cells < MANY_CELLS and parsed.form is not Form.FLAT and start > document.start:
             continue  # Among the other values of a pack, it may be a tag such as `b/w`, or a list of moves.
         if _is_a_puzzle(value) or (parsed and parsed.form is not Form.FLAT):
@@ -143,7 +143,7 @@ def _is_a_puzzle(value: Any) -> bool:
     return isinstance(value, str) and has_own_rules(value)
 
 
-def _parsed(value: Any, options: ReadOptions) -> Parsed | None:
+def try_board(value: Any, options: ReadOptions) -> Parsed | None:
     with suppress(FlipfastError):
         if isinstance(value, str) and value.isprintable():  # Most are words, and this spares working out a message.
             return try_line(value, options.alphabets)

@@ -10,13 +10,14 @@ from ...core.batch import Damaged, Verbatim
 from ...errors import BoardError, OptionError, UnclearSizeError, quote
 from ...files.formats import field_key
 from ...files.stream import Stream
-from ...parsing.boards import SIZE_FLAG, Form, parse_board, try_line
+from ...parsing.boards import SIZE_FLAG, Form, try_line
 from ..batches import ParsedRecord
 from ..fields import Columns
 from ..options import ReadOptions
 from ..records import LATER_SHIFTED
 from ..rules.columns import size_around
 from ..tables.blocks import Block
+from .boards import try_board
 from .objects import JsonParser, object_error
 from .paths import has_a_star
 from .places import is_plural_of
@@ -158,11 +159,8 @@ class JsonDocument(JsonParser):
 
     def _is_a_row(self, item: Element) -> bool:
         """Whether the first item is a row of the only board, and not a whole board."""
-        try:
-            parsed = parse_board(item.value, self.options.alphabets, flat_lists=True)
-        except BoardError:  # it is reported as any other
-            return False
-        if parsed.form is not Form.FLAT:
+        parsed = try_board(item.value, self.options)
+        if parsed is None or parsed.form is not Form.FLAT:  # A damaged item is reported as any other.
             return False
         if not (size := size_around(self.options, item.part.outer)):
             raise UnclearSizeError(ROWS_OR_BOARDS, line=item.line)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from ...core.batch import Damaged
@@ -11,8 +10,7 @@ from ...errors import BoardError, listed, quote
 from ...files.formats import field_key
 from ...files.stream import Stream
 from ..batches import ParsedRecord
-from ..fields import FIRST_NUMBERS, Columns, Packed
-from ..new_fields import Neighbour, check_new_field
+from ..fields import FIRST_NUMBERS, Columns, Neighbour, Packed, check_new_field
 from ..options import ReadOptions
 from ..rules.nearest import RuleField
 from ..tables.blocks import Block, BlockParser
@@ -85,8 +83,11 @@ class JsonParser(BlockParser):
             return block
         for item in items:
             keys = tuple(dict(item)) if type(item) is tuple else ()
-            columns = self._known_keys.get(keys) or self._try_columns(keys)
-            if columns is None or len(keys) < len(item):  # A key may be repeated.
+            try:
+                columns = self._known_keys.get(keys) or self._columns_of(keys)
+            except BoardError:  # New keys may need an error, which only the parser gives.
+                break
+            if len(keys) < len(item):  # A key may be repeated.
                 break
             board, name = item[columns.board][1], "" if columns.name is None else item[columns.name][1]
             if type(board) is tuple or (type(name) is not str and isinstance(name, (float, list, tuple))):
@@ -139,12 +140,6 @@ class JsonParser(BlockParser):
 
     def _hint_for(self, keys: tuple[str, ...]) -> str:
         return "" if field_key(self.board_key) in map(field_key, keys) else self.other_item_hint
-
-    def _try_columns(self, keys: tuple[str, ...]) -> Columns | None:
-        """Find the columns for new keys, unless they need an error, which only the parser gives."""
-        with suppress(BoardError):
-            return self._columns_of(keys)
-        return None
 
 
 def as_object(item: Any, line: int) -> Object:

@@ -186,21 +186,18 @@ class Search:
 
     def _add_bare_boards(self, way: Way) -> None:
         may_be_a_part = way.passed_other_keys or way.passed_the_field or way.is_item
-        needs_a_path = may_be_a_part and bool(way.keys) and not self._is_plural(way.keys[-1])
+        needs_a_path = may_be_a_part and bool(way.keys) and not is_plural_of(self._key, way.keys[-1])
         self._found.setdefault(path_of(way.keys).casefold(), Place(way.keys, None, needs_a_path))
 
     def _is_the_field(self, path: str, key: str) -> bool:
         return leads_to(self._path, f"{path}.{key}") if self._path else field_key(key) == self._key
-
-    def _is_plural(self, key: str) -> bool:
-        return not self._path and is_plural_of(self._key, key)
 
     def _may_be_bare_boards(self, field: Field, way: Way) -> bool:
         """Whether an array may hold boards that are not whole as they stand: flat ones, or damaged ones."""
         document, options = self._document, self._options
         if self._path or field_key(field.key) in RULES or not _LIST_OF_ROWS.match(document.text, field.start):
             return False
-        if self._is_plural(field.key):
+        if is_plural_of(self._key, field.key):
             return looks_like_cells(document, field, options)
         return may_hold_flat_boards(document, field.start, options, size_around(options, way.outer))
 

@@ -9,15 +9,15 @@ from ...files.formats import field_key
 from ...files.stream import Stream
 from ...packing import size_text
 from ...parsing.boards import SIZE_FLAG
-from ..new_fields import Neighbour
+from ..fields import Neighbour
 from ..options import SHAPE_FIELDS, ReadOptions
 from ..rules.columns import size_around
 from ..rules.nearest import Stated
 from ..text.cursor import is_fence
 from .boards import holds_boards, holds_groups, holds_many_boards, is_a_flat_square, may_be_rows_or_boards
-from .paths import STAR, Step, has_a_star, leads_to, rules_beside, steps_from
+from .paths import STAR, has_a_star, leads_to, rules_beside, steps_from
 from .places import is_plural_of, search
-from .text import JsonText
+from .text import Field, JsonText
 
 ROWS_OR_BOARDS = f"the items of this array could be flat boards or the rows of one board: {SIZE_FLAG}"
 MAX_JSON = 256 << 20
@@ -123,7 +123,7 @@ class Document:
                 yield Part(start, end, outer, wrappers=wrappers)
         elif first == "{":
             steps = steps_from(document, start, path, self._holder, self._options)
-            steps = [step for step in steps if not self._is_a_rule(step, path)]
+            steps = [step for step in steps if step.key != STAR or not self._is_a_rule(step.field, path)]
             outer = [*rules_beside(document, start, path, steps, self._options), *outer]
             if self._options.set_fields:
                 fields = document.object_at(start).fields
@@ -148,11 +148,9 @@ class Document:
             by_name = f"for several sizes, give --column {key[:-1]}" if key.endswith("s") else ""
             raise UnclearSizeError(cause, line=self.json.line_at(start)).suggest(by_name)
 
-    def _is_a_rule(self, step: Step, path: str) -> bool:
+    def _is_a_rule(self, field: Field, path: str) -> bool:
         """Whether a field under a star is named like a rule, and has nothing at the place. It is then no world."""
-        if step.key != STAR:
-            return False
-        field, name = step.field, field_key(step.field.key)
+        name = field_key(field.key)
         # A field for a shape would be passed over in silence, where other rules are refused.
         if name not in self._options.rule_fields or name in SHAPE_FIELDS:
             return False

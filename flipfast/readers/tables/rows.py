@@ -54,8 +54,8 @@ class TableParser(RecordParser):
         try:
             puzzle, board = self.fields.board(value, stated)
         except BoardError as error:
-            old = {field: values[at] for field, at in columns.replaced.items()}
-            return self.damaged(error, line, name, row)._replace(loses_a_value=has_a_value(old, self.options))
+            loses_a_value = has_a_value(values, columns, self.options)
+            return self.damaged(error, line, name, row)._replace(loses_a_value=loses_a_value)
         except FlipfastError as error:
             raise error.at(None, line) from None
         claim = None if columns.claim is None else claim_text(values[columns.claim])
@@ -127,10 +127,10 @@ def claim_text(value: Any) -> str:
     return "" if is_gap else str(value)
 
 
-def has_a_value(fields: dict[str, Any], options: ReadOptions) -> bool:
-    """Whether any of these fields of --set holds more than a damaged row gets: nothing, or the status `invalid`."""
-    texts = [(options.set_fields[field], claim_text(value).strip()) for field, value in fields.items()]
-    return any(text and (answer, text) != ("status", "invalid") for answer, text in texts)
+def has_a_value(row: Sequence[Any] | dict[int, Any], columns: Columns, options: ReadOptions) -> bool:
+    """Whether any field of --set holds more than a damaged row gets, which is nothing or the status `invalid`."""
+    old = [(field, claim_text(row[at]).strip()) for field, at in columns.targets.items() if at is not None]
+    return any(text and (options.set_fields[field], text) != ("status", "invalid") for field, text in old)
 
 
 def _kept(edits: Sequence[Edit], length: int) -> list[Capture]:

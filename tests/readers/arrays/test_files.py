@@ -12,6 +12,7 @@ from helpers import answers, run
 from oracles import by_elimination
 
 from flipfast import LIGHTS_OUT, Board, BoardError, FlipfastError, Game, apply, distances, read_boards, solve_file
+from flipfast.cli import main
 
 FIVE = Game(goal="off", size=5)
 BOARDS = np.random.default_rng(0).integers(0, 2, (40, 5, 5), dtype=np.uint8)
@@ -143,7 +144,7 @@ def test_the_csv_formats_columns(pa, name):
         *(["" if v is None else str(v) for v in row.values()] for row in table.to_pylist()),
     ] == rows
     assert table.schema.field("distance").type == pa.int32()
-    assert run("check", name, "--game", "lights-out", "--answer-column", "distance")[0] == 0
+    assert main(["check", name, "--game", "lights-out", "--answer-column", "distance"]) == 0
 
 
 def test_labelling_in_place(pa):
@@ -174,11 +175,13 @@ def test_tensors_keep_their_shape(pa):
 
 
 @pytest.mark.slow
-def test_numbers_that_look_like_flat_boards_get_a_note(pa):
+def test_numbers_that_look_like_flat_boards_get_a_note(pa, capfd):
     for numbers, is_noted in ([10011, 1000], True), ([1, 0, 0, 1], True), ([10011, 19], False):
         pa.parquet.write_table(pa.table({"board": numbers}), "in.parquet")
         np.save("in.npy", numbers)
-        assert [("packed board" in run(name)[2]) for name in ("in.parquet", "in.npy")] == [is_noted] * 2
+        for name in "in.parquet", "in.npy":
+            main([name])
+            assert ("packed board" in capfd.readouterr().err) == is_noted
 
 
 @pytest.mark.parametrize(("time", "unit"), [(253402214400 * 10**6, "us"), (10**18 + 1, "ns")])

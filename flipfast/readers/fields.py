@@ -55,8 +55,8 @@ def check_new_field(name: str, neighbours: Iterable[Neighbour], line: int | None
     key = field_key(name)
     for other, has_fields in neighbours:
         if key == field_key(other) or (has_fields and key.startswith(f"{field_key(other)}.")):
-            meant = other or name.rpartition(".")[2]
-            cause = f"--set writes only beside the board, so it would add {quote(name)} there, and leave the field "
+            kind, meant = "outer field" if key == field_key(other) else "field", other or name.rpartition(".")[2]
+            cause = f"--set writes only beside the board, so it would add {quote(name)} there, and leave the {kind} "
             cause += f"{quote(meant)} as it is: choose another name, or use the few lines of Python in docs/recipes.md"
             raise OptionError(cause, line=line)
 

@@ -65,7 +65,7 @@ def assert_refused(path, message, **options):
     ids=range(9),
 )
 def test_a_new_key_that_means_another_field_is_refused(pack, column, name, meant):
-    message = rf"^pack\.json:1: .*leave the field '{meant}' as it is.*recipes\.md"
+    message = rf"^pack\.json:1: .*leave the (outer )?field '{meant}' as it is.*recipes\.md"
     assert_refused(save("json", pack), message, column=column, set_fields={name: "distance"})
 
 

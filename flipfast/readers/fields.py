@@ -54,8 +54,10 @@ def check_new_field(name: str, neighbours: Iterable[Neighbour], line: int | None
     """Refuse a new field of --set that is named like a neighbour, or like a path into one. The user means that one."""
     key = field_key(name)
     for other, has_fields in neighbours:
-        if key == field_key(other) or (has_fields and key.startswith(f"{field_key(other)}.")):
-            kind, meant = "outer field" if key == field_key(other) else "field", other or name.rpartition(".")[2]
+        is_its_name = key == field_key(other)
+        if is_its_name or (has_fields and key.startswith(f"{field_key(other)}.")):
+            kind = "outer field" if is_its_name else "field"
+            meant = other or name.rpartition(".")[2]  # The top of a document has no name, so the last key is shown.
             cause = f"--set writes only beside the board, so it would add {quote(name)} there, and leave the {kind} "
             cause += f"{quote(meant)} as it is: choose another name, or use the few lines of Python in docs/recipes.md"
             raise OptionError(cause, line=line)
@@ -125,8 +127,8 @@ class FieldParser:
     def _rules_hint(self, value: Any, stated: Stated) -> str:
         """Return a hint if a board that fails would be valid in the shape and the states that its row has."""
         needed = [(field, each) for field, each in stated if not field.is_used and field.rule not in GAME_RULES]
-        with suppress(BoardError):
-            if needed:
+        if needed:
+            with suppress(BoardError):
                 self._board(value, nearest_rules([*used_fields(stated), *needed]))
                 return f"to take its rules from the file, give {rule_column_flags(needed)}"
         return ""

@@ -24,7 +24,8 @@ class OneBoard:
     def __init__(self, engines: EngineCache, alphabets: Alphabets = ()) -> None:
         game, self.engines = engines.game, engines
         self._own = engines.puzzle(game.size) if game.size else None
-        self._given, self._alphabets = alphabets, alphabets or alphabets_for(None, game.states)
+        self._given = alphabets  # It is empty in a Python call, whose errors must not advise --symbols.
+        self._alphabets = alphabets or alphabets_for(None, game.states)
         self._plain = plain_reader(engines.kernel, self._alphabets, game.states, game.size, flat=True, packed=True)
         self.distance: Callable[[Any], int | None] = self._any_distance
 

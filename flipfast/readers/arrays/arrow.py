@@ -114,7 +114,7 @@ def read_arrow(source: Source, options: ReadOptions) -> Iterator[Item]:
                 elif isinstance(item, Damaged):
                     at = item.line - first_row
                     name = labels[at] if labels else ""
-                    row = rows.slice(at, 1) if options.set_fields else None
-                    old = {n: values_of(rows[n][at : at + 1])[0] for n in columns.targets.values() if n is not None}
+                    row: Any = rows.slice(at, 1) if options.set_fields else None
+                    old = {n: values_of(row[n])[0] for n in columns.targets.values() if n is not None}
                     yield item._replace(name=name or None, rows=row, loses_a_value=has_a_value(old, columns, options))
             first_row += rows.num_rows

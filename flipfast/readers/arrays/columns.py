@@ -25,7 +25,7 @@ class Column:
         raise NotImplementedError
 
     def repeat(self, model: RowBoard, start: int, stop: int) -> Grids | None:
-        """Read boards from `start` on, for as long as they are like `model`. So is the value just before `start`."""
+        """Read boards from `start` on, while they are like `model`. Value `start - 1` is known to be like it."""
         raise NotImplementedError
 
 

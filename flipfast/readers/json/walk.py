@@ -111,7 +111,8 @@ class Document:
             yield Part(start, end, outer)
         elif self._is_a_table(start, path, outer):
             document.expect("]", end - 1)
-            self._check_not_one_square(start, own_key, outer)
+            if self.place.field is None:
+                self._check_not_one_square(start, own_key, outer)
             if document.first_inside(start) != "]":
                 yield Part(document.skip_space(start + 1), end - 1, outer)
         elif first == "[":
@@ -139,7 +140,7 @@ class Document:
 
     def _check_not_one_square(self, start: int, key: str, outer: Stated) -> None:
         """Refuse an array that only a size from the file makes into flat boards. That size may be a mistake."""
-        options, size = self._options, size_around(self._options, outer) if self.place.field is None else None
+        options, size = self._options, size_around(self._options, outer)
         is_plural = any(is_plural_of(name, key) for name in ("board", field_key(options.board_field)))
         if size and size != options.game.size and not is_plural and is_a_flat_square(self.json, start, options, size):
             cells, stated = size[0] * size[1], size_text(size)

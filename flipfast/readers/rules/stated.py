@@ -63,7 +63,8 @@ class StatedRules:
         self._holds_rules: dict[RuleField, bool] = {}  # as its first value shows
         self._empty = _recent_values()
         self._agreed_with = lru_cache(MAX_PUZZLES)(lambda puzzle: _recent_values())
-        self._passed: deque[object] = deque(maxlen=MAX_AGREED)  # These spare a new check of a replaced field.
+        # A pack's field that its levels replace never agrees, so the last rows that passed are remembered whole.
+        self._passed: deque[object] = deque(maxlen=MAX_AGREED)
         self.counting: set[RuleField] = set()  # fields whose first value was a shape, and that then count something
 
     def is_checked(self, field: RuleField) -> bool:
